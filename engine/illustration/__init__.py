@@ -19,8 +19,7 @@ def illustrate(name: str, ingredients: Sequence[str], kind: str | None = None) -
     Ingredients are free text in English, most visible first. Without a `kind` from
     tables/forms.csv, one is inferred from the name, then from the ingredients.
     """
-    foods = recognise(name, ingredients)
     seed = zlib.crc32(ascii([name, *ingredients]).encode())
-    scene = Scene(name, foods, seed)
-    PAINTERS[choose_form(name, foods, kind)](scene)
+    scene = Scene(name, recognise(name, ingredients), seed)
+    PAINTERS[choose_form(name, ingredients, kind)](scene)
     return scene.canvas

@@ -5,6 +5,7 @@ Colour = tuple[int, int, int]
 WHITE: Colour = (255, 253, 247)
 CREAM: Colour = (253, 243, 219)
 DOUGH: Colour = (246, 218, 160)
+PASTRY: Colour = (240, 192, 110)
 GOLD: Colour = (235, 174, 78)
 CRUST: Colour = (188, 108, 38)
 CHAR: Colour = (78, 36, 16)
@@ -29,3 +30,9 @@ def deeper(colour: Colour, share: float = 0.3) -> Colour:
     """Darker and more saturated, as food is when it cooks: mixing in black would grey it."""
     red, green, blue = (round(255 * (c / 255) ** (1 + share) * (1 - share / 2)) for c in colour)
     return red, green, blue
+
+
+def soaked(colour: Colour, sauce: Colour, share: float) -> Colour:
+    """Mixed as dyes mix: pasta in a red sauce turns orange, where `mix` would give pink."""
+    red, green, blue = (round(a ** (1 - share) * b**share) for a, b in zip(colour, sauce, strict=True))
+    return red, green, round(blue * (1 - share / 2))

@@ -6,7 +6,7 @@ from functools import cache
 
 from PIL import ImageColor
 
-from engine.illustration.colour import Colour, deeper, mix
+from engine.illustration.colour import Colour, deeper, mix, soaked
 from engine.illustration.keywords import Phrase, matches, phrases, read_table, subject, words
 
 
@@ -64,8 +64,21 @@ def stained(base: Colour, foods: Sequence[Food], hold: float = 1) -> Colour:
 def coated(foods: Sequence[Food], sauce: Colour, share: float = 0.25) -> list[Food]:
     """The foods with some of a sauce's colour on them; vegetables keep their own."""
     return [
-        replace(f, colour=mix(f.colour, sauce, share), accent=mix(f.accent, sauce, share))
-        if f.group in ("meat", "fish", "starch", "pasta", "aromatic")
+        replace(f, colour=soaked(f.colour, sauce, share), accent=soaked(f.accent, sauce, share))
+        if f.group in ("meat", "fish", "starch", "pasta", "curd", "aromatic")
         else f
         for f in foods
     ]
+
+
+def cooked(foods: Sequence[Food]) -> list[Food]:
+    """The foods after simmering: leaves wilt, and tomatoes break up and drop back."""
+    softened = {"slice": "dice", "leaf": "herb", "ruffle": "herb"}
+    ordered = sorted(foods, key=lambda f: f.shape == "slice")
+    return [replace(f, shape=softened.get(f.shape, f.shape)) for f in ordered]
+
+
+def carved(item: Food) -> Food:
+    """Red meat in thin slices, not chunks; any other food as it is."""
+    whole = (item.group, item.shape) == ("meat", "chunk") and item != food("chicken")
+    return replace(item, shape="carving") if whole else item

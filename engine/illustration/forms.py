@@ -1,13 +1,14 @@
 """Which drawing a dish gets, from tables/forms.csv.
 
-A kind of dish has one or more forms (a roast may be a bird, ribs or slices); its default is the first
-row whose `kinds` start with it. A form's `keywords` name it outright; its `hints` count only when no keyword is found.
+A kind of dish has one or more forms (a roast may be a bird, ribs or slices); its default is the
+first row whose `kinds` start with it. A form's `keywords` name it outright; its `hints` count only
+when no keyword is found.
 """
 
 from collections.abc import Sequence
 from functools import cache
 
-from engine.illustration.foods import Food
+from engine.illustration.foods import recognise
 from engine.illustration.keywords import Phrase, matches, phrases, read_table, subject
 
 _FORM_OF_GROUP = {
@@ -21,10 +22,13 @@ _FORM_OF_GROUP = {
     "cocoa": "bars",
     "leaf": "salad",
     "vegetable": "vegetables",
+    "squash": "vegetables",
     "starch": "vegetables",
     "fruit": "fruit",
     "chips": "cookies",
     "oat": "porridge",
+    "flour": "cookies",
+    "nut": "bars",
 }
 # A dish of which nothing is known stays under its lid, so the picture claims nothing.
 _UNKNOWN = "covered"
@@ -41,15 +45,19 @@ def _index(kind: str | None, column: str) -> dict[Phrase, str]:
     return {phrase: row["form"] for row in rows for phrase in phrases(row[column])}
 
 
-def choose_form(name: str, foods: Sequence[Food], kind: str | None) -> str:
-    """The form named by the dish, else its kind's default, else one that suits its foods."""
+def choose_form(name: str, ingredients: Sequence[str], kind: str | None = None) -> str:
+    """The form that the dish's name asks for, else its kind's, else one that suits its foods."""
     default = next((row["form"] for row in _rows() if row["kinds"].split("|")[0] == kind), None)
-    for text in (subject(name), name):
-        for column in ("keywords", "hints"):
-            index = _index(kind if default else None, column)
-            if phrase := next(matches(text, index), None):
-                return index[phrase]
-        if default:
-            return default
-    groups = {food.group for food in foods}
-    return next((form for group, form in _FORM_OF_GROUP.items() if group in groups), _UNKNOWN)
+    if default:
+        clues = [
+            (subject(name), "keywords"),
+            *((text, "hints") for text in (subject(name), *ingredients[:1])),
+        ]
+    else:
+        clues = [(text, column) for text in (subject(name), name) for column in ("keywords", "hints")]
+    for text, column in clues:
+        index = _index(kind if default else None, column)
+        if phrase := next(matches(text, index), None):
+            return index[phrase]
+    groups = {food.group for food in recognise(name, ingredients)}
+    return default or next((form for group, form in _FORM_OF_GROUP.items() if group in groups), _UNKNOWN)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Outline = NDArray[np.complex128]
-Points = Outline | Sequence[complex]
+Points = NDArray[np.complexfloating] | Sequence[complex]
 
 _ANGLES = np.linspace(0, math.tau, 120, endpoint=False)
 _CIRCLE = np.exp(1j * _ANGLES)

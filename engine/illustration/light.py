@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 
 from engine.illustration.colour import Colour, deeper, paler
 
-Field = NDArray[np.float32]
+Field = NDArray[np.floating]
 
 _NOISE_SIDE = 640
 _SHADOW: Colour = (48, 24, 14)

@@ -1,214 +1,18 @@
-"""Bite-sized pieces of food, about 36 pixels across, one drawing for each shape in foods.csv."""
+"""A sprite for each shape in tables/foods.csv: one morsel, or a cluster of small bits."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
 from random import Random
 
-import numpy as np
-
 from engine.illustration import geometry as g
-from engine.illustration.colour import CREAM, GREEN, WHITE, deeper, mix, paler
+from engine.illustration import morsels
+from engine.illustration.colour import mix
 from engine.illustration.foods import Food
 from engine.illustration.light import Sprite
+from engine.illustration.morsels import Start
 from engine.illustration.shape import Shape
 
 POSES = 5
-Start = Callable[..., Shape]  # Shape, with the piece's turn and scale filled in
-
-
-def _chunk(start: Start, food: Food, rng: Random) -> Sprite:
-    corners = [p * rng.uniform(0.85, 1.2) for p in g.stretch(g.around(5, 1), 25, 19)]
-    shape = start(food.colour, g.smooth(corners, 0.17))
-    for x in (-8, 0, 8):
-        shape.line(g.wave(12, 1.5, 1) * 1j + x, 2.4, food.accent, 0.35, taper=1)
-    return shape.lit(4, 0.5, 0.3, edge=mix(food.colour, food.accent, 0.7), toast=food.accent)
-
-
-def _cube(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(mix(food.colour, food.accent, 0.7), g.box(16, 14, 4))
-    return shape.fill(g.box(13, 11, 3) - 2 - 2j, food.colour).lit(2, 0.4, 0.12)
-
-
-def _strip(start: Start, food: Food, rng: Random) -> Sprite:
-    path = g.wave(22, 2.5, 1.6, rng.uniform(0, 6))
-    shape = start(food.colour, g.ribbon(path, 15, 0.15))
-    return shape.line(path + 2j, 3.6, food.accent, 0.9).lit(2.5, 0.5, 0.3)
-
-
-def _disc(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.accent, g.oval(17, 15.5)).fill(g.oval(14.6, 13) - 0.6j, food.colour)
-    shape.fill(g.oval(8, 7), paler(food.colour, 0.25))
-    for place in g.around(6, 5.5):
-        shape.fill(g.oval(1.2) + place, food.accent, 0.35)
-    return shape.lit(1.6)
-
-
-def _salami(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.blob(rng, 18, 17, 0.015))
-    return shape.speckle(rng, 60, 1.3, paler(food.colour, 0.5)).lit(2, 0.5, 0.2, edge=food.accent)
-
-
-def _ball(start: Start, food: Food, rng: Random) -> Sprite:
-    return start(food.colour, g.blob(rng, 21, 20, 0.025)).lit(8, 0.45, 0.45, 3, toast=food.accent)
-
-
-def _tomato(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.oval(17, 15.5)).fill(g.oval(14, 12.5), food.accent, 0.8)
-    for heading in g.around(3, 1):
-        shape.fill((g.oval(4, 6.5) + 7.5) * heading, deeper(food.colour, 0.15))
-        for y in (-3j, 0, 3j):
-            shape.fill((g.oval(1.6, 0.9) + 7 + y) * heading, (250, 214, 110))
-    return shape.lit(2.5, 0.7)
-
-
-def _arc(start: Start, food: Food, rng: Random) -> Sprite:
-    path = g.arc(22, 17, 195, rng.uniform(320, 350)) + 9j
-    shape = start(food.colour, g.ribbon(path, 8.5, 0.2))
-    return shape.line(path + 3j, 3, food.accent).lit(2, 0.7)
-
-
-def _ring(start: Start, food: Food, rng: Random, radius: float = 17) -> Sprite:
-    shape = start(food.colour, g.oval(radius, radius * 0.86))
-    return shape.cut(g.oval(radius * 0.48, radius * 0.4)).lit(2, 0.6, edge=food.accent)
-
-
-def _rings(start: Start, food: Food, rng: Random) -> Sprite:
-    places = g.spread(rng, 3, 17)
-    shape = start(food.colour, *(g.oval(6, 5) + place for place in places), lift=1.5)
-    for place in places:
-        shape.fill(g.oval(3.7, 2.9) + place, food.accent).cut(g.oval(1.8, 1.3) + place)
-    return shape.lit(1)
-
-
-def _mushroom(start: Start, food: Food, rng: Random) -> Sprite:
-    cap = g.smooth([-22 + 6j, -17 - 12j, -18j, 17 - 12j, 22 + 6j, 2j])
-    stem = g.box(6, 11, 3) + 7j
-    shape = start(food.accent, cap, stem).fill(cap * 0.86, food.colour)
-    for side in (-10, 10):
-        shape.fill(g.oval(6, 4) + side + 1j, deeper(food.accent))
-    return shape.fill(stem, food.colour).lit(2)
-
-
-def _floret(start: Start, food: Food, rng: Random) -> Sprite:
-    buds = [g.frill(10, 10, 8, 0.15) + p for p in (-13 - 2j, 13 - 2j, -6 - 11j, 6 - 11j, -2j)]
-    shape = start(food.accent, g.box(5, 13, 3) + 9j, *buds)
-    for bud in buds:
-        shape.fill(bud + 1.2j, deeper(food.colour)).fill(bud, food.colour)
-    return shape.speckle(rng, 120, 1, food.accent, 0.45).lit(3.5, 0.1, 0.5, 3)
-
-
-def _leaf(start: Start, food: Food, rng: Random, size: float = 1, ruffled: bool = False) -> Sprite:
-    outline = g.frill(30, 22, 11, 0.16) if ruffled else g.lens(29, 16)
-    shape = start(mix(food.colour, food.accent, rng.uniform(0, 0.35)), outline * size)
-    shape.fill(g.box(32, 14, 1) * size + 14j * size, deeper(food.colour), 0.25)
-    shape.line(g.wave(27, 1, 1) * size, (4 if ruffled else 2) * size, food.accent, 0.9, taper=0.6)
-    for x in (-17, -7, 3):
-        for side in (11j, -11j):
-            shape.line(np.array([x, x + 11 + side]) * size, size, food.accent, 0.55)
-    return shape.lit(3 * size, 0.3, 0.3, 10)
-
-
-def _sprig(start: Start, food: Food, rng: Random) -> Sprite:
-    needles = [
-        (g.lens(7, 2) + 7) * g.polar(1, side * rng.uniform(28, 48)) + x
-        for x in range(-20, 22, 7)
-        for side in (1, -1)
-    ]
-    shape = start(food.colour, g.ribbon([-28, 26], 1.8), *needles, lift=1.5)
-    return shape.speckle(rng, 30, 4, food.accent).lit(1, 0.1)
-
-
-def _shrimp(start: Start, food: Food, rng: Random) -> Sprite:
-    spine = g.arc(16, 15, 130, 390)[::3]
-    joints = [g.oval(10 - 0.55 * step) + place for step, place in enumerate(spine)]
-    tail = [(g.lens(8, 4) + 7) * g.polar(1, turn) + spine[-1] for turn in (100, 145)]
-    shape = start(deeper(food.colour), *joints, *tail)
-    for joint in joints[::-1]:
-        shape.fill(joint * 1.03, food.accent).fill(joint * g.polar(1.03, -7), food.colour)
-    return shape.line(spine * 0.62, 6, food.accent, 0.75).lit(3, 0.6)
-
-
-def _shell(start: Start, food: Food, rng: Random) -> Sprite:
-    outline = g.smooth([-34, -8 - 18j, 26 - 17j, 30 + 10j, 2 + 17j])
-    shape = start(food.colour, outline).fill(outline * 0.8, paler(food.colour, 0.5))
-    shape.fill(g.blob(rng, 15, 8.5) + 4, food.accent)
-    return shape.line(g.wave(11, 2, 1) + 4, 2, deeper(food.accent), taper=1).lit(2.5, 0.7)
-
-
-def _egg(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.oval(23, 17.5)).fill(g.oval(11, 10.5) + 3, food.accent)
-    return shape.fill(g.oval(7) + 3.5, deeper(food.accent, 0.25), 0.4).lit(2.2)
-
-
-def _wedge(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.accent, g.arc(25, 22, 0, 180) - 9j)
-    shape.fill(g.arc(22.5, 19.5, 0, 180) - 9j, CREAM)
-    for turn in range(4, 180, 44):
-        shape.fill(np.append(g.arc(20, 16.5, turn, turn + 39), g.polar(2, turn)) - 8j, food.colour)
-    return shape.lit(1.5, 0.5, 0.15, 3)
-
-
-def _crescent(start: Start, food: Food, rng: Random) -> Sprite:
-    path = g.arc(26, 15, 195, 345) + 10j
-    shape = start(food.colour, g.ribbon(path, 16, 0.6))
-    shape.line(path - 4j, 9, food.accent, 0.25, 0.4)
-    return shape.line(path - 7j, 4.5, food.accent).lit(2, 0.45)
-
-
-def _strawberry(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.smooth([-19 - 15j, 19 - 15j, 16 + 6j, 24j, -16 + 6j]))
-    for place in g.spread(rng, 20, 14, 16):
-        shape.fill(g.oval(0.7, 1.2) + place, food.accent)
-    for turn in (10, 50, 90, 130, 170):
-        shape.fill((g.lens(6, 2.6) + 5) * g.polar(1, turn) - 16j, GREEN)
-    return shape.lit(5, 0.7)
-
-
-def _berry(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(deeper(food.colour), g.frill(13, 12, 10, 0.14))
-    for place in [*g.around(10, 9.5), *g.around(5, 4)]:
-        shape.fill(g.oval(2.8) + place, food.colour).fill(g.oval(1.1) + place - 0.7j, food.accent)
-    return shape.lit(4, 0.4)
-
-
-def _round(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.oval(11))
-    return shape.fill(g.frill(3, 3, 5, 0.5) + 3, food.accent).lit(4.5, 0.7)
-
-
-def _nut(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.frill(15, 10, 8, 0.16))
-    for y in (-3.2j, 3.2j):
-        shape.line(g.wave(12, 0.8, 3) + y, 2, food.accent, taper=0.5)
-    return shape.lit(2.5, 0.4, 0.3, 3)
-
-
-def _pod(start: Start, food: Food, rng: Random) -> Sprite:
-    path = g.wave(30, 2.5, 0.7, rng.uniform(0, 6))
-    shape = start(food.colour, g.ribbon(path, 11, 0.25))
-    return shape.line(path, 1.4, food.accent, 0.7).lit(2.8, 0.6)
-
-
-def _tube(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.smooth([-27 + 9j, -17 - 9j, 27 - 9j, 17 + 9j], 0.07))
-    for y in (-5, -1.5, 2, 5.5):
-        shape.line([-26 + y * 1j, 26 + y * 1j], 1.1, food.accent, 0.6)
-    return shape.fill(g.oval(2.6, 7) * g.polar(1, 28) + 18, deeper(food.accent)).lit(3.5, 0.4)
-
-
-def _elbow(start: Start, food: Food, rng: Random) -> Sprite:
-    return start(food.colour, g.ribbon(g.arc(14, 14, 190, 350) + 8j, 13)).lit(3.2, 0.6)
-
-
-def _parcel(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.box(21, 21, 3), g.frill(25, 25, 20, 0.1))
-    shape.fill(g.oval(15), food.accent, 0.7).fill(g.oval(13.5) - 1j, paler(food.colour, 0.2))
-    return shape.lit(2.5, 0.4, 0.15, 10)
-
-
-def _dollop(start: Start, food: Food, rng: Random) -> Sprite:
-    shape = start(food.colour, g.blob(rng, 18, 16), lift=2)
-    return shape.line(g.spiral(13, 1.7), 2.5, food.accent, 0.8, 1).fill(g.oval(2), WHITE).lit(4)
 
 
 def _cluster(
@@ -225,46 +29,50 @@ def _cluster(
 
 
 DRAWINGS: dict[str, Callable[[Start, Food, Random], Sprite]] = {
-    "arc": _arc,
-    "ball": _ball,
+    "arc": morsels.arc,
+    "ball": morsels.ball,
     "beans": partial(_cluster, g.oval(8, 5), 3, 15, 2.4),
-    "berry": _berry,
-    "chunk": _chunk,
-    "crescent": _crescent,
-    "cube": _cube,
+    "berry": morsels.berry,
+    "carving": morsels.carving,
+    "chunk": morsels.chunk,
+    "crescent": morsels.crescent,
+    "cube": morsels.cube,
     "dice": partial(_cluster, g.box(6.5, 5.5, 2), 2, 15, 1.6),
-    "disc": _disc,
-    "dollop": _dollop,
-    "egg": _egg,
-    "elbow": _elbow,
-    "flecks": partial(_cluster, g.frill(5, 3.2, 3, 0.5), 4, 17, 0.8),
-    "floret": _floret,
+    "disc": morsels.disc,
+    "dollop": morsels.dollop,
+    "egg": morsels.egg,
+    "elbow": morsels.elbow,
+    "flecks": partial(_cluster, g.lens(6.5, 3.6), 4, 17, 0.8),
+    "floret": morsels.floret,
     "gratings": partial(_cluster, g.box(6.5, 1.4, 1), 6, 17, 0.8),
-    "herb": partial(_leaf, size=0.62),
-    "leaf": _leaf,
-    "mince": partial(_cluster, g.frill(6.5, 5.5, 4, 0.3), 7, 16, 1.8),
-    "mushroom": _mushroom,
-    "nut": _nut,
-    "olive": partial(_ring, radius=10),
-    "parcel": _parcel,
+    "herb": partial(morsels.leaf, size=0.62),
+    "leaf": morsels.leaf,
+    "lump": morsels.lump,
+    "mince": partial(_cluster, g.frill(5.6, 4.8, 5, 0.2), 11, 20, 1.6),
+    "mushroom": morsels.mushroom,
+    "nut": morsels.nut,
+    "olive": partial(morsels.ring, radius=10),
+    "parcel": morsels.parcel,
     "peas": partial(_cluster, g.oval(5.8), 4, 16, 2.4),
-    "pod": _pod,
-    "rasher": _strip,
-    "ring": _ring,
-    "rings": _rings,
-    "round": _round,
-    "ruffle": partial(_leaf, size=1.1, ruffled=True),
-    "salami": _salami,
+    "pod": morsels.pod,
+    "rasher": morsels.rasher,
+    "ring": morsels.ring,
+    "rings": morsels.rings,
+    "round": morsels.round,
+    "ruffle": partial(morsels.leaf, size=1.1, ruffled=True),
+    "salami": morsels.salami,
     "seeds": partial(_cluster, g.oval(2.7, 1.5), 8, 18, 0.8),
-    "shell": _shell,
-    "shreds": partial(_cluster, g.ribbon(g.wave(17, 3, 0.8), 4, 0.4), 5, 12, 1.2),
-    "shrimp": _shrimp,
-    "sprig": _sprig,
-    "strawberry": _strawberry,
-    "strip": _strip,
-    "tomato": _tomato,
-    "tube": _tube,
-    "wedge": _wedge,
+    "shell": morsels.shell,
+    "shreds": partial(_cluster, g.ribbon(g.wave(16, 1.2, 0.5), 4.6), 5, 13, 1),
+    "shrimp": morsels.shrimp,
+    "sprig": morsels.sprig,
+    "strawberry": morsels.strawberry,
+    "tomato": morsels.tomato,
+    "slice": morsels.tomato,
+    "sprout": morsels.sprout,
+    "lentils": partial(_cluster, g.oval(3.8), 10, 19, 1.3),
+    "tube": morsels.tube,
+    "wedge": morsels.wedge,
 }
 
 

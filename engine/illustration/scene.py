@@ -1,20 +1,22 @@
 """One picture in the making: its canvas, its foods, and the moves that dishes share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import WOOD, Colour
-from engine.illustration.foods import Food, food, stained
+from engine.illustration.colour import CHEESE, Colour
+from engine.illustration.foods import Food, cooked, food, stained
 from engine.illustration.keywords import matches, phrases
 from engine.illustration.light import Sprite
 from engine.illustration.pieces import DRAWINGS, POSES, piece
-from engine.illustration.setting import SETTINGS, SIZE, napkin, tabletop, utensil
+from engine.illustration.setting import IRON, SETTINGS, SIZE, backdrop, napkin, tabletop, utensil
 from engine.illustration.vessels import BOARD, RAMEKIN, SAUCER, Vessel, glazed
 
 PROTEINS = ("meat", "fish", "shellfish")
-PLANTS = ("vegetable", "starch", "pulse", "leaf")
+PLANTS = ("vegetable", "starch", "pulse", "leaf", "squash", "curd")
 TREATS = ("fruit", "nut", "chips", "dried")
+_WALNUT: Colour = (140, 92, 58)
 _CENTRE = complex(*SIZE) / 2
 
 
@@ -40,22 +42,29 @@ class Scene:
 
     @property
     def sweet(self) -> bool:
-        return not self.having(*PROTEINS, *PLANTS, "aromatic", "cheese", "herb")
+        if self.having(*PROTEINS, "aromatic", "cheese", "leaf", "topping", "curd"):
+            return False
+        return bool(
+            self.having("sugar", "cocoa", "chips") or (self.having("fruit") and not self.having(*PLANTS))
+        )
 
     @property
     def chunks(self) -> list[Food]:
-        """What a savoury dish shows in pieces."""
-        return (self.having(*PROTEINS, *PLANTS) or self.having("aromatic", "fruit"))[:5]
+        """What a cooked dish shows in pieces."""
+        return cooked((self.having(*PROTEINS, *PLANTS) or self.having("aromatic", "fruit"))[:5])
 
     def sauce(self, base: Colour, hold: float = 1) -> Colour:
         """`base` coloured by what melts into a sauce, tomatoes and beetroot among them."""
-        liquids = self.having("sauce", "dairy", "spice", "cocoa")
         melting = [f for f in self.having(*PLANTS) if f.stain >= 2 and f.shape != "crescent"]
-        return stained(base, [f for f in self.foods if f in liquids + melting], hold)
+        liquids = [f for f in self.foods if f in melting or f.group in ("sauce", "dairy", "spice", "cocoa")]
+        if any(f.stain >= 2.4 for f in liquids):
+            # Cream turns a red sauce orange, where a plain blend would give pink.
+            liquids = [replace(f, colour=CHEESE, stain=1.3) if f.group == "dairy" else f for f in liquids]
+        return stained(base, liquids, hold)
 
     def batter(self, base: Colour, *extra: str) -> Colour:
         """`base` coloured by cocoa, spice and the foods of any `extra` groups."""
-        return stained(base, self.having("cocoa", "spice", *extra), 2)
+        return stained(base, self.having("cocoa", "spice", "squash", *extra), 2)
 
     def put(self, sprite: Sprite, *places: complex) -> None:
         for place in places or (0,):
@@ -84,9 +93,9 @@ class Scene:
 
     def garnish(self, rx: float, ry: float | None = None, at: complex = 0) -> None:
         """The dish's own herbs, seeds and toppings, or a little parsley."""
-        herbs = self.having("herb")[:2] or [food("parsley")]
+        herbs = self.having("herb")[:2] or ([] if self.sweet else [food("parsley")])
         for item in [*self.having("topping", "seed", "nut")[:2], *herbs]:
-            whole = item.shape in ("herb", "sprig", "strip", "cube")
+            whole = item.shape in ("herb", "sprig", "rasher", "cube")
             count = 3 if whole else 2 + int(rx / 22)
             reach = 0.55 if whole else 1
             size = 1.2 if whole and item.group == "herb" else 0.9
@@ -95,18 +104,27 @@ class Scene:
     def serve(self, vessel: Vessel, tool: str = "", colour: Colour | None = None) -> None:
         """Lay the table, with a napkin and a few of the ingredients, and set `vessel` down."""
         side = self.rng.choice((-1, 1))
-        if self.rng.random() < 0.8:
-            cloth = napkin(self.setting.cloth, self.setting.table, self.rng.random() < 0.4)
-            self.put(cloth, side * 150 + (190j if vessel is SAUCER else 85j))
+        if vessel is SAUCER:
+            self.face_wall()
+        elif self.rng.random() < 0.85:
+            self.put(
+                napkin(self.setting.cloth, self.setting.table, self.rng.random() < 0.4), side * 150 + 85j
+            )
         if vessel.rx == vessel.ry:
             self._props(-side)
         if tool:
             self.put(utensil(tool), side * (vessel.rx + 27) + 30j)
-        colour = colour or (WOOD if vessel is BOARD else self.glaze)
-        self.put(glazed(vessel, colour), 84j if vessel is SAUCER else 0)
+        if vessel is BOARD:
+            colour = colour or (IRON if self.setting.wooden else _WALNUT)
+        self.put(glazed(vessel, colour or self.glaze), 84j if vessel is SAUCER else 0)
+
+    def face_wall(self) -> None:
+        """Start a picture seen from the side."""
+        self.canvas.paste(backdrop(self.setting))
 
     def _props(self, side: int) -> None:
         spare = self.having("herb", "citrus", "topping", "nut", "fruit", "chips")
+        spare = [item for item in spare if item.shape != "seeds"]
         if spare:
             corner = side * 198 - 132j
             self.put(glazed(RAMEKIN, self.setting.glazes[0]), corner)

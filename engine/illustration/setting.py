@@ -1,6 +1,6 @@
 """The table and what lies on it beside the dish."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
@@ -15,6 +15,7 @@ from engine.illustration.staples import dye
 from engine.illustration.vessels import wood_grain
 
 SIZE = (480, 360)
+_HORIZON = 212
 IRON: Colour = (62, 62, 68)
 _CHINA: Colour = (247, 244, 238)
 _BRASS: Colour = (216, 180, 112)
@@ -80,3 +81,15 @@ def utensil(name: str) -> Sprite:
     tines = [g.box(2.4, 26, 2) + x - 104j for x in (-13, -4.3, 4.3, 13)]
     neck = g.smooth([-16 - 92j, 16 - 92j, 16 - 66j, -52j, -16 - 66j], 0.15)
     return Shape(_BRASS, handle, neck, *tines, turn=6).lit(2.2, 0.8)
+
+
+@cache
+def backdrop(setting: Setting) -> Image.Image:
+    """The table seen from the side, against a wall with a pool of light on it."""
+    x, y = (np.arange(side, dtype=np.float32) for side in SIZE)
+    halo = np.clip(168 - np.hypot(x - SIZE[0] / 2, y[:, None] - 190), 0, 1)
+    paint = setting.cloth if setting.wooden else setting.table
+    wall = dye(to_mask(0.78 + 0.045 * halo - x / 16000 + noise(SIZE, 2) * 0.007), paint)
+    table = tabletop(replace(setting, table=deeper(setting.table, 0.2)))
+    wall.paste(table.crop((0, _HORIZON, *SIZE)), (0, _HORIZON))
+    return wall

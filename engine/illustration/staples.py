@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import Colour, deeper, paler
+from engine.illustration.colour import CRUST, Colour, deeper, mix, paler
 from engine.illustration.light import Sprite, cast_shadow, shading, soften, to_mask
 
 Heap = tuple[Image.Image, Image.Image, Image.Image | None]  # tones, mask and shadow
@@ -17,9 +17,10 @@ _LIFT = 5
 _OWN_TONE = 200
 
 
-def dye(tones: Image.Image, colour: Colour) -> Image.Image:
-    """Map greys to shades of `colour`, with white staying a highlight."""
-    stops = [deeper(deeper(colour, 0.7), 0.6), deeper(colour, 0.42), colour, paler(colour, 0.85)]
+def dye(tones: Image.Image, colour: Colour, warmth: float = 0) -> Image.Image:
+    """Map greys to shades of `colour`, with white staying a highlight and `warmth` browning shadows."""
+    shadow = mix(deeper(colour, 0.42), CRUST, warmth)
+    stops = [deeper(shadow, 0.9), shadow, colour, paler(colour, 0.85)]
     levels = [0, 120, _OWN_TONE, 255]
     ramps = [np.interp(range(256), levels, channel) for channel in zip(*stops, strict=True)]
     dyed = tones.copy()
@@ -55,26 +56,26 @@ def _grains(radius: int) -> Heap:
 @cache
 def _strands(radius: int, width: int, tangle: int) -> Heap:
     rng = Random(tangle)
-    strokes = [(g.oval(radius * 0.88), 90)]
-    places = sorted(g.spread(rng, 26, radius * 0.56), key=abs, reverse=True)
+    strokes = [(g.oval(radius * 0.8), 110)]
+    places = sorted(g.spread(rng, 54, radius * 0.68), key=abs, reverse=True)
     for depth, place in enumerate(places):
-        reach = min(radius - abs(place), radius * rng.uniform(0.4, 0.7))
-        start = np.degrees(np.angle(place)) - rng.uniform(70, 150)
-        for strand in range(min(24 // width, int(reach / width) - 1)):
-            bend = reach - strand * (width + 0.6)
-            path = g.arc(bend, bend * 0.9, start + rng.uniform(-20, 20), start + 230) + place
+        reach = min(radius - abs(place), radius * rng.uniform(0.28, 0.5))
+        heading = g.polar(1, np.degrees(np.angle(place)) + rng.uniform(-1, 1) * (30 + depth * 3))
+        for strand in range(18 // width):
+            bend = reach - strand * (width + 0.8)
+            path = g.arc(bend, bend * 1.1, rng.uniform(-150, -110), 130) * heading + place
             body = g.ribbon(path, width, 0.12)
             strokes += [
-                (body + 1 + 1.6j, 100 + depth),
-                (body, 172 + depth + rng.randint(0, 8)),
-                (g.ribbon(path - 0.6 - 0.9j, width * 0.3, 1), 204 + depth),
+                (g.ribbon(path + 0.8 + 1.3j, width + 1.6, 0.3), 108 + depth // 2),
+                (body, 180 + depth // 2 + rng.randint(0, 8)),
+                (g.ribbon(path - 0.6 - 0.9j, width * 0.3, 1), 212 + depth // 2),
             ]
     return _heap(radius, strokes)
 
 
 def _dyed(heap: Heap, colour: Colour) -> Sprite:
     tones, mask, shadow = heap
-    return Sprite(dye(tones, colour), mask, -mask.width * (0.5 + 0.5j), shadow, _LIFT)
+    return Sprite(dye(tones, colour, 0.35), mask, -mask.width * (0.5 + 0.5j), shadow, _LIFT)
 
 
 def rice(colour: Colour, radius: int) -> Sprite:
@@ -82,4 +83,4 @@ def rice(colour: Colour, radius: int) -> Sprite:
 
 
 def noodles(rng: Random, colour: Colour, radius: int, flat: bool = False) -> Sprite:
-    return _dyed(_strands(radius, 11 if flat else 6, rng.randrange(2)), colour)
+    return _dyed(_strands(radius, 12 if flat else 6, rng.randrange(2)), colour)

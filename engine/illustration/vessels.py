@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from engine.illustration.colour import Colour
-from engine.illustration.light import Sprite, cast_shadow, noise, shading, to_mask
+from engine.illustration.light import Field, Sprite, cast_shadow, noise, shading, to_mask
 from engine.illustration.staples import dye
 
 _MARGIN = 24
@@ -49,8 +49,9 @@ def _turned(vessel: Vessel) -> tuple[Image.Image, Image.Image, Image.Image | Non
         inset = vessel.corner - outside - np.minimum(np.maximum(x, y), 0)
     else:
         inset = (1 - np.hypot(x / vessel.rx, y / vessel.ry)) * vessel.ry
+    insets, heights = np.array(vessel.profile).T
     steps = np.arange(-4, 90, 0.25)
-    profile = np.interp(steps, *zip(*vessel.profile, strict=True))
+    profile = np.interp(steps, insets, heights)
     profile = np.convolve(np.pad(profile, 6, "edge"), np.ones(13) / 13, "valid")
     height = np.interp(inset, steps, profile).astype(np.float32)
     shade, shine = shading(height, 0.5)
@@ -62,7 +63,7 @@ def _turned(vessel: Vessel) -> tuple[Image.Image, Image.Image, Image.Image | Non
     return to_mask(tones), mask, cast_shadow(mask, vessel.lift)
 
 
-def wood_grain(size: tuple[int, int]) -> np.typing.NDArray[np.float32]:
+def wood_grain(size: tuple[int, int]) -> Field:
     streaks = Image.fromarray(noise((size[0] // 36, size[1]), 3))
     return np.asarray(streaks.resize(size, Image.Resampling.BICUBIC))
 

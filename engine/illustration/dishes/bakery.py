@@ -1,13 +1,13 @@
 """Breads, pastries, cookies and bars."""
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import CHOCOLATE, CREAM, CRUST, DOUGH, GOLD, WHITE, deeper, mix, paler
+from engine.illustration.colour import CREAM, CRUST, DOUGH, GOLD, WHITE, deeper, mix, paler
 from engine.illustration.dishes.parts import browned, dipping_sauce, sprinkle
 from engine.illustration.foods import food
 from engine.illustration.light import Sprite
 from engine.illustration.scene import TREATS, Scene
 from engine.illustration.shape import Shape
-from engine.illustration.vessels import BAKING_DISH, BOARD, PLATE
+from engine.illustration.vessels import BAKING_DISH, BOARD, PLATE, PLATTER
 
 _BAKED = (228, 160, 70)
 
@@ -25,7 +25,7 @@ def loaf(scene: Scene) -> None:
 
 
 def sliced_loaf(scene: Scene) -> None:
-    scene.serve(BOARD)
+    scene.serve(PLATTER)
     crumb = scene.batter((244, 206, 132))
     crust = browned(crumb)
     whole = Shape(crust, g.box(96, 76, 24), turn=-8, lift=9)
@@ -36,7 +36,7 @@ def sliced_loaf(scene: Scene) -> None:
     for step in range(3):
         cut = Shape(crust, face, turn=step * 9 - 2, lift=5).fill(face * 0.92, crumb)
         cut.speckle(scene.rng, 170, 1.3, crust, 0.4)
-        sprinkle(scene, cut, [f for f in scene.having(*TREATS) if f.shape != "disc"], 18, 4.5)
+        sprinkle(scene, cut, [f for f in scene.having(*TREATS) if f.shape != "disc"], 30, 4.5)
         scene.put(cut.lit(3, 0, 0.25, 3), 24 + 48 * step + 12j * step)
 
 
@@ -72,7 +72,7 @@ def croissants(scene: Scene) -> None:
     for place, turn in ((-92 - 24j, -28), (88 + 50j, 14)):
         for step in (-3, 3, -2, 2, -1, 1, 0):
             size = 1 - 0.2 * abs(step)
-            fold = Shape(_BAKED, g.oval(20 + 12 * size, 60 * size), turn=turn + step * 24, lift=4)
+            fold = Shape((240, 178, 84), g.oval(24 + 12 * size, 66 * size), turn=turn + step * 24, lift=4)
             for x in (-14, -5, 5, 14):
                 fold.line(g.wave(56, 1, 1) * 1j + x, 1.6, CRUST, 0.45)
             at = place + g.polar(82, turn + step * 24 - 90) + g.polar(58, turn + 90)
@@ -82,11 +82,11 @@ def croissants(scene: Scene) -> None:
 def _parcels(scene: Scene, outline: g.Outline, crimp: g.Outline) -> None:
     scene.serve(PLATE)
     for turn in range(20, 380, 72):
-        parcel = Shape(GOLD, outline, turn=turn + 90, lift=6)
+        parcel = Shape(GOLD, outline, turn=turn + 62, scale=1.15, lift=6)
         for place in crimp:
             parcel.line([place * 0.8, place * 1.1], 2.5, CRUST, 0.6)
         sprinkle(scene, parcel, scene.having("seed", "nut"), 30, 1.8)
-        scene.put(parcel.lit(11, 0.45, 0.2, edge=DOUGH, toast=CRUST), g.polar(104, turn))
+        scene.put(parcel.lit(11, 0.45, 0.2, edge=DOUGH, toast=CRUST), g.polar(102, turn))
     if scene.sweet:
         scene.scatter(scene.having(*TREATS)[:2], 5, 28, size=1.1)
     else:
@@ -124,18 +124,37 @@ def cookies(scene: Scene) -> None:
 def bars(scene: Scene) -> None:
     scene.serve(scene.rng.choice((BOARD, BAKING_DISH)))
     scene.put(Shape(CREAM, g.box(180, 122, 2), turn=-2, lift=1).lit(1, 0, 0.12, 20))
-    colour = scene.batter((240, 196, 112), "citrus")
-    layered = scene.called("tiramisu")
-    top = mix(CHOCOLATE, CRUST, 0.3) if layered else colour
-    toppings = scene.having(*TREATS, "oat")[:2]
+    colour = (252, 216, 84) if scene.called("lemon") else scene.batter((240, 190, 100))
+    bits = scene.having(*TREATS, "oat")[:2]
     for place in (x + y * 1j for y in (-66, 50) for x in (-114, 0, 114)):
         bar = Shape(
-            CREAM if layered else deeper(colour, 0.35),
+            deeper(colour, 0.35),
             g.box(50, 52, 6) + 8j,
             turn=scene.rng.uniform(-7, 7),
             lift=6,
         )
-        bar.line([-52 + 50j, 52 + 50j], 6, browned(colour), 0.8).fill(g.box(50, 41, 5) - 4j, top)
-        bar.speckle(scene.rng, 50, 1.2, paler(top), 0.5)
-        scene.put(bar.lit(3, 0.3, 0.3, 7), place)
-        scene.scatter(toppings, 4, 30, 22, place - 4j, 0.85)
+        bar.line([-52 + 50j, 52 + 50j], 6, browned(colour), 0.8).fill(g.box(50, 41, 5) - 4j, colour)
+        bar.speckle(scene.rng, 50, 1.2, paler(colour, 0.5), 0.6)
+        scene.put(bar.lit(3, 0.3, 0.3, 7, toast=deeper(colour, 0.2)), place)
+        scene.scatter(bits, 4, 30, 22, place - 4j, 0.85)
+
+
+def pretzels(scene: Scene) -> None:
+    scene.serve(BOARD)
+    knot = [-70 + 84j, -8 + 14j, 16 - 30j, 38 - 78j, 98 - 58j, 102 + 24j, 44 + 76j, -20 + 76j]
+    half = g.smooth(knot)[:-12]
+    ropes = (g.ribbon(g.stretch(half, side, 1), 28) for side in (-1, 1))
+    pretzel = Shape((222, 138, 52), *ropes, turn=-8, scale=1.5, lift=6)
+    scene.put(pretzel.speckle(scene.rng, 170, 1.5, WHITE, 1).lit(7, 0.6, edge=CRUST))
+
+
+def fingers(scene: Scene) -> None:
+    scene.serve(PLATTER)
+    colour = scene.batter((248, 214, 140))
+    for place in (x + y * 1j for y in (-62, 62) for x in range(-132, 140, 66)):
+        shell = scene.called("madeleine")
+        finger = Shape(colour, g.box(29, 56, 28 if shell else 8), turn=scene.rng.uniform(2, 14), lift=5)
+        for x in (-14, 0, 14) if shell else ():
+            finger.line([x * 0.4 + 50j, x * 1.3 - 50j], 3, CRUST, 0.4)
+        sprinkle(scene, finger.speckle(scene.rng, 60, 1, WHITE), scene.having(*TREATS), 14, 5)
+        scene.put(finger.lit(5, 0.1, 0.2, edge=browned(colour)), place)

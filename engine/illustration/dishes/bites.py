@@ -5,7 +5,6 @@ from engine.illustration.colour import CRUST, DOUGH, GOLD, GREEN, WHITE, deeper
 from engine.illustration.dishes.parts import dipping_sauce, drizzle, greens, pool, sprinkle
 from engine.illustration.foods import food
 from engine.illustration.scene import PLANTS, PROTEINS, Scene
-from engine.illustration.setting import IRON
 from engine.illustration.shape import Shape
 from engine.illustration.staples import rice
 from engine.illustration.vessels import BOARD, BOWL, PLATE, PLATTER
@@ -15,37 +14,46 @@ _NORI = (34, 52, 40)
 
 def fritters(scene: Scene) -> None:
     scene.serve(PLATE, "fork")
-    greens(scene, -84 - 84j)
-    for turn in range(80, 340, 58):
-        fritter = Shape(GOLD, g.blob(scene.rng, 60, 57, 0.05), lift=6)
-        sprinkle(scene, fritter, scene.having("herb", "vegetable"), 26, 2.4)
-        scene.put(fritter.lit(9, 0.3, 0.55, edge=CRUST, toast=CRUST), g.polar(86, turn))
-    scene.garnish(90)
-    dipping_sauce(scene, 100 + 36j)
+    start = scene.rng.uniform(0, 360)
+    if not scene.sweet:
+        greens(scene, g.polar(120, start + 200))
+    ragged = 0.1 if scene.called("bhaji|pakora|latke|potato|zucchini") else 0.035
+    for turn in range(56, 320, 50):
+        outline = g.box(46, 42, 12) if scene.having("curd") else g.blob(scene.rng, 58, 55, ragged)
+        fritter = Shape((240, 184, 82), outline, turn=turn, lift=6)
+        sprinkle(scene, fritter, scene.having("herb", "vegetable", "topping"), 40, 2.6)
+        scene.put(fritter.lit(8, 0.3, 0.55, edge=CRUST, toast=CRUST), g.polar(92, start + turn))
+    scene.garnish(100)
+    dipping_sauce(scene, g.polar(96, start))
 
 
 def balls(scene: Scene) -> None:
     scene.serve(PLATE, "fork")
-    meaty = scene.called("meatball")
-    colour = food("meatball").colour if meaty else scene.batter((214, 144, 58))
-    if meaty:
-        pool(scene, scene.sauce(CRUST), 142, 138)
+    meaty = scene.called("meatball|keftedes|kibbeh")
+    colour = (172, 98, 48) if meaty else scene.batter((228, 158, 62))
+    if scene.called("meatball|jamun|loukoumades"):
+        pool(scene, CHEESE if scene.sweet else scene.sauce(GOLD), 146, 142)
     elif not scene.sweet:
         scene.arrange([food("arugula")], g.around(9, 122), 1.3)
-    ball = Shape(colour, g.blob(scene.rng, 39, wobble=0.02), lift=6)
+    reach = (46, 29) if scene.called("kibbeh|croqueta|croquette") else (39, 39)
+    outline = g.blob(scene.rng, *reach, wobble=0.08 if scene.called("karaage|bite") else 0.02)
+    ball = Shape(colour, outline, turn=-35, lift=6)
     sprinkle(scene, ball, scene.having("herb", "nut"), 24, 1.5)
-    places = [*g.around(8, 102, scene.rng.uniform(0, 45)), *g.around(3, 38)]
-    scene.put(ball.lit(15, 0.4, 0.4, 4, toast=deeper(colour, 0.5)), *places)
-    if not scene.sweet:
-        scene.garnish(110)
+    places = [*g.around(8, 104, scene.rng.uniform(0, 45)), *g.around(3, 40)]
+    scene.put(ball.lit(14, 0.4, 0.4, 4, toast=deeper(colour, 0.5)), *places)
+    if scene.called("scotch egg"):
+        scene.arrange([food("egg")], places[::2], 1.4)
+    scene.garnish(110)
 
 
 def dumplings(scene: Scene) -> None:
-    scene.serve(PLATE, "chopsticks", scene.setting.glazes[-1])
+    scene.serve(PLATE, "fork" if scene.having("dairy", "cheese") else "chopsticks", scene.setting.glazes[-1])
     skin = (250, 232, 192)
     for turn in range(0, 360, 52):
         half_moon = g.smooth([-62 + 20j, -40 - 22j, -38j, 40 - 22j, 62 + 20j, 30j], 0.2)
-        dumpling = Shape(skin, half_moon, turn=turn + 62, lift=5).fill(g.oval(48, 17) + 24j, GOLD, 0.75)
+        dumpling = Shape(skin, half_moon, turn=turn + 48, scale=1.16, lift=5).fill(
+            g.oval(48, 17) + 24j, GOLD, 0.75
+        )
         for fold in range(205, 340, 21):
             dumpling.line(
                 g.arc(6, 15, 100, 260) * g.polar(1, fold + 90) + g.polar(46, fold) + 22j,
@@ -61,11 +69,12 @@ def dumplings(scene: Scene) -> None:
 
 def buns(scene: Scene) -> None:
     scene.serve(BOWL, "chopsticks", (214, 172, 112))
-    scene.arrange([food("lettuce")], [*g.around(8, 98), 0], 1.6)
+    scene.arrange([] if scene.sweet else [food("lettuce")], [*g.around(8, 98), 0], 1.6)
     bun = Shape((253, 245, 226), g.blob(scene.rng, 52, wobble=0.012), lift=6)
     for heading in g.around(11, 1):
         bun.line((g.arc(19, 8, 180, 350) + 22) * heading, 3.6, (218, 188, 140), 0.75, 1)
     scene.put(bun.lit(17, 0.2), *g.around(5, 92, scene.rng.uniform(0, 72)))
+    scene.arrange(scene.having("fruit")[:1], [0], 1.4)
     scene.garnish(20)
 
 
@@ -76,7 +85,7 @@ def rolls(scene: Scene) -> None:
     colour = (244, 236, 214) if fresh else (112, 138, 60) if leafy else GOLD
     if not scene.sweet:
         scene.scatter([food("lettuce")], 12, 140, 80, size=1.5)
-    roll = Shape(colour, g.box(92, 27, 20), turn=-62, lift=6)
+    roll = Shape(colour, g.box(104, 29, 20), turn=-62, lift=6)
     for x in (-50, 0, 50):
         roll.line(g.wave(44, 3, 0.7) * g.polar(1, 48) + x, 2.5, deeper(colour, 0.6), 0.5)
         if fresh:
@@ -84,6 +93,9 @@ def rolls(scene: Scene) -> None:
             roll.fill(g.lens(24, 7) + x + 14j, GREEN, 0.4)
     if scene.sweet:
         roll.speckle(scene.rng, 260, 1, WHITE)
+    if scene.called("cannoli"):
+        for end in (-104, 104):
+            roll.fill(g.oval(24, 34) + end, WHITE)
     places = [-112 - 14j, -48 - 10j, 16 - 6j, 80 - 2j]
     scene.put(roll.lit(10, 0.4, 0.22, toast=deeper(colour, 0.1 if fresh else 0.35)), *places)
     if not scene.sweet:
@@ -95,7 +107,7 @@ def rolls(scene: Scene) -> None:
 
 
 def _sushi_board(scene: Scene) -> None:
-    scene.serve(BOARD, colour=scene.rng.choice((IRON, None)))
+    scene.serve(BOARD)
     scene.put(Shape((156, 192, 84), g.blob(scene.rng, 18)).lit(6, 0.1, 0.4), 160 - 96j)
     dipping_sauce(scene, 158 + 92j)
 
@@ -131,3 +143,16 @@ def devilled_eggs(scene: Scene) -> None:
     scene.serve(PLATE, colour=scene.setting.glazes[-1])
     scene.arrange([food("egg")], [*g.around(7, 108), 0], 2.2)
     scene.garnish(120)
+
+
+def churros(scene: Scene) -> None:
+    scene.serve(PLATTER)
+    for step in range(9):
+        churro = Shape(GOLD, g.box(112, 14, 7), turn=scene.rng.uniform(-56, -30), lift=4)
+        for y in (-5j, 5j):
+            churro.line([y - 112, y + 112], 3, CRUST, 0.8)
+        scene.put(
+            churro.speckle(scene.rng, 420, 0.9, WHITE).lit(4, 0.2, 0.2),
+            -96 + step * 19 + (step * 7 - 34) * 1j,
+        )
+    dipping_sauce(scene, 146 + 66j)

@@ -1,11 +1,10 @@
 """Egg dishes."""
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import CHAR, CRUST, DOUGH, GOLD, TOMATO, WHITE
-from engine.illustration.dishes.heaps import skillet
-from engine.illustration.dishes.parts import greens, pool, sides, sprinkle
-from engine.illustration.foods import food
-from engine.illustration.scene import Scene
+from engine.illustration.colour import CHAR, CREAM, CRUST, DOUGH, GOLD, TOMATO, WHITE, mix
+from engine.illustration.dishes.parts import drizzle, pool, sides, skillet, sprinkle
+from engine.illustration.foods import Food, coated
+from engine.illustration.scene import PLANTS, PROTEINS, Scene
 from engine.illustration.shape import Shape
 from engine.illustration.vessels import PLATE
 
@@ -42,8 +41,7 @@ def shakshuka(scene: Scene) -> None:
 
 def omelette(scene: Scene) -> None:
     scene.serve(PLATE, "fork")
-    greens(scene, 20 - 104j)
-    scene.arrange([food("tomato")], [76 - 92j, 100 - 64j], 1.2)
+    sides(scene, 44 - 98j, -58 - 84j)
     scene.arrange(scene.chunks, g.wave(112, 5, 2)[::3] * g.polar(1, -14) - 32j - 8, 1.2)
     folded = Shape(_BEATEN, g.smooth(g.arc(146, 128, 0, 180)[::3] - 30j, 0.1), turn=-14, lift=6)
     sprinkle(scene, folded, scene.having("herb", "leaf"), 50, 1.8)
@@ -54,5 +52,27 @@ def omelette(scene: Scene) -> None:
 def frittata(scene: Scene) -> None:
     skillet(scene)
     scene.put(Shape(_BEATEN, g.oval(150), lift=0).lit(8, 0.3, 0.25, 10, edge=CRUST, toast=GOLD))
-    scene.scatter(scene.chunks, 20, 118)
+    scene.scatter(coated(scene.chunks, _BEATEN, 0.4), 20, 118)
+    scene.garnish(110)
+
+
+def scramble(scene: Scene) -> None:
+    scene.serve(PLATE, "fork")
+    curds = Food("egg", "mince", _BEATEN, (250, 190, 60))
+    pool(scene, _BEATEN, 116, 112)
+    scene.scatter([curds], 30, 100, size=2)
+    scene.scatter(scene.having(*PROTEINS, *PLANTS)[:3], 11, 100, size=1.15)
+    scene.garnish(100)
+
+
+def savoury_pancake(scene: Scene) -> None:
+    scene.serve(PLATE, "chopsticks")
+    pancake = Shape(mix(DOUGH, GOLD, 0.6), g.blob(scene.rng, 146, wobble=0.025), lift=5)
+    sprinkle(scene, pancake, scene.having("herb", "vegetable"), 70, 3)
+    scene.put(pancake.lit(7, 0.3, 0.35, 8, edge=CRUST, toast=CRUST))
+    if scene.called("okonomiyaki"):
+        pool(scene, (128, 60, 26), 112, 110)
+        drizzle(scene, CREAM, 90, 76)
+    else:
+        scene.scatter(scene.chunks, 12, 106)
     scene.garnish(110)

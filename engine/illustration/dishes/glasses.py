@@ -3,9 +3,20 @@
 import numpy as np
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import CREAM, CRUST, GOLD, WHITE, Colour, deeper, mix, paler
-from engine.illustration.dishes.desserts import toppings, whip
-from engine.illustration.dishes.parts import sprinkle
+from engine.illustration.colour import (
+    CREAM,
+    CRUST,
+    GOLD,
+    WHITE,
+    Colour,
+    deeper,
+    paler,
+)
+from engine.illustration.dishes.parts import (
+    sprinkle,
+    toppings,
+    whip,
+)
 from engine.illustration.foods import food, stained
 from engine.illustration.scene import TREATS, Scene
 from engine.illustration.shape import Shape
@@ -15,8 +26,13 @@ _TILT = 0.24
 
 
 def _flavour(scene: Scene, base: Colour) -> Colour:
-    flavours = scene.having("fruit", "citrus", "cocoa", "spice", "nut")
-    return stained(base, flavours, 4 if scene.having("dairy") else 0.6)
+    flavours = scene.having("fruit", "citrus", "cocoa", "spice", "nut", "vegetable", "squash", "sauce")
+    # One flavour sets the colour: chocolate and strawberry together would be mud.
+    return stained(
+        base,
+        [f for f in flavours if f.stain][: 1 if scene.having("cocoa") else 2],
+        3 if scene.having("dairy") else 0.5,
+    )
 
 
 def _glass(scene: Scene, top: float, bottom: float, height: float, contents: Shape, at: complex) -> None:
@@ -32,7 +48,8 @@ def _glass(scene: Scene, top: float, bottom: float, height: float, contents: Sha
 
 
 def drink(scene: Scene) -> None:
-    scene.serve(SAUCER)
+    scene.face_wall()
+    scene.put(Shape(scene.glaze, g.drum(98, 98, 6, _TILT)).lit(3), 104j)
     colour = _flavour(scene, CREAM)
     liquid = Shape(colour, g.drum(72, 56, 188, _TILT), lift=0)
     if scene.having("dairy"):
@@ -54,7 +71,7 @@ def drink(scene: Scene) -> None:
     fruits = scene.having("fruit", "citrus")[:2]
     scene.arrange(fruits[:1], [-72 - 120j], 1.6)
     for side in (-1, 1):
-        scene.scatter(fruits or scene.having(*TREATS, "cocoa"), 4, 34, 16, side * 122 + 88j, 1.4)
+        scene.scatter(fruits or scene.having(*TREATS, "cocoa"), 4, 34, 16, side * 146 + 100j, 1.5)
 
 
 def hot_drink(scene: Scene) -> None:
@@ -83,8 +100,6 @@ def pudding(scene: Scene) -> None:
         for y, layer in ((28, CREAM), (54, GOLD), (96, CREAM)):
             body.line(g.arc(112, 26, 0, 180) + y * 1j, 24, layer)
     body.fill(g.oval(108, 108 * _TILT), paler(colour, 0.15))
-    if scene.called("brulee|catalana"):
-        body.fill(g.oval(104, 24), mix(GOLD, CRUST, 0.7))
     _glass(scene, 116, 95, 150, body, -58j)
     whip(scene, CREAM, 50, -44j)
     scene.arrange(toppings(scene), [-62 - 38j, 60 - 40j, 34 - 24j, -96j, -146 + 98j, 144 + 102j], 1.25)
@@ -100,7 +115,7 @@ def ice_cream(scene: Scene) -> None:
     for y in range(-60, 70, 16):
         wafer.line([-12 + y * 1j, 12 + (y - 10) * 1j], 4, deeper(CRUST))
     scene.put(wafer.lit(4), 84 - 88j)
-    for place in (-72j, -60 - 10j, 60 - 8j):
+    for place in (-20j, -72j, -60 - 10j, 60 - 8j):
         scoop = Shape(colour, g.blob(scene.rng, 64, 60, 0.015), g.frill(70, 28, 13, 0.2) + 30j)
         sprinkle(scene, scoop, scene.having(*TREATS), 16, 2.4)
         scene.put(scoop.lit(19, 0.15, 0.28, 8), place)

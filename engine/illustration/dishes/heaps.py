@@ -3,41 +3,34 @@
 from dataclasses import replace
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import CHEESE, CREAM, DOUGH, GOLD, WHITE, deeper, mix, paler
-from engine.illustration.dishes.parts import dipping_sauce, drizzle, fry_heap, pool, tortilla_chip
-from engine.illustration.foods import coated, food, stained
-from engine.illustration.scene import PLANTS, Scene
-from engine.illustration.setting import IRON
+from engine.illustration.colour import CHEESE, CREAM, DOUGH, GOLD, TOMATO, WHITE, deeper, mix, paler, soaked
+from engine.illustration.dishes.parts import dipping_sauce, drizzle, fry_heap, pool, skillet, tortilla_chip
+from engine.illustration.foods import Food, carved, coated, cooked, food, stained
+from engine.illustration.scene import PLANTS, PROTEINS, Scene
 from engine.illustration.shape import Shape
 from engine.illustration.staples import noodles as nest
 from engine.illustration.staples import rice as grains
 from engine.illustration.vessels import BOWL, PLATE, PLATTER
 
 
-def skillet(scene: Scene) -> None:
-    scene.serve(BOWL, colour=IRON)
-    handle = Shape(IRON, g.box(60, 17, 10) + 228, turn=scene.rng.choice((-8, 12, 190)), lift=7)
-    scene.put(handle.lit(4, 0.3))
-
-
 def pasta(scene: Scene) -> None:
     scene.serve(PLATE, "fork")
     named = [food(shape) for shape in ("gnocchi", "ravioli") if scene.called(shape)]
     base = named[0] if named else scene.lead("spaghetti", "noodle", "pasta")
-    sauce = scene.sauce(CHEESE)
+    sauce = scene.sauce(CHEESE, 0.6)
     ladled = any(item.shape in ("mince", "ball") for item in scene.chunks)
     share = 0.12 if ladled else 0.5
     if base.group == "noodle":
-        scene.put(nest(scene.rng, mix(base.colour, sauce, share), 142, base.shape == "band"))
+        scene.put(nest(scene.rng, soaked(base.colour, sauce, share), 142, base.shape == "band"))
     else:
         pool(scene, sauce, 126, 124)
-        scene.scatter(coated([base], sauce, share), 50, 116, size=1.25)
+        scene.scatter(coated([base], sauce, share), 56, 124, size=1.25)
         scene.scatter(coated([base], sauce, share / 2), 16, 88, size=1.25)
     if ladled:
-        pool(scene, deeper(sauce, 0.15), 72, 66)
+        pool(scene, mix(sauce, TOMATO, 0.5), 80, 74)
         scene.scatter(coated(scene.chunks[:1], sauce), 10, 54, size=1.2)
     else:
-        scene.scatter(scene.chunks[:3], 13, 104, size=1.05)
+        scene.scatter(scene.chunks[:3] if scene.having(*PROTEINS, *PLANTS) else [], 13, 104, size=1.15)
     scene.scatter([food("parmesan")] if scene.having("cheese") else [], 6, 50)
     scene.garnish(85)
 
@@ -45,15 +38,26 @@ def pasta(scene: Scene) -> None:
 def noodles(scene: Scene) -> None:
     scene.serve(PLATE, "chopsticks")
     base, sauce = scene.lead("noodle", "noodle"), scene.sauce(GOLD)
-    scene.put(nest(scene.rng, mix(base.colour, sauce, 0.4), 142, base.shape == "band"))
-    scene.scatter(coated(scene.chunks, sauce), 19, 112, size=1.2)
+    scene.put(nest(scene.rng, mix(base.colour, mix(sauce, GOLD, 0.5), 0.6), 142, base.shape == "band"))
+    scene.scatter([carved(item) for item in scene.chunks], 17, 112, size=1.2)
     scene.arrange(scene.having("citrus")[:1], [122 + 84j], 1.5)
     scene.garnish(95)
 
 
 def _pilaf(scene: Scene, count: int) -> None:
-    scene.put(grains(stained((250, 228, 172), scene.having("sauce", "spice"), 9), 146))
-    scene.scatter(scene.chunks + scene.having("dried"), count, 118, size=1.15)
+    dyes = (
+        [food("tomato")]
+        if scene.called("red|mexican|spanish|jambalaya|jollof")
+        else scene.having("sauce", "spice")
+    )
+    colour = soaked(CREAM, stained(DOUGH, dyes, 3), 0.45 if dyes else 0.15)
+    scene.put(grains(colour, 146))
+    bits = (
+        scene.chunks
+        + scene.having("dried")
+        + [Food("egg", "dice", CHEESE, GOLD) for _ in scene.having("egg")]
+    )
+    scene.scatter(bits, min(count, 4 + 7 * len(bits)), 118, size=1.15)
     scene.garnish(105)
 
 
@@ -74,10 +78,11 @@ def stir_fry(scene: Scene) -> None:
     else:
         scene.serve(PLATE, "fork")
     sauce = scene.sauce((190, 104, 40), 3)
-    pool(scene, sauce, 128, 126)
-    chunks = coated(scene.chunks + scene.having("aromatic", "fruit")[:1], sauce, 0.35)
-    scene.scatter(chunks, 36, 116, size=1.4)
+    pool(scene, sauce, 136, 134)
+    chunks = coated(scene.chunks + scene.having("fruit")[:1], sauce, 0.18)
+    scene.scatter(chunks, 40, 122, size=1.4)
     scene.scatter(chunks, 18, 92, size=1.4)
+    scene.scatter(scene.having("herb", "topping")[:2], 8, 105, size=1.3)
     scene.garnish(100)
 
 
@@ -85,7 +90,7 @@ def vegetables(scene: Scene) -> None:
     scene.serve(PLATTER)
     plants = scene.having(*PLANTS)[:5] or [food("carrot"), food("zucchini")]
     plants = coated(plants, scene.sauce(GOLD), 0.2)
-    scene.scatter(plants, 52, 158, 102, size=1.5)
+    scene.scatter(plants, 64, 168, 110, size=1.5)
     scene.scatter(plants + scene.having("meat")[:1], 22, 126, 76, size=1.5)
     scene.scatter(scene.having("cheese")[:1], 7, 110, 70)
     scene.garnish(130, 85)
@@ -95,11 +100,12 @@ def seafood(scene: Scene) -> None:
     scene.serve(PLATE, "fork")
     catch = scene.having("shellfish", "fish")[:3] or [food("shrimp")]
     if scene.called("tempura|fried|fritti|pepper squid|coconut"):
-        catch = [replace(item, colour=(242, 190, 96), accent=DOUGH) for item in catch]
+        catch = [replace(item, colour=(242, 190, 96), accent=GOLD) for item in catch]
+        scene.scatter([food("lettuce")], 12, 104, size=1.6)
     else:
-        pool(scene, scene.sauce((246, 208, 110), 3), 134, 130)
-    scene.scatter(scene.having(*PLANTS)[:3], 16, 118)
-    scene.arrange(catch, [*g.around(10, 98), *g.around(4, 38)], 1.75)
+        pool(scene, scene.sauce((246, 206, 100), 12), 142, 138)
+    scene.scatter(cooked(scene.having(*PLANTS))[:3], 16, 118)
+    scene.arrange(catch, [*g.around(9, 102), *g.around(3, 38)], 1.75)
     scene.arrange([scene.lead("lemon", "citrus")], [118 + 92j, 146 + 50j], 1.5)
     scene.garnish(110)
 

@@ -3,8 +3,23 @@
 import numpy as np
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import CHAR, CREAM, CRUST, DOUGH, GOLD, Colour, deeper, mix
-from engine.illustration.dishes.parts import dipping_sauce, greens, grill, roasted, sprinkle
+from engine.illustration.colour import (
+    CHAR,
+    CREAM,
+    CRUST,
+    DOUGH,
+    GOLD,
+    Colour,
+    deeper,
+    mix,
+)
+from engine.illustration.dishes.parts import (
+    dipping_sauce,
+    greens,
+    grill,
+    roasted,
+    sprinkle,
+)
 from engine.illustration.foods import Food, coated, food
 from engine.illustration.scene import PLANTS, PROTEINS, Scene
 from engine.illustration.shape import Shape
@@ -22,7 +37,7 @@ def _layer(scene: Scene, item: Food, half: float, level: float) -> float:
     at = level * 1j
     if item.group in (*PROTEINS, "pulse"):
         thick = 9 if item.shape == "rasher" else 22
-        colour = roasted(scene, item.colour)
+        colour = item.colour
         patty = Shape(colour, g.drum(half, half, thick * 1.3, 0.2)).fill(
             g.oval(half, half * 0.2), item.accent, 0.3
         )
@@ -42,14 +57,14 @@ def _layer(scene: Scene, item: Food, half: float, level: float) -> float:
         scene.put(
             Shape(mix(item.colour, (252, 190, 56), 0.5), g.smooth(corners, 0.12), lift=2).lit(3, 0.5), at - 4j
         )
-        return level - 5
+        return level - 12
     if item.group == "leaf" or item.shape == "shreds":
-        leaf = Shape(item.colour, g.frill(half + 16, half * 0.3, 17, 0.2), lift=3)
-        scene.put(leaf.lit(4, 0.3, 0.6, 10, toast=item.accent), at - 6j)
-        return level - 11
-    slices = Shape(item.colour, g.drum(half * 0.52, half * 0.52, 11, 0.3), lift=3).lit(
-        4, 0.6, edge=item.accent
-    )
+        leaf = Shape(item.colour, g.frill(half + 12, half * 0.24, 13, 0.16), lift=3)
+        scene.put(leaf.lit(4, 0.3, 0.6, 10, toast=item.accent), at - 10j)
+        return level - 15
+    slices = Shape(
+        item.accent if item.shape == "arc" else item.colour, g.drum(half * 0.52, half * 0.52, 11, 0.3), lift=3
+    ).lit(4, 0.6, edge=item.colour if item.shape == "arc" else item.accent)
     scene.put(slices, at - half * 0.46 - 8j, at + half * 0.46 - 6j)
     return level - 13
 
@@ -69,7 +84,7 @@ def burger(scene: Scene) -> None:
     extras = [item for item in _fillings(scene) if item.group not in ("pulse", "egg") and item != patty][:3]
     if not any(item.group == "leaf" or item.shape == "shreds" for item in extras):
         extras.append(food("lettuce"))
-    level = _stack(scene, [patty, *extras], 128, 66)
+    level = _stack(scene, [patty, *extras], 128, 70)
     dome = np.concatenate([g.arc(126, 98, 180, 360), g.arc(126, 24, 0, 180)])
     crown = Shape(_BUN, dome, lift=4).line(g.arc(126, 24, 0, 180), 16, DOUGH, 0.6, 0.4)
     for place in g.spread(scene.rng, 34, 96, 38):
@@ -86,7 +101,7 @@ def sandwich(scene: Scene) -> None:
         bread.line(g.wave(48, 0.5, 1) * g.polar(1, -28) + x + x * 0.12j, 7, CRUST, 0.55, 0.6)
     toast = bread.lit(3, 0.1, 0.25, 4, toast=GOLD)
     fillings = _fillings(scene)
-    level = 72.0
+    level = 76.0
     for tier in (fillings[:3], fillings[3:] or fillings[:2]):
         scene.put(toast, level * 1j)
         level = _stack(scene, tier, 132, level + 8) - 32
@@ -109,11 +124,11 @@ def sub(scene: Scene) -> None:
 
 def toast(scene: Scene) -> None:
     scene.serve(BOARD)
-    toppings = scene.having(*PROTEINS, *PLANTS, "fruit", "egg")[:3]
+    bits = scene.having(*PROTEINS, *PLANTS, "fruit", "egg")[:3]
     for place in (-128 + 8j, -6j, 128 + 8j):
         piece = Shape(DOUGH, g.blob(scene.rng, 58, 112, 0.02), turn=10, lift=6)
         scene.put(piece.lit(5, 0.1, 0.4, edge=CRUST, toast=GOLD), place)
-        scene.scatter(toppings, 14, 30, 78, place, 1.1)
+        scene.scatter(bits, 14, 30, 78, place, 1.1)
         scene.garnish(32, 76, place)
 
 
