@@ -1,0 +1,1 @@
+"""Explanations, what-ifs, audits and comparisons, built on evaluations."""

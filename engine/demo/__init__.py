@@ -1,0 +1,1 @@
+"""Builds the demo kitchen from its cookbook."""
