@@ -1,0 +1,1 @@
+"""The models that SCHGN and BC-PMLP are compared with."""

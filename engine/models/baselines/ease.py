@@ -1,0 +1,59 @@
+"""EASE (Steck, 2019): a ridge regression of each item on all the others, solved in closed form."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from engine.data.dataset import Dataset
+from engine.models.base import Model, Scorer
+from engine.models.baselines.config import EaseConfig
+from engine.models.devices import require_memory
+from engine.models.sparse import Rows
+from engine.models.trainer import Trainer
+
+L2_OPTIONS = (500.0, 30.0, 100.0, 250.0, 1000.0, 2000.0)
+BYTES_PER_PAIR = 20  # The Gram matrix, its factor, its inverse, the weights and their copy while saving.
+
+
+class EaseScorer(Scorer):
+    def __init__(self, history: Rows, weights: Tensor) -> None:
+        self.history, self.weights, self.device = history, weights, weights.device
+
+    def catalogue(self, users: Tensor) -> Tensor:
+        _, entries = self.history.of(users)
+        counts = self.history.counts(users)
+        return F.embedding_bag(
+            self.history.column[entries], self.weights, counts.cumsum(0) - counts, mode="sum"
+        )
+
+    def for_history(self, items: Tensor) -> Tensor:
+        return self.weights[items].sum(0)
+
+
+class Ease(Model[EaseConfig]):
+    weights: Tensor
+
+    def __init__(self, data: Dataset, config: EaseConfig) -> None:
+        super().__init__(data, config)
+        self.history = Rows(data.train)
+        self.register_buffer("weights", torch.empty(data.n_items, data.n_items))
+
+    @classmethod
+    def check(cls, data: Dataset, config: EaseConfig) -> None:
+        remedy = "It keeps a weight for every pair of items: import fewer items, or use another model."
+        require_memory("EASE", BYTES_PER_PAIR * data.n_items**2, remedy)
+
+    def fit(self, trainer: Trainer) -> None:
+        gram = torch.from_numpy((self.data.train.T @ self.data.train).toarray()).to(self.device)
+        counts = gram.diagonal().clone()
+
+        def solve(l2: float) -> Scorer:
+            gram.diagonal().copy_(counts + l2)
+            inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram))
+            torch.div(inverse, -inverse.diagonal(), out=self.weights).fill_diagonal_(0)
+            return self.scorer()
+
+        solve(trainer.choose("λ", [self.config.l2] if self.config.l2 else L2_OPTIONS, solve))
+
+    def scorer(self) -> Scorer:
+        return EaseScorer(self.history, self.weights)

@@ -1,0 +1,29 @@
+"""The same list for everyone: items by their number of train rows."""
+
+from torch import Tensor
+
+from engine.models.base import Model, Scorer
+from engine.models.config import Config
+from engine.models.trainer import Trainer
+
+
+class PopularityScorer(Scorer):
+    def __init__(self, counts: Tensor) -> None:
+        self.counts, self.device = counts, counts.device
+
+    def catalogue(self, users: Tensor) -> Tensor:
+        return self.counts.repeat(len(users), 1)
+
+    def candidates(self, users: Tensor, items: Tensor) -> Tensor:
+        return self.counts[items]
+
+    def for_history(self, items: Tensor) -> Tensor:
+        return self.counts.clone()
+
+
+class Popularity(Model[Config]):
+    def fit(self, trainer: Trainer) -> None:
+        """The counts come with the data, so there is nothing to learn."""
+
+    def scorer(self) -> Scorer:
+        return PopularityScorer(self.popularity)

@@ -1,0 +1,51 @@
+"""What every model's typed settings have in common. Free of torch, so that listing checkpoints is quick."""
+
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+
+Preset = Literal["tuned", "paper"]
+
+
+class Config(BaseModel):
+    """Field defaults are the `tuned` preset; `paper` lists where the paper differs from them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    paper: ClassVar[dict[str, Any] | None] = None
+
+    preset: Preset = "tuned"
+    seed: int = Field(0, ge=0, lt=2**32)
+
+    @classmethod
+    def build(cls, model: str, settings: dict[str, Any]) -> Self:
+        """The preset named in `settings`, with the other settings laid over it."""
+        preset = cls.paper if settings.get("preset") == "paper" else {}
+        if preset is None:
+            raise PalateError(f"{model} has no paper preset. Leave the preset out.")
+        try:
+            return cls(**{**preset, **settings})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = problem["loc"][0] if problem["loc"] else "settings"
+            if problem["type"] == "extra_forbidden":
+                known = ", ".join(cls.model_fields)
+                raise PalateError(f"{model} has no setting {name!r}. Its settings are {known}.") from None
+            raise PalateError(
+                f"{name} cannot be {problem['input']!r} for {model}. {problem['msg']}."
+            ) from None
+
+    def resolved(self, data: Dataset) -> Self:
+        """These settings as they apply to `data`, in one spelling, so that equal models share a checkpoint."""
+        return self
+
+
+class GradientConfig(Config):
+    """The schedule of a model that learns by gradient descent."""
+
+    epochs: int = Field(60, ge=1)
+    learning_rate: float = Field(0.01, gt=0)
+    patience: int = Field(4, ge=1, description="Validations without a new best before training stops")
+    validate_every: int = Field(1, ge=1, description="Epochs")

@@ -1,0 +1,55 @@
+"""Every model by name. Classes are named in text so that torch loads only when a model is needed."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from engine.errors import PalateError
+
+if TYPE_CHECKING:
+    from engine.models.base import Model
+    from engine.models.config import Config
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    summary: str
+    model_path: str
+    config_path: str
+
+    @property
+    def model(self) -> "type[Model[Any]]":
+        return resolve_name(f"engine.models.{self.model_path}")
+
+    @property
+    def config(self) -> "type[Config]":
+        return resolve_name(f"engine.models.{self.config_path}")
+
+
+MODELS = {
+    "schgn": Entry(
+        "SCHGN",
+        "A calorie-aware graph network with attention over ingredients",
+        "schgn.model:Schgn",
+        "schgn.config:SchgnConfig",
+    ),
+    "ease": Entry(
+        "EASE",
+        "A linear model of which items are chosen together",
+        "baselines.ease:Ease",
+        "baselines.config:EaseConfig",
+    ),
+    "popularity": Entry(
+        "Popularity",
+        "The most chosen items, the same for everyone",
+        "baselines.popularity:Popularity",
+        "config:Config",
+    ),
+}
+
+
+def entry(name: str) -> Entry:
+    if name not in MODELS:
+        raise PalateError(f"There is no model called {name!r}. Choose from {', '.join(MODELS)}.")
+    return MODELS[name]

@@ -1,0 +1,75 @@
+"""SCHGN's settings, and those of HAFR and Cal-HAFR, which are SCHGN with parts left out."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BeforeValidator, Field
+
+from engine.data.dataset import Dataset
+from engine.data.levels import Binning
+from engine.models.config import GradientConfig
+
+Part = Literal["calories", "ssl", "images", "graph"]
+
+
+def _part_names(value: Any) -> Any:
+    names = [value] if isinstance(value, str) else value
+    return sorted({"ssl" if name == "self-supervision" else name for name in names})
+
+
+class SchgnConfig(GradientConfig):
+    paper: ClassVar[dict[str, Any]] = {
+        "binning": "uniform",
+        "alpha_ssl": 0.008,
+        "attention_width": 64,
+        "prediction_width": 64,
+        "title_words": False,
+        "user_ids": True,
+        "history_power": 1.0,
+        "objective": "pairwise",
+        "epochs": 30,
+        "learning_rate": 0.0005,
+        "patience": 10,
+        "validate_every": 3,
+    }
+
+    levels: int = Field(10, ge=1, le=1000)
+    binning: Binning = "equal-frequency"
+    alpha_ssl: float = Field(0.1, ge=0, description="The weight of the self-supervised loss (Eq. 13)")
+    without: Annotated[tuple[Part, ...], BeforeValidator(_part_names)] = ()
+
+    width: int = Field(64, ge=2, multiple_of=2, description="d, the size of every embedding")
+    attention_width: int = Field(16, ge=1, description="Hidden units in Eq. 8 and 10")
+    prediction_width: int = Field(16, ge=1, description="Hidden units in Eq. 12")
+    title_words: bool = Field(True, description="Words of a recipe's name are neighbours of its node")
+    user_ids: bool = Field(False, description="An embedding per user; without, a user is their history")
+    history_power: float = Field(
+        0.5, ge=0, description="A user's messages are divided by |N_u| to this power"
+    )
+
+    objective: Literal["listwise", "pairwise"] = "listwise"
+    epochs: int = Field(30, ge=1)
+    learning_rate: float = Field(0.01, gt=0)
+    patience: int = Field(3, ge=1)
+    validate_every: int = Field(5, ge=1)
+    batch_size: int = Field(512, ge=1, description="Pairwise: rows per step")
+    negatives: int = Field(
+        512, ge=1, description="Listwise: items that a step's users are all scored against"
+    )
+    held_back: float = Field(
+        0.35, gt=0, lt=1, description="Listwise: the share of a history that is predicted"
+    )
+    id_dropout: float = Field(0.1, ge=0, lt=1, description="Listwise: the chance that a recipe loses its id")
+    l2: float = Field(15.0, ge=0, description="Listwise: on id embeddings, against the loss summed over rows")
+    attribute_l2: float = Field(40.0, ge=0, description="Listwise: the same on ingredients, levels and words")
+    weight_l2: float = Field(
+        100.0, ge=0, description="Listwise: the same on the layers' distance from their start"
+    )
+
+    def resolved(self, data: Dataset) -> Self:
+        """`--without ssl` is spelt α = 0, and settings that cannot matter return to their defaults."""
+        update: dict[str, Any] = {"without": tuple(part for part in self.without if part != "ssl")}
+        if "ssl" in self.without:
+            update["alpha_ssl"] = 0.0
+        if "calories" in self.without:
+            update["levels"] = type(self).model_fields["levels"].default
+        return self.model_copy(update=update)

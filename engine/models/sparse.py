@@ -1,0 +1,90 @@
+"""Sparse 0/1 matrices on the device: products with them, their rows, and membership tests."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+
+from engine.data.dataset import owners
+
+
+class SparseProduct(nn.Module):
+    """`matrix @ table` for a fixed matrix. Keeping the transpose spares the backward pass a sort per step."""
+
+    matrix: Tensor
+    transpose: Tensor
+
+    def __init__(self, matrix: csr_array) -> None:
+        super().__init__()
+        self.register_buffer("matrix", sparse_tensor(matrix), persistent=False)
+        self.register_buffer("transpose", sparse_tensor(csr_array(matrix.T)), persistent=False)
+
+    def forward(self, table: Tensor) -> Tensor:
+        return _Product.apply(self.matrix, self.transpose, table)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, matrix: Tensor, transpose: Tensor, table: Tensor) -> Tensor:
+        ctx.transpose = transpose
+        return matrix @ table
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[None, None, Tensor]:
+        return None, None, ctx.transpose @ gradients[0].contiguous()
+
+
+class Rows(nn.Module):
+    """The entries of a matrix, such as the train rows: entry n is at (`owner[n]`, `column[n]`)."""
+
+    starts: Tensor
+    owner: Tensor
+    column: Tensor
+    gaps: Tensor
+
+    def __init__(self, matrix: csr_array) -> None:
+        super().__init__()
+        matrix = matrix.sorted_indices()
+        owner, self.width = owners(matrix), matrix.shape[1]
+        # Empty cells before each entry, counted through the whole matrix: sorted, so it can be searched.
+        gaps = owner * self.width + matrix.indices - np.arange(matrix.nnz)
+        arrays = {"starts": matrix.indptr, "owner": owner, "column": matrix.indices, "gaps": gaps}
+        for name, array in arrays.items():
+            self.register_buffer(name, torch.tensor(array, dtype=torch.int64), persistent=False)
+
+    def counts(self, rows: Tensor) -> Tensor:
+        return self.starts[rows + 1] - self.starts[rows]
+
+    def of(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """Every entry of these rows, as (position in `rows`, entry number)."""
+        counts = self.counts(rows)
+        position = torch.repeat_interleave(counts)
+        shift = self.starts[rows] - (counts.cumsum(0) - counts)
+        return position, torch.arange(len(position), device=rows.device) + shift[position]
+
+    def draw_absent(self, rows: Tensor) -> Tensor:
+        """For each row, a uniformly drawn column that it lacks. Exact, with no rejection loop.
+
+        A full row lacks none and gets the last column: leave such rows out with `counts`.
+        """
+        free = self.width - self.counts(rows)
+        nth = torch.randint(2**62, rows.shape, device=rows.device) % free.clamp(min=1)
+        start = self.starts[rows]
+        skipped = torch.searchsorted(self.gaps, rows * self.width - start + nth, right=True) - start
+        return (nth + skipped).clamp(max=self.width - 1)
+
+
+def sparse_tensor(matrix: csr_array) -> Tensor:
+    matrix = matrix.sorted_indices()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
+        return torch.sparse_csr_tensor(
+            torch.tensor(matrix.indptr, dtype=torch.int32),
+            torch.tensor(matrix.indices, dtype=torch.int32),
+            torch.tensor(matrix.data, dtype=torch.float32),
+            matrix.shape,
+            check_invariants=False,
+        )

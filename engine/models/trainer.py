@@ -1,0 +1,115 @@
+"""The one training loop: epochs, early stopping on valid rows, and the learning curve."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from engine.errors import PalateError
+from engine.models.base import Scorer
+from engine.models.config import GradientConfig
+from engine.models.stepping import Batch, Loss, Stepper
+from engine.progress import CurvePoint, Progress, Report, silent
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What a stage is judged by on valid rows."""
+
+    name: str
+    compute: Callable[[], float]
+    higher_is_better: bool = True
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One run of gradient descent, with Adam, on the sum of `losses`.
+
+    batches: gives one epoch. Each loss is called with a batch's tensors as its arguments.
+    measure: None runs every epoch and keeps the last.
+    averaging: validate and keep a moving average of the weights, with this decay per step.
+    static: batches have few distinct shapes and the losses never wait for the device (no `.item()`, no
+        boolean indexing), so that on a GPU a step can be captured as a CUDA graph. The losses must then
+        share no intermediate tensor, since they run side by side.
+    """
+
+    name: str
+    parameters: Sequence[Tensor]
+    batches: Callable[[], Iterable[Batch]]
+    losses: Sequence[Loss]
+    schedule: GradientConfig
+    measure: Measure | None
+    averaging: float = 0.0
+    static: bool = False
+
+
+class Trainer:
+    """Runs a model's stages and choices, and records what the valid rows decided.
+
+    validate: the NDCG@10 of a scorer on valid rows; None when there are none to look at.
+    decisions: those of an earlier fit, to follow in place of validating.
+    """
+
+    def __init__(
+        self,
+        validate: Callable[[Scorer], float] | None,
+        report: Report = silent,
+        decisions: dict[str, float] | None = None,
+    ) -> None:
+        self.validate = validate
+        self.report = report
+        self.decisions = dict(decisions or {})
+        self.curve: list[CurvePoint] = []
+        self._started = time.perf_counter()
+
+    def ranking(self, scorer: Callable[[], Scorer]) -> Measure:
+        """The usual measure: how well the scorer, made afresh each time, ranks the valid rows."""
+        return Measure("NDCG@10", lambda: self.validate(scorer()) if self.validate else math.nan)
+
+    @torch.no_grad()
+    def choose(self, name: str, options: Sequence[float], scorer: Callable[[float], Scorer]) -> float:
+        """The option whose scorer ranks the valid rows best; without valid rows, the first."""
+        if self.validate and len(options) > 1:
+            results = []
+            for done, option in enumerate(options):
+                self.report(Progress(f"Choosing {name}", done, len(options)))
+                results.append(self.validate(scorer(option)))
+            self.decisions[name] = options[results.index(max(results))]
+        return self.decisions.setdefault(name, options[0])
+
+    def run(self, stage: Stage) -> None:
+        """Train, and leave the parameters as they were at the best validation."""
+        schedule, measure = stage.schedule, stage.measure if self.validate else None
+        decision = f"{stage.name} epochs"
+        epochs = int(self.decisions.setdefault(decision, schedule.epochs))
+        stepper = Stepper(
+            stage.parameters, stage.losses, schedule.learning_rate, stage.averaging, stage.static
+        )
+        best, best_weights, stale = -math.inf, None, 0
+        self.report(Progress(stage.name, 0, epochs))
+        for epoch in range(1, epochs + 1):
+            loss = stepper.epoch(stage.batches())
+            if not math.isfinite(loss) or not stepper.is_finite():
+                raise PalateError(
+                    f"Training diverged in epoch {epoch} of {stage.name}: the loss is no longer a finite number "
+                    f"(NaN). Lower the learning rate from {schedule.learning_rate:g}. Nothing was saved."
+                )
+            valid = None
+            if measure and (epoch % schedule.validate_every == 0 or epoch == epochs):
+                with torch.no_grad(), stepper.averaged():
+                    valid = measure.compute()
+                merit = valid if measure.higher_is_better else -valid
+                stale = 0 if merit >= best else stale + 1
+                if not stale:
+                    best, best_weights, self.decisions[decision] = merit, stepper.snapshot(), epoch
+            seconds = time.perf_counter() - self._started
+            self.curve.append(
+                CurvePoint(stage.name, epoch, seconds, loss, measure.name if measure else "", valid)
+            )
+            self.report(Progress(stage.name, epoch, epochs, self.curve[-1]))
+            if stale >= schedule.patience:
+                break
+        stepper.finish(best_weights or stepper.snapshot())

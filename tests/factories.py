@@ -1,0 +1,62 @@
+"""Small data sets and scorers for tests."""
+
+import numpy as np
+import pandas as pd
+import torch
+
+from engine.data.build import build_dataset
+from engine.data.dataset import Split
+from engine.evaluation.selection import fit
+from engine.models.base import Scorer
+from engine.models.registry import entry
+from engine.workspace.checkpoints import Spec
+
+
+class MatrixScorer(Scorer):
+    device = torch.device("cpu")
+
+    def __init__(self, scores):
+        self.scores = torch.as_tensor(scores, dtype=torch.float32)
+
+    def catalogue(self, users):
+        return self.scores[users]
+
+
+def dataset(rows, recipes=None):
+    """From (user, item, "train" | "valid" | "test") and, optionally, a list of recipe dicts."""
+    table = pd.DataFrame(
+        [(str(u), str(i), Split[s.upper()]) for u, i, s in rows], columns=["user_id", "item_id", "split"]
+    )
+    return build_dataset(table, None if recipes is None else pd.DataFrame(recipes))[0]
+
+
+def planted(n_users=80, n_items=48, per_user=10, seed=0, photos=True):
+    """Four clubs. A user only chooses items of their own club (index % 4), which share ingredients and kcal."""
+    rng = np.random.default_rng(seed)
+    recipes = pd.DataFrame(
+        {
+            "item_id": str(i),
+            "name": f"Dish {i}",
+            "calories": 150.0 + 200 * (i % 4) + i,
+            "ingredients": [
+                "salt",
+                *(f"club {i % 4} food {g}" for g in rng.choice(6, 1 + i % 5, replace=False)),
+            ],
+        }
+        for i in range(n_items)
+    )
+    rows = pd.DataFrame(
+        {"user_id": str(u), "item_id": str(i), "rating": float(rng.integers(3, 6))}
+        for u in range(n_users)
+        for i in rng.choice(np.arange(u % 4, n_items, 4), per_user, replace=False)
+    )
+    data = build_dataset(rows, recipes)[0]
+    if not photos:
+        return data
+    features = (np.eye(4, 8)[np.arange(n_items) % 4] + rng.normal(0, 0.1, (n_items, 8))).astype(np.float16)
+    return type(data)(data.users, data.items.assign(has_features=True), data.rows, features)
+
+
+def train(data, model, device="cpu", **settings):
+    """The Fit, without a workspace."""
+    return fit(entry(model).model, Spec.of(data, model, **settings).config, data, torch.device(device))

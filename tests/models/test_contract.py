@@ -1,0 +1,131 @@
+"""What every model must do."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load, save
+
+from engine.data.dataset import Split, row_of
+from engine.errors import PalateError
+from engine.evaluation.protocols import evaluate
+from engine.evaluation.ranker import Ranker
+from engine.models.config import GradientConfig
+from engine.models.registry import MODELS, entry
+from tests.factories import dataset, planted, train
+
+DATA = planted()
+USERS = torch.arange(DATA.n_users)
+VARIANTS = [(name, "tuned") for name in MODELS] + [(n, "paper") for n in MODELS if entry(n).config.paper]
+every_model = pytest.mark.parametrize(("name", "preset"), VARIANTS)
+# The papers' schedules suit a million rows; these suit five hundred.
+SMALL_DATA = {("schgn", "paper"): {"batch_size": 64, "learning_rate": 0.01, "epochs": 8}}
+
+
+def briefly(data, name, preset, **settings):
+    schedule = {field: 2 for field in entry(name).config.model_fields if field.endswith("epochs")}
+    return train(data, name, preset=preset, **schedule, **settings).model
+
+
+@cache
+def trained(name, preset):
+    return train(DATA, name, preset=preset, **SMALL_DATA.get((name, preset), {})).model
+
+
+@pytest.mark.parametrize(("name", "preset"), [variant for variant in VARIANTS if variant[0] != "popularity"])
+def test_learns_a_planted_pattern(name, preset):
+    first = Ranker(trained(name, preset).scorer(), DATA).lists(USERS.numpy(), 3).items
+    assert (first % 4 == USERS.numpy()[:, None] % 4).mean() > 0.8  # Chance is 0.12.
+
+
+@every_model
+def test_a_score_does_not_depend_on_the_batch(name, preset):
+    scorer = trained(name, preset).scorer()
+    whole = scorer.catalogue(USERS)
+    users, items = torch.tensor([7, 3, 7]), torch.tensor([[5, 1, 40], [47, 0, 1], [40, 1, 5]])
+    assert whole.shape == (DATA.n_users, DATA.n_items) and whole.dtype == torch.float32
+    torch.testing.assert_close(scorer.catalogue(users), whole[users], atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(
+        scorer.candidates(users, items), whole[users].gather(1, items), atol=1e-4, rtol=1e-4
+    )
+
+
+@every_model
+def test_saved_weights_give_the_same_scores(name, preset):
+    model = trained(name, preset)
+    weights = load(save({key: value.contiguous() for key, value in model.state_dict().items()}))
+    restored = type(model)(DATA, model.config).restore(weights)
+    torch.testing.assert_close(restored.scorer().catalogue(USERS), model.scorer().catalogue(USERS))
+
+
+@every_model
+def test_a_history_scores_as_its_owner_or_is_refused(name, preset):
+    scorer = trained(name, preset).scorer()
+    try:
+        scores = scorer.for_history(torch.tensor(row_of(DATA.train, 5)))
+    except PalateError as error:
+        assert "cannot" in str(error)
+    else:
+        torch.testing.assert_close(scores, scorer.catalogue(USERS[5:6])[0], atol=1e-4, rtol=1e-4)
+
+
+@every_model
+def test_test_rows_change_no_weight(name, preset):
+    test = DATA.rows["split"] == Split.TEST
+    moved = DATA.rows.assign(item=DATA.rows["item"].mask(test, (DATA.rows["item"] + 1) % DATA.n_items))
+    moved = moved.assign(rating=moved["rating"].mask(test, 9.0)).sort_values(["user", "item"])
+    first, second = (briefly(data, name, preset) for data in (DATA, replace(DATA, rows=moved)))
+    torch.testing.assert_close(first.state_dict(), second.state_dict(), atol=0, rtol=0)
+    assert torch.equal(first.scorer().catalogue(USERS), second.scorer().catalogue(USERS))
+
+
+@every_model
+def test_awkward_data_trains_and_scores(name, preset):
+    recipes = [
+        {"item_id": "0", "calories": 100.0, "ingredients": [f"food {n}" for n in range(60)]},
+        {"item_id": "1", "calories": 400_000.0, "ingredients": []},
+        {"item_id": "2", "ingredients": ["food 1"]},
+        {"item_id": "3"},
+        {"item_id": "4", "calories": 100.0, "ingredients": ["food 1", "food 2"]},
+    ]
+    rows = [("all", item, "train") for item in range(4)] + [("all", 4, "valid"), ("only test", 4, "test")]
+    rows += [("one", 0, "train"), ("one", 2, "test"), *(("three", item, "train") for item in range(3))]
+    data = dataset(rows, recipes)
+    photos = np.arange(5) % 2 == 0
+    features = np.eye(5, 4, dtype=np.float16) * photos[:, None]
+    data = replace(data, items=data.items.assign(has_features=photos), image_features=features)
+    scorer = briefly(data, name, preset).scorer()
+    lists = Ranker(scorer, data).lists(
+        np.array([data.user_index(u) for u in ("all", "three", "only test")]), 10
+    )
+    assert (lists.items >= 0).sum(1).tolist() == [0, 2, 5]
+    assert evaluate(scorer, data).per_user("hit@10").tolist() == [1, 1]
+
+
+@every_model
+def test_a_user_who_has_seen_everything_ends_training(name, preset):
+    data = dataset([("all", item, "train") for item in range(3)], [{"item_id": "0", "ingredients": ["egg"]}])
+    data = replace(
+        data, items=data.items.assign(has_features=True), image_features=np.eye(3, dtype=np.float16)
+    )
+    assert (Ranker(briefly(data, name, preset).scorer(), data).lists(np.array([0]), 3).items < 0).all()
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if issubclass(entry(name).config, GradientConfig)])
+def test_a_diverging_loss_stops_training(name):
+    with pytest.raises(PalateError, match="learning rate"):
+        briefly(DATA, name, "tuned", learning_rate=1e30)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
+@every_model
+def test_gpu_training_learns_and_scores_as_on_a_cpu(name, preset):
+    model = train(DATA, name, "cuda", preset=preset, **SMALL_DATA.get((name, preset), {})).model
+    on_cpu = type(model)(DATA, model.config).restore(model.state_dict()).scorer()
+    torch.testing.assert_close(
+        model.scorer().catalogue(USERS.cuda()).cpu(), on_cpu.catalogue(USERS), atol=1e-4, rtol=1e-4
+    )
+    reference = evaluate(trained(name, preset).scorer(), DATA).estimate("ndcg@10").mean
+    assert evaluate(model.scorer(), DATA).estimate("ndcg@10").mean > reference - 0.1
