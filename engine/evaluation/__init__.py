@@ -1,0 +1,1 @@
+"""Ranking, per-user metrics and their intervals, under the full and the sampled protocol."""

@@ -1,0 +1,62 @@
+"""From a matrix of scores to lists and ranks. Ties break by a hash, since ids often carry popularity."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.evaluation.hashing import pair_hash
+
+EXCLUDED = -math.inf  # The score of an item that may not be listed.
+NO_ITEM = -1  # Pads a list that ran out of items.
+TIE_SEED = 0
+
+
+class Standing(NamedTuple):
+    """Where some columns stand in their rows, each [rows, columns asked about]."""
+
+    rank: Tensor  # 1 is first.
+    beaten: Tensor  # Listable columns with a lower score, a tie counting half (the column's own too).
+
+
+def top_columns(scores: Tensor, users: Tensor, items: Tensor, k: int) -> Tensor:
+    """The k best columns of each row, best first, padded with NO_ITEM.
+
+    scores is [users, n]; items, [n] or [users, n], names its columns for the tie-break.
+    """
+    values, columns = scores.topk(min(k + 1, scores.shape[1]))
+    tied = ((values[:, 1:] == values[:, :-1]) & (values[:, 1:] > EXCLUDED)).any(1).nonzero()[:, 0]
+    if len(tied):
+        # Only columns that reach some row's cut can be listed, and with tied counts those are few.
+        reach = (scores[tied] >= values[tied, -1:]).any(0).nonzero()[:, 0]
+        keys = _keys(scores[tied[:, None], reach], users[tied], items.expand_as(scores)[tied[:, None], reach])
+        columns[tied] = reach[keys.topk(columns.shape[1]).indices]
+    columns = columns.masked_fill(values == EXCLUDED, NO_ITEM)[:, :k]
+    return torch.nn.functional.pad(columns, (0, k - columns.shape[1]), value=NO_ITEM)
+
+
+def standing(scores: Tensor, users: Tensor, items: Tensor, columns: Tensor) -> Standing:
+    """The standing of `columns`, [users, m], in the order that `top_columns` lists."""
+    ordered, own = _sort_rows(scores), scores.gather(1, columns)
+    below, not_above = torch.searchsorted(ordered, own), torch.searchsorted(ordered, own, right=True)
+    excluded = torch.searchsorted(ordered, torch.full_like(own[:, :1], EXCLUDED), right=True)
+    rank = scores.shape[1] - not_above + 1
+    tied = ((not_above - below > 1) & (own > EXCLUDED)).any(1).nonzero()[:, 0]
+    if len(tied):
+        keys = _keys(scores[tied], users[tied], items if items.dim() == 1 else items[tied])
+        rank[tied] = scores.shape[1] - torch.searchsorted(_sort_rows(keys), keys.gather(1, columns[tied]))
+    return Standing(rank, (below + not_above).double() / 2 - excluded)
+
+
+def _keys(scores: Tensor, users: Tensor, items: Tensor) -> Tensor:
+    """Distinct int64 in the order of (score, hash)."""
+    bits = (scores + 0.0).view(torch.int32)  # Adding zero turns −0.0 into 0.0.
+    ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)
+    return (ordered.long() << 32) | pair_hash(users[:, None], items, TIE_SEED)
+
+
+def _sort_rows(values: Tensor) -> Tensor:
+    # numpy's vectorised sort is over ten times quicker than torch's on a CPU.
+    return values.sort().values if values.is_cuda else torch.from_numpy(np.sort(values.numpy()))

@@ -1,0 +1,161 @@
+"""What one evaluation found, kept per user so that any metric, slice or comparison follows from it."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.data.dataset import Dataset, Split, owners
+from engine.errors import PalateError
+from engine.evaluation import metrics
+from engine.evaluation.intervals import Estimate, estimate, estimates
+
+Z_95 = 1.96
+ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short")
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """`full` ranks the catalogue; `sampled` ranks a user's held-out items among drawn unseen ones.
+
+    max_users: judge a seeded sample of this many users, the same for every model, when there are more.
+    """
+
+    name: Literal["full", "sampled"] = "full"
+    split: Split = Split.TEST
+    negatives: int = 500
+    repeats: int = 10
+    uniform: bool = False
+    max_users: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.name not in ("full", "sampled"):
+            raise PalateError(f"There is no protocol called {self.name!r}. Choose full or sampled.")
+
+    def held_out(self, data: Dataset) -> csr_array:
+        return data.test if self.split == Split.TEST else data.valid
+
+    def users(self, data: Dataset) -> np.ndarray:
+        """Who is judged: users with held-out rows, in index order."""
+        users = np.flatnonzero(np.diff(self.held_out(data).indptr))
+        return np.sort(np.random.default_rng(0).permutation(users)[: self.max_users])
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Arrays run over `users`, the judged users' indices; the full protocol has one repeat.
+
+    lists: [users, 50] under the full protocol, padded with NO_ITEM; no columns under the sampled one.
+    ranks: [repeats, entries of `held_out`]. auc and first (the top item): [repeats, users].
+    coverage: [50, 2], see `metrics.coverage`. short: [users], whether they had too few unseen items to draw.
+    """
+
+    data: Dataset
+    protocol: Protocol
+    users: np.ndarray
+    lists: np.ndarray
+    ranks: np.ndarray
+    auc: np.ndarray
+    first: np.ndarray
+    coverage: np.ndarray
+    short: np.ndarray
+    _estimates: dict[str, Estimate] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def held_out(self) -> csr_array:
+        """The judged users' held-out items."""
+        return self.protocol.held_out(self.data)[self.users]
+
+    @cached_property
+    def owner(self) -> np.ndarray:
+        """For each held-out row, its user's position in `users`."""
+        return owners(self.held_out)
+
+    def per_user(self, name: str, among: np.ndarray | None = None) -> np.ndarray:
+        """A metric such as "ndcg@10" for each of `users`; NaN where it is undefined.
+
+        among: a mask of items. Only held-out rows of these count, for a metric with a cut-off.
+        """
+        metric, k = metrics.parse_metric(name)
+        if metric == "coverage":
+            raise PalateError("Coverage describes all lists together, so it has no value per diner.")
+        if metric == "auc":
+            return self.auc.mean(0, dtype=np.float64)
+        if metric == "cer":
+            errors = np.ma.masked_invalid(
+                metrics.calorie_error(self.first, self.held_out, self.data.calories)
+            )
+            return errors.mean(0).filled(np.nan)
+        rows = slice(None) if among is None else among[self.held_out.indices]
+        owner, count = self.owner[rows], len(self.users)
+        return np.mean([metrics.rank_metric(metric, k, ranks[rows], owner, count) for ranks in self.ranks], 0)
+
+    def estimate(self, name: str) -> Estimate:
+        if name not in self._estimates:
+            metric, k = metrics.parse_metric(name)
+            if metric == "coverage":
+                share, error = map(float, self.coverage[k - 1])
+                found = Estimate(share, max(0.0, share - Z_95 * error), min(1.0, share + Z_95 * error))
+            else:
+                found = estimate(self.per_user(name))
+            self._estimates[name] = found
+        return self._estimates[name]
+
+    def minus(self, other: "Evaluation", name: str) -> Estimate:
+        """The paired difference of a per-user metric."""
+        if self.protocol != other.protocol or not np.array_equal(self.users, other.users):
+            raise PalateError(
+                "These results differ in protocol or diners. Evaluate both models the same way."
+            )
+        return estimate(self.per_user(name) - other.per_user(name))
+
+    def summary(self) -> dict[str, Estimate]:
+        """Every metric that this data set defines."""
+        names = [f"{metric}@{k}" for metric in metrics.METRICS_AT_K for k in metrics.KS]
+        found = {name: self.estimate(name) for name in (*names, *metrics.METRICS_WITHOUT_K)}
+        return {name: value for name, value in found.items() if np.isfinite(value.mean)}
+
+    def slices(self, name: str) -> dict[str, tuple[int, Estimate]]:
+        """Users counted and a rank metric, for the cases that a mean hides."""
+        values, activity = self.per_user(name), self.data.activity[self.users]
+        columns = {
+            "no train rows": np.where(activity == 0, values, np.nan),
+            "one train row": np.where(activity == 1, values, np.nan),
+            "items absent from train": self.per_user(name, among=self.data.popularity == 0),
+        }
+        table = np.column_stack(list(columns.values()))
+        counts = np.isfinite(table).sum(0).tolist()
+        return {key: (n, value) for key, n, value in zip(columns, counts, estimates(table), strict=True) if n}
+
+    @property
+    def left_out(self) -> int:
+        """Users with no held-out rows."""
+        return int((np.diff(self.protocol.held_out(self.data).indptr) == 0).sum())
+
+    @property
+    def notes(self) -> list[str]:
+        eligible, split = self.data.n_users - self.left_out, self.protocol.split.name.lower()
+        cold, short = int((self.data.activity[self.users] == 0).sum()), int(self.short.sum())
+        notes = {
+            f"Measured on a seeded sample of {len(self.users):,} of {eligible:,} users.": len(self.users)
+            < eligible,
+            f"Users with no {split} rows, who are left out: {self.left_out:,}.": self.left_out,
+            f"Users with no train rows, who get the popularity list and stay in the mean: {cold:,}.": cold,
+            f"Users with fewer than {self.protocol.negatives} unseen items to draw, "
+            f"for whom all of them are used: {short:,}.": short,
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def to_json(self) -> dict[str, Any]:
+        slices = self.slices("ndcg@10")
+        return {
+            "protocol": self.protocol.name,
+            "split": self.protocol.split.name.lower(),
+            "users": len(self.users),
+            "users_left_out": self.left_out,
+            "notes": self.notes,
+            "metrics": {name: asdict(value) for name, value in self.summary().items()},
+            "slices": {key: {"users": n, "ndcg@10": asdict(value)} for key, (n, value) in slices.items()},
+        }

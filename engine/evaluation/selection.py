@@ -1,0 +1,67 @@
+"""Fitting a model so that valid rows make its choices and test rows touch nothing."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from engine.data.dataset import Dataset, Split
+from engine.data.splits import with_stand_in_valid
+from engine.errors import PalateError
+from engine.evaluation.metrics import list_metric
+from engine.evaluation.protocols import evaluate
+from engine.evaluation.ranker import Ranker
+from engine.evaluation.result import Protocol
+from engine.models.base import Model, Scorer
+from engine.models.config import Config
+from engine.models.trainer import Trainer
+from engine.progress import CurvePoint, Report, silent
+
+VALIDATION = Protocol(split=Split.VALID, max_users=6500)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """valid: each metric's mean on valid rows, or on their stand-in before the final fit."""
+
+    model: Model[Any]
+    curve: list[CurvePoint]
+    decisions: dict[str, float]
+    valid: dict[str, float]
+    seconds: float
+
+
+def fit(
+    kind: type[Model[Any]], config: Config, data: Dataset, device: torch.device, report: Report = silent
+) -> Fit:
+    if not data.train.nnz:
+        raise PalateError("This data set has no train rows to learn from. Mark some in its split column.")
+    kind.check(data, config)
+    started = time.perf_counter()
+    visible = data.without_test()
+    choosing = visible if visible.valid.nnz else with_stand_in_valid(visible)
+    users = VALIDATION.users(choosing)
+
+    def validate(scorer: Scorer) -> float:
+        lists = Ranker(scorer, choosing, Split.VALID).lists(users, 10)
+        return float(np.mean(list_metric("ndcg@10", lists.items, choosing.valid[users])))
+
+    trainer = Trainer(validate if len(users) else None, report)
+    model = _train(kind, config, choosing, device, trainer)
+    summary = evaluate(model.scorer(), choosing, VALIDATION, report).summary() if len(users) else {}
+    if choosing is not visible and len(users):
+        model = _train(kind, config, visible, device, Trainer(None, report, trainer.decisions))
+    valid = {name: value.mean for name, value in summary.items()}
+    return Fit(model, trainer.curve, trainer.decisions, valid, time.perf_counter() - started)
+
+
+def _train(
+    kind: type[Model[Any]], config: Config, data: Dataset, device: torch.device, trainer: Trainer
+) -> Model[Any]:
+    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+        torch.manual_seed(config.seed)
+        model = kind(data, config).to(device)
+        model.fit(trainer)
+    return model.requires_grad_(False).eval()
