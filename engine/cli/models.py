@@ -1,0 +1,39 @@
+"""Commands that make and list checkpoints."""
+
+from engine.cli.options import Choice, Name, with_choice
+from engine.cli.output import print_table, progress_bar, remark
+
+
+def list_() -> None:
+    """List the data sets and their checkpoints."""
+    from engine import Workspace
+
+    listing = Workspace().listing()
+    for stored, checkpoints in listing.checkpoints.items():
+        sizes = f"{stored.n_users:,} users, {stored.n_items:,} items, {stored.n_rows:,} rows"
+        print(f"{stored.name}: {sizes}{' (simulated diners)' if stored.simulated else ''}")
+        if checkpoints:
+            rows = [
+                (f"  {c.spec.model}", c.spec.label, _valid(c.valid), f"{c.seconds:.0f} s on {c.device}")
+                for c in checkpoints
+            ]
+            print_table(("  model", "checkpoint", "valid NDCG@10", "trained in"), rows)
+    remark(*listing.problems)
+
+
+@with_choice
+def train(name: Name, choice: Choice) -> None:
+    """Train a model and store its checkpoint. One that exists with the same settings is kept."""
+    from engine import Workspace
+
+    with progress_bar() as report:
+        checkpoint = Workspace().train(name, report=report, **choice.settings).checkpoint
+    remark(*checkpoint.notes)
+    print(
+        f"{checkpoint.spec.label} on {name}: valid NDCG@10 {_valid(checkpoint.valid)}, "
+        f"trained in {checkpoint.seconds:.0f} s on {checkpoint.device}."
+    )
+
+
+def _valid(metrics: dict[str, float]) -> str:
+    return f"{metrics['ndcg@10']:.4f}" if metrics else "not measured"

@@ -1,0 +1,72 @@
+"""The options that choose a checkpoint, declared once for every command that trains or reads one."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from engine.errors import PalateError
+from engine.models.registry import MODELS
+
+if TYPE_CHECKING:
+    from engine.workspace.recommender import Recommender
+
+Name = Annotated[str, Argument(help="A data set; see `palate list`.")]
+Device = Annotated[str, Option(help="auto, cpu or cuda.")]
+Alpha = Annotated[float | None, Option(help="bcpmlp's fusion α, 0 to 1. Needs no retraining.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@dataclass(frozen=True)
+class Choice:
+    model: Annotated[str, Option(help=f"One of {', '.join(MODELS)}.")] = "schgn"
+    preset: Annotated[str | None, Option(help="tuned (the default) or paper.")] = None
+    levels: Annotated[int | None, Option(help="The number of calorie levels.")] = None
+    alpha_ssl: Annotated[float | None, Option(help="schgn's self-supervised weight α.")] = None
+    seed: Annotated[int | None, Option(help="The training seed; 0 by default.")] = None
+    without: Annotated[
+        list[str] | None,
+        Option(help="A part to leave out. schgn: calories, ssl, images. bcpmlp: transfer, quadruple, pmlp."),
+    ] = None
+    source: Annotated[str | None, Option(help="bcpmlp's source model: svdpp or ncf.")] = None
+    other: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any other setting, such as epochs=10.")
+    ] = None
+    device: Device = "auto"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keyword arguments of `Workspace.train` and `Workspace.load`."""
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        for assignment in given.pop("other", []):
+            name, equals, value = assignment.partition("=")
+            if not equals or name in ("name", "report"):
+                raise PalateError(
+                    f"--set cannot read {assignment!r}. Write a setting and its value, as in epochs=10."
+                )
+            given[name.replace("-", "_")] = value
+        return given
+
+    def load(self, name: str, alpha: float | None = None) -> "Recommender":
+        from engine import Workspace
+
+        recommender = Workspace().load(name, **self.settings)
+        return recommender if alpha is None else recommender.fused_at(alpha)
+
+
+def with_choice(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the fields of Choice in place of the command's `choice` parameter."""
+    fields = inspect.signature(Choice).parameters
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        command(choice=Choice(**{name: options.pop(name) for name in fields}), **options)
+
+    own = inspect.signature(command).parameters.values()
+    parameters = [new for old in own for new in (fields.values() if old.name == "choice" else [old])]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

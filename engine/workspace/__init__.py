@@ -1,0 +1,1 @@
+"""Data sets, checkpoints and results on disk, and the work that fills them."""

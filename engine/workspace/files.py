@@ -1,0 +1,91 @@
+"""Writes that either happen whole or not at all, and reads that name a damaged file."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from engine.errors import PalateError
+
+FORMAT = 1
+
+
+def lock_for(target: Path) -> FileLock:
+    """The lock that every writer of `target` holds. A process that dies lets go of it."""
+    return FileLock(target.with_name(f".{target.name}.lock"), is_singleton=True)
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """A path at which to make a file or folder, which becomes `target` if the block ends well.
+
+    A file replaces its predecessor in one step. A folder cannot, so stage one only under a new name or
+    over a damaged one.
+    """
+    partial = target.with_name(f".{target.name}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with lock_for(target):
+            remove(partial)
+            try:
+                yield partial
+                for path in partial.rglob("*") if partial.is_dir() else [partial]:
+                    _flush(path)
+                if partial.is_dir():
+                    remove(target)
+                partial.replace(target)
+            finally:
+                remove(partial)
+    except OSError as error:
+        raise PalateError(
+            f"Could not write {target}: {error.strerror or error}. Nothing stored was changed. "
+            "Free some space, or set PALATE_HOME to a folder that can be written."
+        ) from error
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def reading(path: Path, remedy: str) -> Iterator[Path]:
+    """Turns whatever a parser raises about `path` into a message that names it."""
+    try:
+        yield path
+    except (PalateError, MemoryError):
+        raise
+    except Exception as error:
+        cause = str(error).strip().split("\n")[0] or type(error).__name__
+        raise PalateError(f"{path} is damaged or missing ({cause}). {remedy}") from error
+
+
+def write_manifest(path: Path, content: dict[str, Any]) -> None:
+    path.write_text(json.dumps({"format": FORMAT, **content}), encoding="utf-8")
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads(path.read_bytes())
+    if (version := content.pop("format")) > FORMAT:
+        raise NewerFormatError(
+            f"{path} has format {version}, and this Palate reads up to {FORMAT}. Upgrade Palate."
+        )
+    return content
+
+
+class NewerFormatError(PalateError):
+    """Not damage: such a file must never be written over."""
+
+
+def _flush(path: Path) -> None:
+    # A picture lost to a power cut costs an illustration; waiting on tens of thousands would cost minutes.
+    if path.is_file() and path.suffix != ".jpg":
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())

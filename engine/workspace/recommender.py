@@ -1,0 +1,109 @@
+"""A checkpoint with its data: the object that evaluates, recommends and explains."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.evaluation.result import ARRAYS, Evaluation, Protocol
+from engine.progress import Report, silent
+from engine.workspace.checkpoints import Checkpoint
+from engine.workspace.results import Arrays, Results
+
+if TYPE_CHECKING:
+    from engine.analysis.explanation import Explanation
+    from engine.evaluation.ranker import Ranker
+    from engine.models.base import Model, Scorer
+
+
+class Recommender:
+    """Cheap to make: torch and the weights load only when a score is needed that no stored result holds.
+
+    alpha: BC-PMLP's fusion α, or None for the checkpoint's own.
+    """
+
+    def __init__(
+        self, data: Dataset, checkpoint: Checkpoint, results: Results, device: str, alpha: float | None = None
+    ) -> None:
+        self.data, self.checkpoint, self.results = data, checkpoint, results
+        self.device, self.alpha = device, alpha
+        self._evaluations: dict[Protocol, Evaluation] = {}
+
+    @property
+    def label(self) -> str:
+        return self.checkpoint.spec.label + ("" if self.alpha is None else f", fusion α {self.alpha:g}")
+
+    @cached_property
+    def model(self) -> "Model[Any]":
+        from engine.models.devices import pick_device
+
+        return self.checkpoint.load(self.data).to(pick_device(self.device))
+
+    @cached_property
+    def scorer(self) -> "Scorer":
+        return self.model.scorer()
+
+    @cached_property
+    def ranker(self) -> "Ranker":
+        from engine.evaluation.ranker import Ranker
+
+        return Ranker(self.scorer, self.data)
+
+    def fused_at(self, alpha: float) -> "Recommender":
+        """The same weights, not loaded again, with another fusion α."""
+        if not 0 <= alpha <= 1:
+            raise PalateError(f"The fusion α cannot be {alpha}. Choose a number from 0 to 1.")
+        other = Recommender(self.data, self.checkpoint, self.results, self.device, float(alpha))
+        other.model, other.scorer = self.model, self.scorer.fused_at(alpha)
+        return other
+
+    def is_evaluated(self, protocol: Protocol) -> bool:
+        return self.results.has(self._result_name(protocol))
+
+    def evaluate(self, protocol: Protocol | str = "full", report: Report = silent) -> Evaluation:
+        chosen = Protocol(protocol) if isinstance(protocol, str) else protocol  # type: ignore[arg-type]
+
+        def compute() -> Arrays:
+            from engine.evaluation.protocols import evaluate
+
+            found = evaluate(self.scorer, self.data, chosen, report)
+            return {name: getattr(found, name) for name in ARRAYS}
+
+        if chosen not in self._evaluations:
+            arrays = self.results.get(self._result_name(chosen), compute)
+            self._evaluations[chosen] = Evaluation(self.data, chosen, **arrays)
+        return self._evaluations[chosen]
+
+    def recommend(
+        self, user_ids: str | Sequence[str] | None = None, k: int = 10, report: Report = silent
+    ) -> pd.DataFrame:
+        """`user_id`, `rank`, `item_id` and `score` for one user, several or, by default, all."""
+        if k < 1:
+            raise PalateError(f"A list cannot have {k} items. Choose a k of 1 or more.")
+        if user_ids is None:
+            users = np.arange(self.data.n_users)
+        else:
+            users = np.array([self.data.user_index(user_id) for user_id in np.atleast_1d(user_ids).tolist()])
+        lists = self.ranker.lists(users, k, report)
+        row, position = np.nonzero(lists.items >= 0)
+        return pd.DataFrame(
+            {
+                "user_id": self.data.users["user_id"].array[users[row]],
+                "rank": position + 1,
+                "item_id": self.data.items["item_id"].array[lists.items[row, position]],
+                "score": lists.scores[row, position],
+            }
+        )
+
+    def explain(self, user_id: str, item_id: str) -> "Explanation":
+        from engine.analysis.explanation import explain
+
+        return explain(self.ranker, self.data.user_index(user_id), self.data.item_index(item_id))
+
+    def _result_name(self, protocol: Protocol) -> str:
+        return "-".join(map(str, (*astuple(protocol), self.alpha))).lower()

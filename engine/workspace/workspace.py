@@ -1,0 +1,191 @@
+"""The Workspace: Palate's Python API, and all that the command line and the pages call."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from platformdirs import user_data_path
+
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.models.registry import entry
+from engine.progress import Report, silent
+from engine.workspace import checkpoints, datasets
+from engine.workspace.checkpoints import Checkpoint, Spec
+from engine.workspace.datasets import StoredDataset
+from engine.workspace.files import NewerFormatError, lock_for
+from engine.workspace.recommender import Recommender
+from engine.workspace.results import Results
+
+DEMO = "demo"
+ASSETS = Path(__file__).parents[2] / "assets"
+NAME = re.compile(r"[^\W_][\w.-]{0,63}")
+T = TypeVar("T")
+
+
+class Listing(NamedTuple):
+    """Everything stored, and a message for each file that could not be read."""
+
+    checkpoints: dict[StoredDataset, list[Checkpoint]]
+    problems: list[str]
+
+
+class Workspace:
+    """Data sets, checkpoints and results under `home`: by default $PALATE_HOME, else the user's data folder.
+
+    The demo is read from the package. Whatever is trained on it later is written here, never there.
+    """
+
+    def __init__(self, home: str | Path | None = None) -> None:
+        self.home = (
+            Path(home or os.environ.get("PALATE_HOME") or user_data_path("palate")).expanduser().absolute()
+        )
+
+    def names(self) -> list[str]:
+        stored = (self.home / "datasets").glob(f"*/{datasets.MANIFEST}")
+        return [DEMO, *sorted(path.parent.name for path in stored)]
+
+    def stored(self, name: str) -> StoredDataset:
+        self._require(name)
+        return StoredDataset.read(self._folders(name)[-1])
+
+    def dataset(self, name: str) -> Dataset:
+        return _open(self.stored(name))
+
+    def check_name(self, name: str, replace: bool) -> None:
+        """Raise unless a data set may be stored under this name."""
+        if not NAME.fullmatch(name) or name.lower() == DEMO:
+            raise PalateError(
+                f"A data set cannot be called {name!r}. Use up to 64 letters, digits, '.', '-' or '_', "
+                f"starting with a letter or digit, and not {DEMO!r}."
+            )
+        datasets.require_free(self._folders(name)[0], replace)
+
+    def add(
+        self,
+        name: str,
+        data: Dataset,
+        notes: Iterable[str] = (),
+        pictures: dict[int, Path] | None = None,
+        replace: bool = False,
+    ) -> StoredDataset:
+        self.check_name(name, replace)
+        return datasets.store(self._folders(name)[0], data, list(notes), pictures or {}, replace)
+
+    def delete(self, name: str) -> None:
+        """Remove a data set, with its checkpoints and results."""
+        self._require(name)
+        if name == DEMO:
+            raise PalateError("The demo is part of Palate and cannot be deleted.")
+        datasets.delete(self._folders(name)[0])
+
+    def spec(self, name: str, model: str = "schgn", **settings: Any) -> Spec:
+        return Spec.of(self.dataset(name), model, **settings)
+
+    def checkpoints(self, name: str, problems: list[str] | None = None) -> list[Checkpoint]:
+        """Those trained on the data set as it is now. Unreadable ones are named in `problems`."""
+        found = {path.name: path for root in self._roots(name, "checkpoints") for path in root.glob("[!.]*")}
+        readable = _readable(_read_checkpoint, found.values(), problems)
+        return sorted(readable, key=lambda checkpoint: (len(checkpoint.spec.changes), checkpoint.spec.label))
+
+    def listing(self) -> Listing:
+        problems: list[str] = []
+        stored = _readable(self.stored, self.names(), problems)
+        return Listing({dataset: self.checkpoints(dataset.name, problems) for dataset in stored}, problems)
+
+    def find(self, name: str, spec: Spec) -> Checkpoint | None:
+        folders = (root / spec.key for root in self._roots(name, "checkpoints"))
+        return next((_read_checkpoint(folder) for folder in folders if folder.exists()), None)
+
+    def open(self, name: str, checkpoint: Checkpoint, device: str = "auto") -> Recommender:
+        folders = [
+            root / f"{checkpoint.spec.key}-{checkpoint.weights_digest}"
+            for root in self._roots(name, "results")
+        ]
+        return Recommender(self.dataset(name), checkpoint, Results(folders), device)
+
+    def load(self, name: str, model: str = "schgn", device: str = "auto", **settings: Any) -> Recommender:
+        """The checkpoint that `train` made with these same settings."""
+        spec = self.spec(name, model, **settings)
+        if checkpoint := self.find(name, spec):
+            return self.open(name, checkpoint, device)
+        others = [other.spec.label for other in self.checkpoints(name) if other.spec.model == model]
+        raise PalateError(
+            f"{name} has no checkpoint of {spec.label}. Run `palate train {name} --model {model}` with the same "
+            f"options first.{' Trained so far: ' + '; '.join(others[:8]) + '.' if others else ''}"
+        )
+
+    def train(
+        self, name: str, model: str = "schgn", device: str = "auto", report: Report = silent, **settings: Any
+    ) -> Recommender:
+        """Train and store a checkpoint, unless a sound one with these settings exists."""
+        from engine.evaluation.selection import fit
+        from engine.models.devices import pick_device
+
+        data, chosen = self.dataset(name), pick_device(device)
+        spec = Spec.of(data, model, **settings)
+        folder = self._folders(name)[0] / "checkpoints" / data.digest / spec.key
+        # Held throughout, so that a second process asking for the same model waits and then finds it.
+        with lock_for(folder):
+            checkpoint = self._find_sound(name, spec)
+            if checkpoint is None:
+                fitted = fit(entry(model).model, spec.config, data, chosen, report)
+                checkpoint = checkpoints.store(folder, spec, fitted, half=False)
+        if self.stored(name).digest != data.digest:
+            raise PalateError(
+                f"{name} was imported again while this model trained. Train it on the new data."
+            )
+        return self.open(name, checkpoint, device)
+
+    def _find_sound(self, name: str, spec: Spec) -> Checkpoint | None:
+        try:
+            checkpoint = self.find(name, spec)
+            return checkpoint if checkpoint and checkpoint.weights() else None
+        except NewerFormatError:
+            raise
+        except PalateError:
+            return None
+
+    def _require(self, name: str) -> None:
+        if name not in self.names():
+            known = ", ".join(self.names())
+            raise PalateError(
+                f"There is no data set called {name!r}. Choose from {known}, or run `palate import`."
+            )
+
+    def _folders(self, name: str) -> list[Path]:
+        """Where a data set's files are: first the folder to write in, last the one with its tables."""
+        return [self.home / "datasets" / name, *([ASSETS / DEMO] if name == DEMO else [])]
+
+    def _roots(self, name: str, kind: str) -> list[Path]:
+        digest = self.stored(name).digest
+        return [folder / kind / digest for folder in self._folders(name)]
+
+
+_open = lru_cache(maxsize=3)(StoredDataset.open)
+
+
+def _read_checkpoint(folder: Path) -> Checkpoint:
+    with suppress(OSError):
+        return _read_unchanged(folder, (folder / checkpoints.MANIFEST).stat().st_mtime_ns)
+    return Checkpoint.read(folder)
+
+
+@lru_cache(maxsize=512)
+def _read_unchanged(folder: Path, modified: int) -> Checkpoint:
+    return Checkpoint.read(folder)
+
+
+def _readable(read: Callable[[Any], T], sources: Iterable[Any], problems: list[str] | None) -> list[T]:
+    found = []
+    for source in sources:
+        try:
+            found.append(read(source))
+        except PalateError as error:
+            if problems is not None:
+                problems.append(str(error))
+    return found
