@@ -1,6 +1,8 @@
+import csv
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,3 +68,16 @@ def test_a_picture_depends_neither_on_the_process_nor_on_earlier_pictures():
     )
     elsewhere = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert int(elsewhere) == zlib.crc32(illustrate(*dish).tobytes())
+
+
+def test_every_cookbook_dish_has_a_known_kind_and_a_picture_of_its_own():
+    files = sorted((Path(__file__).parents[2] / "assets/cookbook/dishes").glob("*.csv"))
+    dishes = [row for file in files for row in csv.DictReader(file.read_text("utf-8").splitlines())]
+    assert {dish["kind"] for dish in dishes} <= {
+        row["kinds"].split("|")[0] for row in read_table("forms.csv")
+    }
+    pictures = {
+        zlib.crc32(illustrate(dish["name"], dish["ingredients"].split("|"), dish["kind"]).tobytes())
+        for dish in dishes
+    }
+    assert len(pictures) == len(dishes) > 0

@@ -1,7 +1,7 @@
 """Small things served several to a plate."""
 
 from engine.illustration import geometry as g
-from engine.illustration.colour import CRUST, DOUGH, GOLD, GREEN, WHITE, deeper
+from engine.illustration.colour import CHEESE, CRUST, DOUGH, GOLD, GREEN, WHITE, deeper
 from engine.illustration.dishes.parts import dipping_sauce, drizzle, greens, pool, sprinkle
 from engine.illustration.foods import food
 from engine.illustration.scene import PLANTS, PROTEINS, Scene
