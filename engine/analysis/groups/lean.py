@@ -1,0 +1,113 @@
+"""The calorie lean: does a history run lighter or heartier than one chosen by popularity alone?"""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import ndtr
+
+from engine.data.dataset import Dataset
+
+LEANS = ("light", "none", "hearty")
+LEVEL = 0.05
+SIMULATIONS = 10_000
+LONGEST_SIMULATED = 40  # Past this many rows a history's mean is as good as normal.
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Leans:
+    """Each array runs over users. `rows` counts those with calories; a user with none has no lean.
+
+    shift: the history's mean log-kcal less that expected of an equally long one chosen by popularity.
+    p: the two-sided chance of so large a shift. chance: how often such a history would be flagged.
+    """
+
+    rows: np.ndarray
+    shift: np.ndarray
+    p: np.ndarray
+    chance: np.ndarray
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """Positions in LEANS."""
+        return np.where(self.p < LEVEL, np.where(self.shift < 0, 0, 2), 1)
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return np.array(LEANS)[self.codes]
+
+
+@lru_cache(maxsize=4)
+def calorie_leans(data: Dataset) -> Leans:
+    return find_leans(data.train, data.calories)
+
+
+def find_leans(chosen: csr_array, calories: np.ndarray) -> Leans:
+    """Test each row of a users-by-items matrix against histories of its length."""
+    items = np.flatnonzero(np.isfinite(calories) & (chosen.sum(0) > 0))
+    chosen, values = chosen[:, items], np.log(calories[items].clip(min=1))
+    rows = np.diff(chosen.indptr)
+    shift, p, chance = np.zeros(len(rows)), np.ones(len(rows)), np.zeros(len(rows))
+    if not len(items):
+        return Leans(rows, shift, p, chance)
+
+    lengths, users = np.unique(rows[rows > 0], return_counts=True)
+    counts, kind = np.unique(np.bincount(chosen.indices), return_inverse=True)
+    weights, inclusion = _fit_popularity(counts, np.bincount(kind), lengths, users)
+    simulated = _simulate(weights[kind], values, min(lengths[-1], LONGEST_SIMULATED))
+    means = (chosen @ values) / rows.clip(min=1)
+    moments = np.stack([np.bincount(kind, values**power) for power in range(3)], axis=1)
+    for length, included in zip(lengths, inclusion, strict=True):
+        these = np.flatnonzero(rows == length)
+        if length <= LONGEST_SIMULATED:
+            null = np.sort(simulated[length - 1])
+            shift[these], p[these] = means[these] - null.mean(), _two_sided(null, means[these])
+            chance[these] = (_two_sided(null, null) < LEVEL).mean()
+        else:
+            # Hájek's variance for a sample of fixed size drawn with unequal chances.
+            size, total, _ = included @ moments
+            free, first, second = (included * (1 - included)) @ moments
+            spread = np.sqrt(max(second - first**2 / max(free, ROUNDING), ROUNDING)) / length
+            shift[these] = means[these] - total / size
+            p[these], chance[these] = 2 * ndtr(-np.abs(shift[these]) / spread), LEVEL
+    return Leans(rows, shift, p, chance)
+
+
+def _fit_popularity(
+    counts: np.ndarray, items: np.ndarray, lengths: np.ndarray, users: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Weights under which drawing without replacement gives each item its count, and [lengths, counts]
+    chances of being in a history. `items` have each of the `counts`, and `users` each of the `lengths`.
+
+    Counts themselves will not do: nobody chooses a favourite twice, so they understate its pull, and long
+    histories would seem to lean its way. Items arrive at the rate of their weight, and a history is those
+    that have arrived by some time; times and weights are scaled in turn until both margins fit.
+    """
+    weights, times = counts.astype(np.float64), lengths / (counts @ items)
+    for _ in range(60):
+        times = times * lengths / (-np.expm1(-np.outer(times, weights)) @ items)
+        weights *= counts / (users @ -np.expm1(-np.outer(times, weights)))
+    return weights, -np.expm1(-np.outer(times, weights))
+
+
+def _simulate(weights: np.ndarray, values: np.ndarray, longest: int) -> np.ndarray:
+    """[longest, SIMULATIONS]: the running mean of `values` over draws without replacement."""
+    rng = np.random.default_rng(0)
+    starts = weights.cumsum() - weights
+    drawn = np.empty((SIMULATIONS, longest), np.int32)
+    for step in range(longest):
+        # Pick a point along the weight that is left, then step over the items already taken.
+        taken = np.sort(drawn[:, :step])
+        held = weights[taken]
+        point = rng.random(SIMULATIONS) * (weights.sum() - held.sum(1))
+        passed = starts[taken] - held.cumsum(1) + held <= point[:, None]
+        drawn[:, step] = np.searchsorted(starts, point + (held * passed).sum(1), "right") - 1
+    return (values[drawn].cumsum(1) / np.arange(1, longest + 1)).T
+
+
+def _two_sided(null: np.ndarray, observed: np.ndarray) -> np.ndarray:
+    below = np.searchsorted(null, observed + ROUNDING)
+    above = len(null) - np.searchsorted(null, observed - ROUNDING)
+    return (2 * (np.minimum(below, above) + 1) / (len(null) + 1)).clip(max=1)
