@@ -18,6 +18,7 @@ from engine.workspace import checkpoints, datasets
 from engine.workspace.checkpoints import Checkpoint, Spec
 from engine.workspace.datasets import StoredDataset
 from engine.workspace.files import NewerFormatError, lock_for
+from engine.workspace.jobs.board import Jobs
 from engine.workspace.recommender import Recommender
 from engine.workspace.results import Results
 
@@ -44,6 +45,7 @@ class Workspace:
         self.home = (
             Path(home or os.environ.get("PALATE_HOME") or user_data_path("palate")).expanduser().absolute()
         )
+        self.jobs = Jobs(self.home)
 
     def names(self) -> list[str]:
         stored = (self.home / "datasets").glob(f"*/{datasets.MANIFEST}")

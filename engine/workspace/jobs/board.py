@@ -1,0 +1,115 @@
+"""Starting, watching and cancelling the jobs of one workspace."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from engine.errors import PalateError
+from engine.workspace.files import lock_for
+from engine.workspace.jobs.job import ALIVE, CANCEL, LOG, STATE, Job, Request
+
+POLL = 0.02
+KILLED = (
+    "Its process was killed before it finished, which most often means that the machine ran out of memory "
+    "or was restarted. Nothing half-written was kept. Start it again."
+)
+
+
+class Jobs:
+    """A job outlives the process that started it. Its outcome stays until it is dismissed or run again."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+
+    def start(self, request: Request) -> Job:
+        """Run the request, unless it is running already."""
+        folder = self._folder(request)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            # Held until the new process has announced itself, so that a second asker finds it running.
+            with lock_for(folder):
+                self.dismiss(request)
+                job = self.find(request) or self._spawn(request, folder)
+        except OSError as error:
+            raise PalateError(
+                f"Could not start a job in {folder}: {error.strerror or error}. "
+                "Free some space, or set PALATE_HOME to a folder that can be written."
+            ) from error
+        return job
+
+    def find(self, request: Request) -> Job | None:
+        return _read(self._folder(request))
+
+    def all(self) -> list[Job]:
+        """Newest first."""
+        jobs = (_read(path.parent) for path in (self.home / "jobs").glob(f"*/{STATE}"))
+        return sorted(filter(None, jobs), key=lambda job: -job.started)
+
+    def cancel(self, request: Request) -> None:
+        """Ask a running job to stop. It shows as cancelled once it has cleared up, within seconds."""
+        if (job := self.find(request)) and job.running:
+            (self._folder(request) / CANCEL).touch()
+
+    def dismiss(self, request: Request) -> None:
+        """Forget a job that has ended. What it made is kept."""
+        folder = self._folder(request)
+        with lock_for(folder):
+            if not ((job := self.find(request)) and job.running):
+                for name in (STATE, CANCEL):
+                    (folder / name).unlink(missing_ok=True)
+
+    def wait(self, request: Request) -> Job | None:
+        while (job := self.find(request)) and job.running:
+            time.sleep(POLL)
+        return job
+
+    def _folder(self, request: Request) -> Path:
+        return self.home / "jobs" / request.key
+
+    def _spawn(self, request: Request, folder: Path) -> Job:
+        with (folder / LOG).open("wb") as log:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "engine.workspace.jobs.runner", self.home, folder],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                process_group=0,  # Ctrl-C on the dashboard leaves the job running.
+            )
+        # The thread hands over the request and, in the end, reaps the process.
+        feeder = threading.Thread(
+            target=process.communicate, args=[json.dumps(asdict(request)).encode()], daemon=True
+        )
+        feeder.start()
+        while feeder.is_alive() and not (folder / STATE).exists():
+            feeder.join(POLL)
+        if job := self.find(request):
+            return job
+        raise PalateError(f"The job's process ended as it started. See {folder / LOG}, then start it again.")
+
+
+def _read(folder: Path) -> Job | None:
+    """The job as it last described itself, or as its process left it. A damaged record counts as none."""
+    try:
+        job = Job.read(folder)
+        if not job.running:
+            return job
+        # The outer lock keeps one onlooker's probe from looking, to another, like a living process.
+        with lock_for(folder), FileLock(folder / ALIVE, blocking=False):
+            job = Job.read(folder)
+    except Timeout:
+        return job
+    except PalateError:
+        return None
+    if not job.running:
+        return job
+    if (folder / CANCEL).exists():
+        return replace(job, status="cancelled", seconds_left=None)
+    return replace(job, status="failed", reason=KILLED, seconds_left=None)
