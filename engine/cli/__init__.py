@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import models, queries
+from engine.cli import models, queries, sweep
 from engine.errors import PalateError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
 )
 app.command("list")(models.list_)
 app.command()(models.train)
+app.command()(sweep.sweep)
 app.command()(queries.evaluate)
 app.command()(queries.recommend)
 app.command()(queries.explain)

@@ -1,5 +1,6 @@
 """Running the full and the sampled protocol."""
 
+import time
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ def evaluate(
             f"This data set has no {protocol.split.name.lower()} rows to evaluate on. "
             "Import it without its split column, or mark some rows in that column."
         )
+    started = time.perf_counter()
     ranker, held_out = Ranker(scorer, data, protocol.split), protocol.held_out(data)
     held = Rows(held_out).to(scorer.device)
     counts = np.diff(held_out.indptr)[users]
@@ -68,8 +70,9 @@ def evaluate(
     lists, ranks = lists[:, back], ranks[:, np.argsort(np.repeat(order, counts[order]), kind="stable")]
     coverage = np.mean([metrics.coverage(repeat, data.n_items) for repeat in lists], axis=0)
     kept = lists[0] if protocol.name == "full" else lists[0, :, :0]
+    timing = np.array(time.perf_counter() - started), np.array(scorer.device.type)
     return Evaluation(
-        data, protocol, users, kept, ranks, auc[:, back], lists[:, :, 0].copy(), coverage, short
+        data, protocol, users, kept, ranks, auc[:, back], lists[:, :, 0].copy(), coverage, short, *timing
     )
 
 

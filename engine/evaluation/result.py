@@ -13,7 +13,8 @@ from engine.evaluation import metrics
 from engine.evaluation.intervals import Estimate, estimate, estimates
 
 Z_95 = 1.96
-ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short")
+ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device")
+AFFORDABLE_PAIRS = 10**8  # A few minutes of SCHGN's scoring on two cores.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ class Protocol:
         if self.name not in ("full", "sampled"):
             raise PalateError(f"There is no protocol called {self.name!r}. Choose full or sampled.")
 
+    @classmethod
+    def affordable(cls, data: Dataset, name: str = "full") -> "Protocol":
+        """All test users or, where a CPU would take hours over them, a seeded sample of whole thousands."""
+        users = max(1000, AFFORDABLE_PAIRS // data.n_items // 1000 * 1000)
+        return cls(name, max_users=users if users < data.n_users else None)  # type: ignore[arg-type]
+
     def held_out(self, data: Dataset) -> csr_array:
         return data.test if self.split == Split.TEST else data.valid
 
@@ -50,6 +57,7 @@ class Evaluation:
     lists: [users, 50] under the full protocol, padded with NO_ITEM; no columns under the sampled one.
     ranks: [repeats, entries of `held_out`]. auc and first (the top item): [repeats, users].
     coverage: [50, 2], see `metrics.coverage`. short: [users], whether they had too few unseen items to draw.
+    seconds: the wall time of scoring and ranking, on the kind of `device` named. NaN where it was not timed.
     """
 
     data: Dataset
@@ -61,6 +69,8 @@ class Evaluation:
     first: np.ndarray
     coverage: np.ndarray
     short: np.ndarray
+    seconds: np.ndarray = field(default_factory=lambda: np.array(np.nan))
+    device: np.ndarray = field(default_factory=lambda: np.array(""))
     _estimates: dict[str, Estimate] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property

@@ -33,6 +33,9 @@ class Spec:
     def of(cls, data: Dataset, model: str, **settings: Any) -> "Spec":
         return cls(model, entry(model).config.build(model, settings).resolved(data))
 
+    def varied(self, data: Dataset, **changes: Any) -> "Spec":
+        return Spec.of(data, self.model, **{**self.config.model_dump(), **changes})
+
     @property
     def key(self) -> str:
         settings = json.dumps(self.config.model_dump(mode="json"), sort_keys=True)

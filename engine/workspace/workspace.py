@@ -21,6 +21,7 @@ from engine.workspace.files import NewerFormatError, lock_for
 from engine.workspace.jobs.board import Jobs
 from engine.workspace.recommender import Recommender
 from engine.workspace.results import Results
+from engine.workspace.sweep import fill, grid
 
 DEMO = "demo"
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -142,6 +143,19 @@ class Workspace:
                 f"{name} was imported again while this model trained. Train it on the new data."
             )
         return self.open(name, checkpoint, device)
+
+    def sweep(
+        self,
+        name: str,
+        model: str | None = None,
+        device: str = "auto",
+        all_users: bool = False,
+        report: Report = silent,
+        **settings: Any,
+    ) -> list[Checkpoint]:
+        """Train and evaluate what is missing of `sweep.grid`: SCHGN's or, without recipes, BC-PMLP's."""
+        specs = grid(self.dataset(name), model, **settings)
+        return [recommender.checkpoint for recommender in fill(self, name, specs, device, all_users, report)]
 
     def _find_sound(self, name: str, spec: Spec) -> Checkpoint | None:
         try:

@@ -33,7 +33,7 @@ def training(name: str, spec: Spec) -> Request:
 def train(workspace: Workspace, report: Report, name: str, settings: Settings) -> None:
     recommender = workspace.train(name, report=report, **_trained_with(settings))
     if recommender.data.test.nnz:
-        recommender.evaluate(report=report)
+        recommender.evaluate(Protocol.affordable(recommender.data), report)
 
 
 def evaluating(name: str, recommenders: Sequence[Recommender], protocol: Protocol) -> Request:

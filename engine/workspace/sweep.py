@@ -1,0 +1,66 @@
+"""The checkpoints behind the Tune page and the ablations, and filling in those that are missing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from engine.data.dataset import Dataset
+from engine.evaluation.result import Protocol
+from engine.models.schgn.config import SchgnConfig
+from engine.progress import Report, silent
+from engine.workspace.checkpoints import Spec
+from engine.workspace.recommender import Recommender
+
+if TYPE_CHECKING:
+    from engine.workspace.workspace import Workspace
+
+LEVELS = (2, 5, 10, 20, 50, 100)
+# None, the paper's, the default, and then the first of the others that make up five.
+_WEIGHTS = (0.0, SchgnConfig.paper["alpha_ssl"], SchgnConfig().alpha_ssl, 1.0, 0.1, 0.3, 0.03)
+SSL_WEIGHTS = tuple(sorted(list(dict.fromkeys(_WEIGHTS))[:5]))
+EXTRA_SEEDS = (1, 2)
+# The parts that each paper leaves out in turn.
+ABLATIONS = {"schgn": ("calories", "ssl"), "bcpmlp": ("transfer", "quadruple", "pmlp")}
+PROTOCOLS = ("full", "sampled")
+
+
+def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]:
+    """A model's default, its extra seeds, its ablations and, for SCHGN, every pair of levels and weight.
+
+    `settings` apply to them all. The most telling come first, so that half a sweep is already of use.
+    """
+    model = model or ("schgn" if data.has_recipes else "bcpmlp")
+    default = Spec.of(data, model, **settings)
+    changes: list[dict[str, Any]] = [{"seed": default.config.seed + extra} for extra in EXTRA_SEEDS]
+    parts = ABLATIONS.get(model, ())
+    changes += [{"without": [part]} for part in parts if part != "calories" or data.has_calories]
+    if isinstance(config := default.config, SchgnConfig):
+        levels = LEVELS if data.has_calories else (config.levels,)
+        pairs = sorted(
+            product(levels, SSL_WEIGHTS),
+            key=lambda pair: pair[0] != config.levels and pair[1] != config.alpha_ssl,
+        )
+        changes += [{"levels": count, "alpha_ssl": weight} for count, weight in pairs]
+    return list(dict.fromkeys([default, *(default.varied(data, **change) for change in changes)]))
+
+
+def fill(
+    workspace: "Workspace",
+    name: str,
+    specs: list[Spec],
+    device: str = "auto",
+    all_users: bool = False,
+    report: Report = silent,
+) -> Iterator[Recommender]:
+    """Train and evaluate each in turn. What is stored is kept, so an interrupted sweep resumes."""
+    data = workspace.dataset(name)
+    protocols = [Protocol.affordable(data, protocol) for protocol in PROTOCOLS if data.test.nnz]
+    if all_users:
+        protocols = [replace(protocol, max_users=None) for protocol in protocols]
+    for spec in specs:
+        recommender = workspace.train(name, spec.model, device, report, **spec.config.model_dump())
+        for protocol in protocols:
+            if not recommender.is_evaluated(protocol):
+                recommender.evaluate(protocol, report)
+        yield recommender
