@@ -1,0 +1,1 @@
+"""One script per page, listed in dashboard/navigation.py."""

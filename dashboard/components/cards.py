@@ -1,0 +1,105 @@
+"""Recipes as picture cards or rows. Items that are not food get the same, without a picture."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from dashboard.components.pictures import picture
+from dashboard.components.text import item_name, kcal, plain
+from dashboard.state.selection import Kitchen
+
+Layout = Literal["large", "small", "rows"]
+Tone = Literal["hit", "gain", "loss", "quiet"]
+HIT = "✓ Really chose it"
+
+
+@dataclass(frozen=True)
+class Card:
+    """`badge` is a word or two in the colour of `tone`; `note` follows the kcal."""
+
+    item: int
+    rank: int | None = None
+    badge: str = ""
+    tone: Tone = "quiet"
+    note: str = ""
+
+
+def ranked(items: Iterable[int], hits: Iterable[int] = ()) -> list[Card]:
+    """A list in order, with held-out hits marked. Its padding is left out."""
+    chosen = set(hits)
+    return [
+        Card(int(item), rank, HIT if item in chosen else "", "hit")
+        for rank, item in enumerate(items, 1)
+        if item >= 0
+    ]
+
+
+def changed(before: Sequence[int], after: Sequence[int]) -> tuple[list[Card], list[Card]]:
+    """Two lists, marked with what left the first, and with what entered or moved in the second."""
+    was = {card.item: rank for rank, card in enumerate(ranked(before), 1)}
+    now = {card.item: rank for rank, card in enumerate(ranked(after), 1)}
+
+    def arrival(item: int, rank: int) -> Card:
+        if item not in was:
+            return Card(item, rank, "+ New", "gain")
+        rise = was[item] - rank
+        return Card(item, rank, f"{'▲' if rise > 0 else '▼'} {abs(rise)}" if rise else "")
+
+    return (
+        [Card(item, rank, "" if item in now else "− Left", "loss") for item, rank in was.items()],
+        [arrival(item, rank) for item, rank in now.items()],
+    )
+
+
+def show(kitchen: Kitchen, cards: Iterable[Card], layout: Layout = "large") -> None:
+    body = "".join(markup(kitchen, card) for card in cards)
+    st.html(f'<div class="pl-cards pl-{layout}">{body}</div>')
+
+
+def pick(
+    kitchen: Kitchen,
+    cards: Iterable[Card],
+    key: str,
+    on_click: Callable[[int], None],
+    verb: str,
+    layout: Layout = "large",
+    selected: Iterable[int] = (),
+) -> None:
+    """Cards that call `on_click(item)`. Each lies under a clear button, read aloud as `verb` and its name."""
+    marked = set(selected)
+    with st.container(key=f"pl-pick-{layout}-{key}"):
+        for card in cards:
+            with st.container():
+                st.html(f'<div class="pl-{layout}">{markup(kitchen, card, card.item in marked)}</div>')
+                label = f"{verb} {plain(item_name(kitchen.data, card.item))}"
+                st.button(label, f"pl-over-{key}-{card.item}", on_click=on_click, args=(card.item,))
+
+
+def markup(kitchen: Kitchen, card: Card, selected: bool = False) -> str:
+    data = kitchen.data
+    facts = []
+    if data.has_calories:
+        estimated = data.items["calories_estimated"].iloc[card.item]
+        facts.append(kcal(data.calories[card.item]) + (" (estimated)" if estimated else ""))
+    facts += [card.note] if card.note else []
+    rank = f'<span class="pl-rank">{card.rank}</span>' if card.rank else ""
+    badge = f'<span class="pl-badge pl-{card.tone}">{escape(card.badge)}</span>' if card.badge else ""
+    classes = f"pl-card{' pl-selected' * selected}{'' if data.has_recipes else ' pl-bare'}"
+    return (
+        f'<div class="{classes}">{rank}{figure(kitchen, card.item)}<div class="pl-words">'
+        f'<span class="pl-name">{escape(item_name(data, card.item))}</span>'
+        f'<span class="pl-facts">{escape(" · ".join(facts))}</span></div>{badge}</div>'
+    )
+
+
+def figure(kitchen: Kitchen, item: int) -> str:
+    """The picture alone, or nothing where the items are not food."""
+    if not kitchen.data.has_recipes:
+        return ""
+    source, drawn = picture(kitchen, item)
+    alt = escape(f"{'Illustration' if drawn else 'Photo'} of {item_name(kitchen.data, item)}")
+    mark = '<span class="pl-drawn" aria-hidden="true">Illustration</span>' if drawn else ""
+    return f'<div class="pl-figure"><img src="{source}" alt="{alt}" title="{alt}">{mark}</div>'

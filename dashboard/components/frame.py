@@ -1,0 +1,78 @@
+"""What surrounds every page: its style, its title, and the choice of data set and model."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from dashboard.safety import read_only
+from dashboard.state import selection
+from engine.errors import PalateError
+from engine.workspace.workspace import Workspace
+
+STYLE = Path(__file__).parents[1] / "style"
+
+
+def dress(title: str) -> None:
+    st.set_page_config(page_title=f"{title} · Palate", page_icon=str(STYLE / "logo.svg"), layout="wide")
+    st.logo(str(STYLE / "logo.svg"), size="large")
+    st.html(f"<style>{''.join(path.read_text('utf-8') for path in sorted(STYLE.glob('*.css')))}</style>")
+
+
+def header(title: str) -> None:
+    """Drawn even when the URL names something unknown, so that there is always a way on."""
+    with st.container(horizontal=True, vertical_alignment="center", key="pl-header"):
+        st.title("Palate" if title == "Home" else title, anchor=False, width="content")
+        badges = st.container(horizontal=True, gap="xsmall")
+        url_select("Data set", "data", Workspace().names(), selection.name(), icon="database", width=190)
+        if read_only():
+            badges.badge(
+                "Read-only", icon=":material/lock:", color="gray", help="Nothing can be changed here."
+            )
+        with suppress(PalateError):
+            kitchen = selection.kitchen()
+            if kitchen.stored.simulated:
+                reason = "A program made up these diners and their tastes. They are not real people."
+                badges.badge("Simulated diners", icon=":material/science:", color="orange", help=reason)
+            _model_select(kitchen, badges)
+
+
+def url_select(
+    label: str,
+    param: str,
+    options: Sequence[str],
+    current: str | None,
+    describe: Callable[[str], str] = str,
+    icon: str | None = None,
+    **style: Any,
+) -> None:
+    """A select box that shows `current`, or nothing if that is unknown, and writes its choice to the URL."""
+    key = f"select-{param}"
+    st.session_state[key] = current if current in options else None
+    st.selectbox(
+        label,
+        options,
+        index=None,
+        format_func=describe,
+        key=key,
+        on_change=lambda: selection.choose(**{param: st.session_state[key]}),
+        placeholder=label,
+        required=True,
+        label_visibility="collapsed",
+        icon=icon and f":material/{icon}:",
+        **style,
+    )
+
+
+def _model_select(kitchen: selection.Kitchen, badges: Any) -> None:
+    labels = {checkpoint.spec.key: checkpoint.spec.label for checkpoint in kitchen.checkpoints}
+    current = None
+    with suppress(PalateError):
+        if checkpoint := selection.checkpoint(kitchen):
+            current = checkpoint.spec.key
+            if (alpha := selection.alpha(checkpoint)) is not None:
+                badges.badge(f"Fusion α {alpha:g}", color="violet", help="Set on the Tune page.")
+    if labels:
+        url_select("Model", "model", list(labels), current, labels.__getitem__, "neurology", width=320)

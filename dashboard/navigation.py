@@ -1,0 +1,43 @@
+"""The pages, and links between them that carry the selection."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard.state import selection
+
+# The script in app_pages/ -> its title, its icon, and the question that it answers.
+PAGES = {
+    "home": ("Home", "home", "What is this, and where do I start?"),
+    "diner": ("Diner", "restaurant", "What does this person get, and why?"),
+    "what_if": ("What if", "experiment", "What would change their list?"),
+}
+
+
+def pages() -> list[Any]:
+    return [
+        st.Page(_script(name), title=title, icon=f":material/{icon}:", help=question, default=name == "home")
+        for name, (title, icon, question) in PAGES.items()
+    ]
+
+
+def link(page: str, label: str, **params: str) -> None:
+    """A link to a page, such as `link("diner", "Open", diner=user_id)`. The label is Markdown."""
+    if page in PAGES:
+        st.page_link(
+            _script(page),
+            label=label,
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            help="",
+            query_params=selection.params() | params,
+        )
+
+
+def go(page: str, **params: str) -> None:
+    """Leave for a page at once, as after a click on a chart."""
+    st.switch_page(_script(page), query_params=selection.params() | params)
+
+
+def _script(page: str) -> str:
+    return f"app_pages/{page}.py"

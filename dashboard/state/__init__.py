@@ -1,0 +1,1 @@
+"""What a session has selected, and what all sessions share."""

@@ -1,0 +1,107 @@
+"""The data set, checkpoint, fusion α and diner. The URL holds them, so a copied link opens the same view.
+
+They are not bound to widgets, which would turn an unknown value into the default without a word.
+"""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.models.registry import MODELS
+from engine.workspace.checkpoints import Checkpoint
+from engine.workspace.datasets import StoredDataset
+from engine.workspace.workspace import DEMO, Workspace
+
+CARRIED = ("data", "model", "alpha", "diner")
+# What stops making sense when the key changes.
+DEPENDENT = {
+    "data": ("model", "alpha", "diner", "recipe", "versus"),
+    "model": ("alpha",),
+    "diner": ("recipe",),
+}
+FUSED_MODEL = "bcpmlp"
+
+
+@dataclass(frozen=True)
+class Kitchen:
+    """The selected data set, with every checkpoint trained on it."""
+
+    stored: StoredDataset
+    data: Dataset
+    checkpoints: list[Checkpoint]
+
+    @property
+    def name(self) -> str:
+        return self.stored.name
+
+    def find(self, key: str) -> Checkpoint:
+        """By its key or, for links typed by hand, the plainest checkpoint of a model such as "ease"."""
+        for checkpoint in self.checkpoints:
+            if key in (checkpoint.spec.key, checkpoint.spec.model):
+                return checkpoint
+        raise PalateError(
+            f"{self.name} has no checkpoint {key!r}. The link may be old. Choose another model."
+        )
+
+
+def restore() -> None:
+    """The menu opens a page with a bare URL, which then gets the session's last selection."""
+    if not params():
+        st.query_params.update(st.session_state.get("selection", {"data": DEMO}))
+    st.session_state["selection"] = params()
+
+
+def params() -> dict[str, str]:
+    return {key: st.query_params[key] for key in CARRIED if key in st.query_params}
+
+
+def choose(**changes: str | float | None) -> None:
+    """Set URL parameters, or clear them with None: `choose(model=checkpoint.spec.key, alpha=0.5)`.
+
+    Call it from a widget's callback, or follow it with `st.rerun()`.
+    """
+    wanted = {key: None if value is None else str(value) for key, value in changes.items()}
+    changed = {key: value for key, value in wanted.items() if value != st.query_params.get(key)}
+    stale = {name: None for key in changed for name in DEPENDENT.get(key, ()) if name not in wanted}
+    for key, value in (stale | changed).items():
+        if value is None:
+            st.query_params.pop(key, None)
+    st.query_params.update({key: value for key, value in changed.items() if value is not None})
+    st.session_state["selection"] = params()
+
+
+def name() -> str:
+    return st.query_params.get("data", DEMO)
+
+
+def kitchen() -> Kitchen:
+    workspace, order = Workspace(), list(MODELS)
+    checkpoints = sorted(workspace.checkpoints(name()), key=lambda found: order.index(found.spec.model))
+    return Kitchen(workspace.stored(name()), workspace.dataset(name()), checkpoints)
+
+
+def checkpoint(kitchen: Kitchen) -> Checkpoint | None:
+    """None only when nothing has been trained."""
+    if "model" in st.query_params:
+        return kitchen.find(st.query_params["model"])
+    return next(iter(kitchen.checkpoints), None)
+
+
+def alpha(checkpoint: Checkpoint) -> float | None:
+    """The fusion α, or None for the checkpoint's own and for a model that has none."""
+    if "alpha" not in st.query_params or checkpoint.spec.model != FUSED_MODEL:
+        return None
+    text = st.query_params["alpha"]
+    try:
+        if 0 <= float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise PalateError(f"The fusion α cannot be {text!r}. Choose a number from 0 to 1 on the Tune page.")
+
+
+def diner(kitchen: Kitchen) -> int | None:
+    """The index of the diner whom the URL names, if it names one."""
+    return kitchen.data.user_index(st.query_params["diner"]) if "diner" in st.query_params else None

@@ -1,0 +1,40 @@
+"""The real server and a real browser."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.dashboard.driving import Tab, serve
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def served_home(tmp_path_factory):
+    """The workspace of `server`. Tests add data sets to it under names of their own."""
+    return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="session")
+def server(browser, served_home):
+    """The address of `streamlit run dashboard/Home.py`."""
+    with serve(served_home) as url:
+        yield url
+
+
+@pytest.fixture
+def tab(browser, server):
+    """A new browser session, in which any request to another server fails the test."""
+    with browser.new_context(viewport={"width": 1366, "height": 900}) as context:
+        opened = Tab(context.new_page(), server)
+        yield opened
+    assert not opened.foreign_requests
