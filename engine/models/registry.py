@@ -34,6 +34,18 @@ MODELS = {
         "schgn.model:Schgn",
         "schgn.config:SchgnConfig",
     ),
+    "bcpmlp": Entry(
+        "BC-PMLP",
+        "A rating model's vectors, converted for ranking and fused with a predicted rating",
+        "bcpmlp.model:BcPmlp",
+        "bcpmlp.config:BcPmlpConfig",
+    ),
+    "ncf": Entry(
+        "NCF",
+        "Matrix factorisation beside a small neural network",
+        "bcpmlp.ncf:Ncf",
+        "bcpmlp.config:NcfConfig",
+    ),
     "ease": Entry(
         "EASE",
         "A linear model of which items are chosen together",

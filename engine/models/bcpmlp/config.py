@@ -1,0 +1,75 @@
+"""The settings of BC-PMLP, and of NCF on its own."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BeforeValidator, Field
+
+from engine.data.dataset import Dataset
+from engine.models.config import GradientConfig
+
+Part = Literal["transfer", "quadruple", "pmlp"]
+PAPER_ALPHA = 0.9
+
+
+def _part_names(value: Any) -> Any:
+    return sorted({value} if isinstance(value, str) else set(value))
+
+
+class NcfConfig(GradientConfig):
+    width: int = Field(32, ge=1, description="The size of every embedding")
+    negatives: int = Field(4, ge=1, description="Unseen items per row")
+    l2: float = Field(0.001, ge=0, description="On the embeddings of each pair")
+    epochs: int = Field(40, ge=1)
+    learning_rate: float = Field(0.005, gt=0)
+    patience: int = Field(3, ge=1)
+    validate_every: int = Field(2, ge=1)
+
+
+class BcPmlpConfig(GradientConfig):
+    """The schedule without a prefix is the Bayesian Converter's."""
+
+    paper: ClassVar[dict[str, Any]] = {
+        "alpha": PAPER_ALPHA,
+        "objective": "sampled",
+        "source_epochs": 100,
+        "epochs": 200,
+        "learning_rate": 0.001,
+        "l2": 0.0001,
+        "validate_every": 5,
+    }
+
+    source: Literal["svdpp", "ncf"] = "svdpp"
+    without: Annotated[tuple[Part, ...], BeforeValidator(_part_names)] = ()
+    alpha: float | None = Field(None, ge=0, le=1, description="Fusion α; chosen on valid rows when left out")
+
+    factors: int = Field(32, ge=1, description="The size of the source model's vectors")
+    source_epochs: int = Field(20, ge=1)
+    source_l2: float = Field(15.0, ge=0, description="SVD++: against the squared error summed over ratings")
+
+    objective: Literal["listwise", "sampled"] = Field(
+        "listwise",
+        description="listwise: a user is their history, and meets all negatives at once. "
+        "sampled: a user has a vector, and quadruples are drawn one by one",
+    )
+    epochs: int = Field(60, ge=1)
+    learning_rate: float = Field(0.01, gt=0)
+    patience: int = Field(3, ge=1)
+    validate_every: int = Field(5, ge=1)
+    l2: float = Field(
+        10.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
+    )
+    width: int = Field(128, ge=1, description="Listwise: the size of BC's vectors, if above `factors`")
+    held_back: float = Field(0.3, gt=0, lt=1, description="Listwise: the share of a history to predict")
+    user_weight: float = Field(0.2, ge=0, description="Listwise: the weight of the negative-user term")
+    negatives: int = Field(4096, ge=1, description="Listwise: items drawn per step from a larger catalogue")
+    test_share: float = Field(0.2, gt=0, lt=1, description="Sampled: `per` in Eq. 21")
+    max_negatives: int = Field(4, ge=1, description="Sampled: the cap on Eq. 21")
+
+    pmlp_epochs: int = Field(3, ge=1)
+
+    def resolved(self, data: Dataset) -> Self:
+        """SVD++ needs ratings, and BC alone has no α."""
+        update: dict[str, Any] = {} if data.has_ratings else {"source": "ncf"}
+        if "pmlp" in self.without:
+            update["alpha"] = self.build("bcpmlp", {"preset": self.preset}).alpha
+        return self.model_copy(update=update)

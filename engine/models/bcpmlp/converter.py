@@ -1,0 +1,130 @@
+"""The Bayesian Converter (BC): transferred vectors, trained to rank."""
+
+import math
+
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from engine.data.dataset import Dataset
+from engine.models.base import DotScorer, Scorer
+from engine.models.bcpmlp.config import BcPmlpConfig
+from engine.models.bcpmlp.layers import Factors, Histories
+from engine.models.bcpmlp.losses import listwise_terms, quadruple_loss
+from engine.models.bcpmlp.sampling import dynamic_negatives, quadruples, user_batches
+from engine.models.sparse import Rows
+from engine.models.trainer import Stage, Trainer
+
+USERS_PER_STEP = 1024
+AVERAGING = 0.98
+
+
+class Converter(nn.Module):
+    """The paper's: a vector per user and item, trained on drawn quadruples. BC is σ of their product."""
+
+    def __init__(self, data: Dataset, config: BcPmlpConfig, rows: Rows, history: bool = False) -> None:
+        super().__init__()
+        self.data, self.config, self.rows = data, config, rows
+        self.quadruple = "quadruple" not in config.without
+        width = max(config.width, config.factors) if history else config.factors
+        self.factors = Factors(data, width, own=not history, history=history)
+
+    def users(self, histories: Histories) -> Tensor:
+        return self.factors.users(histories)
+
+    def items(self) -> Tensor:
+        return self.factors.q
+
+    def scorer(self) -> Scorer:
+        """Of the products, which rank as BC does."""
+        everyone = torch.arange(self.data.n_users, device=self.rows.owner.device)
+        return DotScorer(self.users(Histories(everyone, self.rows.owner, self.rows.column)), self.items())
+
+    def fit(self, trainer: Trainer) -> None:
+        config, rows = self.config, self.rows
+        by_item = Rows(csr_array(self.data.train.T)).to(rows.owner.device)
+        negatives = dynamic_negatives(rows.starts.diff(), rows.width, config.test_share, config.max_negatives)
+        trainer.run(
+            Stage(
+                "BC",
+                list(self.parameters()),
+                lambda: quadruples(rows, by_item, negatives),
+                [self.loss],
+                config,
+                trainer.ranking(self.scorer),
+                static=True,
+            )
+        )
+
+    def loss(self, u: Tensor, i: Tensor, j: Tensor, v: Tensor) -> Tensor:
+        p, q = self.factors.parameters()
+        other = F.embedding(v, p) if self.quadruple else None
+        return quadruple_loss(F.embedding(u, p), F.embedding(i, q), F.embedding(j, q), other, self.config.l2)
+
+
+class ListwiseConverter(Converter):
+    """A user is their history. Part of it is held back, to outrank every negative item and negative user."""
+
+    def __init__(self, data: Dataset, config: BcPmlpConfig, rows: Rows) -> None:
+        super().__init__(data, config, rows, history=True)
+        self.item_bias = nn.Parameter(torch.tensor(data.popularity).float().log1p())
+
+    def users(self, histories: Histories) -> Tensor:
+        return F.pad(self.factors.users(histories), (0, 1), value=1.0)
+
+    def items(self) -> Tensor:
+        return torch.cat([self.factors.q, self.item_bias[:, None]], dim=1)
+
+    def fit(self, trainer: Trainer) -> None:
+        trainer.run(
+            Stage(
+                "BC",
+                list(self.parameters()),
+                lambda: user_batches(self.rows, USERS_PER_STEP),
+                [self.held_back_loss],
+                self.config,
+                trainer.ranking(self.scorer),
+                AVERAGING,
+            )
+        )
+        self._centre()
+
+    def held_back_loss(self, users: Tensor) -> Tensor:
+        config = self.config
+        _, position, items = Histories.of(self.rows, users)
+        held = torch.rand(len(items), device=items.device) < config.held_back
+        shown, targets = (~held).nonzero()[:, 0], held.nonzero()[:, 0]
+        vectors = self.users(Histories(users, position[shown], items[shown]))
+        table, stands_for, columns = self._columns(items)
+        scores = vectors @ table.T
+        row, column = position[targets], columns[targets]
+        positive = scores.flatten().index_select(0, row * len(table) + column)
+        scores[position, columns] = -math.inf
+        by_item, by_user = listwise_terms(positive, row, column, scores, stands_for)
+        total = by_item.sum() + (config.user_weight * by_user.sum() if self.quadruple else 0)
+        total = total * self.data.n_users / (len(users) * config.held_back)
+        return (total + config.l2 * self.factors.norm()) / self.data.train.nnz
+
+    def _columns(self, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The vectors of a step's columns, how many items each stands for, and the columns of `items`.
+
+        A large catalogue is represented by the step's own items and a uniform draw of the others.
+        """
+        table, chance = self.items(), self.config.negatives / self.data.n_items
+        if chance >= 1:
+            return table, table.new_ones(len(table)), items
+        stands_for = (torch.rand(len(table), device=items.device) < chance) / chance
+        stands_for[items] = 1
+        kept = stands_for.nonzero()[:, 0]
+        return F.embedding(kept, table), stands_for[kept], torch.searchsorted(kept, items)
+
+    @torch.no_grad()
+    def _centre(self) -> None:
+        """The loss leaves a constant free. Put the top of a list at 0, where σ best tells items apart."""
+        (users,) = next(user_batches(self.rows, 256))
+        histories = Histories.of(self.rows, users)
+        scores = self.users(histories) @ self.items().T
+        scores[histories.position, histories.items] = -math.inf
+        top = scores.topk(min(10, self.data.n_items)).values
+        self.item_bias -= top[top.isfinite()].mean().nan_to_num()

@@ -1,0 +1,103 @@
+"""The two kinds of layer that SVD++, NCF, BC and PMLP are built from."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from engine.data.dataset import Dataset
+from engine.models.sparse import Rows
+
+TOWER = (32, 16, 8)
+PAIRS_PER_PASS = {"cpu": 2**14, "cuda": 2**23}
+START_SPREAD = 0.01
+
+
+class Histories(NamedTuple):
+    """Some users and their items: `items[n]` belongs to `users[position[n]]`, and `position` is sorted."""
+
+    users: Tensor
+    position: Tensor
+    items: Tensor
+
+    @classmethod
+    def of(cls, rows: Rows, users: Tensor) -> "Histories":
+        position, entries = rows.of(users)
+        return cls(users, position, rows.column[entries])
+
+
+class Factors(nn.Module):
+    """A vector per item, q. A user's is their own, p_u, or their history's, |N_u|^-½ Σ y_j, or the sum."""
+
+    def __init__(self, data: Dataset, width: int, own: bool = True, history: bool = False) -> None:
+        super().__init__()
+        self.p = _table(data.n_users, width) if own else None
+        self.y = _table(data.n_items, width) if history else None
+        self.q = _table(data.n_items, width)
+
+    def users(self, histories: Histories) -> Tensor:
+        """[users, width]"""
+        users, position, items = histories
+        parts = [] if self.p is None else [F.embedding(users, self.p)]
+        if self.y is not None:
+            starts = torch.searchsorted(position, torch.arange(len(users) + 1, device=users.device))
+            sums = F.embedding_bag(items, self.y, starts[:-1], mode="sum")
+            parts.append(sums * starts.diff().clamp(min=1).rsqrt()[:, None])
+        return sum(parts[1:], parts[0])
+
+    def items(self, items: Tensor) -> Tensor:
+        return F.embedding(items, self.q)
+
+    def norm(self) -> Tensor:
+        return torch.stack([table.square().sum() for table in self.parameters()]).sum()
+
+    @torch.no_grad()
+    def start_from(self, users: Tensor, items: Tensor) -> None:
+        """Overwrite the leading dimensions. `users` is p or y, whichever this has."""
+        for table, vectors in zip(self.parameters(), (users, items), strict=True):
+            table[:, : vectors.shape[1]] = vectors
+
+
+class Tower(nn.Module):
+    """[p; q] -> 32 -> 16 -> 8 -> 1 with ReLU (Eq. 17).
+
+    The first layer is kept as its two halves, so that it runs once per user and item and not once per pair.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.user_half = nn.Linear(width, TOWER[0])
+        self.item_half = nn.Linear(width, TOWER[0], bias=False)
+        layers = [nn.Linear(*sizes) for sizes in pairwise((*TOWER, 1))]
+        self.rest = nn.Sequential(*(part for layer in layers for part in (nn.ReLU(inplace=True), layer)))
+        for layer in layers[:-1]:
+            # A layer of eight units can otherwise start, and stay, wholly switched off.
+            nn.init.constant_(layer.bias, 0.1)
+
+    def forward(self, users: Tensor, items: Tensor) -> Tensor:
+        """Two [pairs, width] -> [pairs]."""
+        return self.rest(self.user_half(users) + self.item_half(items))[:, 0]
+
+    def grid(self, users: Tensor, item_halves: Tensor, items: Tensor | None) -> Tensor:
+        """[users, n] for `items`, [users, n], or for every item; `item_halves` is `item_half` of them all."""
+        halves = self.user_half(users)[:, None]
+        result = users.new_empty(len(users), len(item_halves) if items is None else items.shape[1])
+        step = max(1, PAIRS_PER_PASS[users.device.type] // max(1, result.shape[1]))
+        for start in range(0, len(users), step):
+            some = slice(start, start + step)
+            theirs = item_halves if items is None else F.embedding(items[some], item_halves)
+            result[some] = self.rest(halves[some] + theirs)[..., 0]
+        return result
+
+
+def dots(users: Tensor, table: Tensor, items: Tensor | None) -> Tensor:
+    """[users, n]: each user's vector against the rows `items`, [users, n], of `table`, or all of them."""
+    if items is None:
+        return users @ table.T
+    return (F.embedding(items, table) @ users[:, :, None])[..., 0]
+
+
+def _table(rows: int, width: int) -> nn.Parameter:
+    return nn.Parameter(torch.randn(rows, width) * START_SPREAD)

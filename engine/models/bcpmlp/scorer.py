@@ -1,0 +1,71 @@
+"""The fusion of BC and PMLP."""
+
+from copy import copy
+
+import torch
+from torch import Tensor
+
+from engine.errors import PalateError
+from engine.models.base import Scorer
+from engine.models.bcpmlp.converter import Converter
+from engine.models.bcpmlp.layers import Histories, dots
+from engine.models.bcpmlp.pmlp import Pmlp
+
+
+def fuse(bc: Tensor, pmlp: Tensor, alpha: float) -> Tensor:
+    """Eq. 18, with `pmlp` already divided by max(R)."""
+    return alpha * bc + (1 - alpha) * pmlp
+
+
+class FusedScorer(Scorer):
+    """At α = 1 the score is BC and at α = 0 it is PMLP / max(R), to the last bit."""
+
+    def __init__(self, converter: Converter, pmlp: Pmlp | None, alpha: float) -> None:
+        self.converter, self.pmlp, self.alpha = converter, pmlp, alpha
+        self.rows, self.table = converter.rows, converter.items()
+        self.device = self.table.device
+        if pmlp is not None:
+            self.item_halves = pmlp.tower.item_half(pmlp.factors.q)
+
+    def catalogue(self, users: Tensor) -> Tensor:
+        return self._scores(Histories.of(self.rows, users), None)
+
+    def candidates(self, users: Tensor, items: Tensor) -> Tensor:
+        return self._scores(Histories.of(self.rows, users), items)
+
+    def for_history(self, items: Tensor) -> Tensor:
+        if self.converter.factors.p is not None:
+            return super().for_history(items)
+        return self._scores(Histories(items.new_zeros(1), torch.zeros_like(items), items), None)[0]
+
+    def terms(self, user: int, item: int) -> dict[str, float]:
+        """The first two add up to the score. BC alone has only the first."""
+        histories = Histories.of(self.rows, torch.tensor([user], device=self.device))
+        items = torch.tensor([[item]], device=self.device)
+        terms = {"Taste match (α × BC)": self.alpha * float(self._bc(histories, items))}
+        if self.pmlp is not None:
+            rating, scale = float(self._rating(self.pmlp, histories, items)), self.pmlp.ratings
+            noun = "rating" if scale.explicit else "interest"
+            terms[f"Expected {noun} ((1 − α) × PMLP)"] = (1 - self.alpha) * rating / scale.ceiling
+            terms[f"Predicted {noun} ({scale.low:g} to {scale.high:g})"] = rating
+        return terms
+
+    def fused_at(self, alpha: float) -> "FusedScorer":
+        if self.pmlp is None:
+            raise PalateError("This checkpoint is BC alone, so it has no fusion α. Choose one with PMLP.")
+        other = copy(self)
+        other.alpha = alpha
+        return other
+
+    def _scores(self, histories: Histories, items: Tensor | None) -> Tensor:
+        if self.pmlp is None or self.alpha == 1:
+            return self._bc(histories, items)
+        pmlp = self._rating(self.pmlp, histories, items).div_(self.pmlp.ratings.ceiling)
+        return fuse(self._bc(histories, items), pmlp, self.alpha) if self.alpha else pmlp
+
+    def _bc(self, histories: Histories, items: Tensor | None) -> Tensor:
+        """Eq. 15."""
+        return dots(self.converter.users(histories), self.table, items).sigmoid_()
+
+    def _rating(self, pmlp: Pmlp, histories: Histories, items: Tensor | None) -> Tensor:
+        return pmlp.ratings.on_scale(pmlp.tower.grid(pmlp.factors.users(histories), self.item_halves, items))
