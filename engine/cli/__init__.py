@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import models, queries, sweep
+from engine.cli import data, models, queries, sweep
 from engine.errors import PalateError
 
 app = typer.Typer(
@@ -13,6 +13,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command("import")(data.import_)
+app.command()(data.delete)
 app.command("list")(models.list_)
 app.command()(models.train)
 app.command()(sweep.sweep)

@@ -1,7 +1,7 @@
 """From clean tables with ids to a Dataset with indices, counting what is merged or dropped on the way."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,23 @@ SplitRule = Literal["auto", "random", "user-date", "global-date"]
 
 @dataclass(frozen=True)
 class BuildOptions:
+    """The minimums apply after repeats are merged and before rows are split."""
+
     split: SplitRule = "auto"
     seed: int = 0
+    min_rating: float | None = None
+    min_user_rows: int = 0
+    min_item_rows: int = 0
+
+    def __post_init__(self) -> None:
+        if self.split not in get_args(SplitRule):
+            raise PalateError(
+                f"There is no split {self.split!r}. Choose from {', '.join(get_args(SplitRule))}."
+            )
+        if min(self.seed, self.min_user_rows, self.min_item_rows) < 0:
+            raise PalateError(
+                "The seed and the minimum numbers of rows cannot be negative. Choose 0 or more."
+            )
 
 
 def build_dataset(
@@ -50,11 +65,97 @@ def build_dataset(
         ["user", "item"], ignore_index=True
     )
     if len(rows) < len(interactions):
-        notes.append(f"Merged {len(interactions) - len(rows):,} repeated rows into their earliest.")
+        merged = len(interactions) - len(rows)
+        notes.append(
+            f"Merged into the earliest row of the same user and item: {_count(merged, 'repeated row')}."
+        )
+    if recipes is not None:
+        notes += _undescribed(rows, items, recipes)
+    rows = _active(_rated_enough(rows, options.min_rating, notes), options, notes)
+    if options.min_user_rows:
+        rows, user_table = _only_used(rows, "user", user_table, notes)
+    if options.min_item_rows:
+        rows, items = _only_used(rows, "item", items, notes)
+    rule = "as the files say"
     if "split" not in interactions or options.split != "auto":
         is_food = items["calories"].notna().any() or items["ingredients"].map(len).any()
-        rows["split"] = _split(rows, bool(is_food), options)
-    return Dataset(user_table, items, rows, np.zeros((len(items), 0), np.float16)), notes
+        rows["split"], rule = _split(rows, bool(is_food), options)
+    data = Dataset(user_table, items, rows, np.zeros((len(items), 0), np.float16))
+    return data, [*notes, *_kept(data, rule)]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _undescribed(rows: pd.DataFrame, items: pd.DataFrame, recipes: pd.DataFrame) -> list[str]:
+    absent = np.flatnonzero(pd.Index(recipes["item_id"]).get_indexer(items["item_id"]) < 0)
+    if not len(absent):
+        return []
+    examples = ", ".join(map(repr, items["item_id"].iloc[absent[:3]]))
+    return [
+        f"Not in the recipe table, and kept without details: {_count(len(absent), 'item')} "
+        f"(such as {examples}) in {_count(int(rows['item'].isin(absent).sum()), 'row')}."
+    ]
+
+
+def _rated_enough(rows: pd.DataFrame, minimum: float | None, notes: list[str]) -> pd.DataFrame:
+    if minimum is None:
+        return rows
+    if rows["rating"].isna().all():
+        raise PalateError("A minimum rating needs a rating column. Add one, or leave the minimum out.")
+    low = rows["rating"] < minimum
+    if low.all():
+        raise PalateError(
+            f"No rating reaches {minimum:g}: the highest is {rows['rating'].max():g}. Lower it."
+        )
+    unrated = int(rows["rating"].isna().sum())
+    kept = f" Kept {_count(unrated, 'row')} without a rating." if unrated else ""
+    notes.append(f"Dropped {_count(int(low.sum()), 'row')} rated below {minimum:g}.{kept}")
+    return rows[~low]
+
+
+def _active(rows: pd.DataFrame, options: BuildOptions, notes: list[str]) -> pd.DataFrame:
+    """Dropping an item can leave a user short, so this repeats until both minimums hold."""
+    before = len(rows)
+    while len(rows):
+        users, items = rows["user"].to_numpy(), rows["item"].to_numpy()
+        enough = np.bincount(users)[users] >= options.min_user_rows
+        enough &= np.bincount(items)[items] >= options.min_item_rows
+        if enough.all():
+            break
+        rows = rows[enough]
+    if len(rows) < before:
+        wanted = f"{max(options.min_user_rows, 1)} per user and {max(options.min_item_rows, 1)} per item"
+        if rows.empty:
+            raise PalateError(f"No rows are left with at least {wanted}. Lower the minimums.")
+        notes.append(f"Dropped {_count(before - len(rows), 'row')} to leave at least {wanted}.")
+    return rows.reset_index(drop=True)
+
+
+def _only_used(
+    rows: pd.DataFrame, column: str, table: pd.DataFrame, notes: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    used, indices = np.unique(rows[column], return_inverse=True)
+    if len(used) < len(table):
+        notes.append(f"Dropped {_count(len(table) - len(used), column)} with too few rows.")
+    return rows.assign(**{column: indices.astype(np.int32)}), table.iloc[used].reset_index(drop=True)
+
+
+def _kept(data: Dataset, rule: str) -> list[str]:
+    train, valid, test = np.bincount(data.rows["split"], minlength=len(Split))
+    notes = [
+        f"Kept {_count(len(data.rows), 'row')}, {_count(data.n_users, 'user')} and {_count(data.n_items, 'item')}.",
+        f"Split {rule}: {train:,} train, {valid:,} valid and {test:,} test rows.",
+    ]
+    if not test:
+        notes.append("Without test rows, models can be trained but not evaluated or audited.")
+    bare = {"calories": data.items["calories"].isna(), "ingredients": data.items["ingredients"].map(len) == 0}
+    return notes + [
+        f"Without {part}: {_count(int(lacks.sum()), 'item')}."
+        for part, lacks in bare.items()
+        if lacks.any() and not lacks.all()
+    ]
 
 
 def _table(key: str, interactions: pd.DataFrame, described: pd.DataFrame | None) -> pd.DataFrame:
@@ -78,12 +179,13 @@ def _complete_items(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _split(rows: pd.DataFrame, is_food: bool, options: BuildOptions) -> np.ndarray:
+def _split(rows: pd.DataFrame, is_food: bool, options: BuildOptions) -> tuple[np.ndarray, str]:
     shares = RECIPE_SHARES if is_food else RATING_SHARES
     dated = bool(rows["date"].notna().any())
     if options.split.endswith("date") and not dated:
         raise PalateError(f"The split {options.split!r} needs a date column. Add one, or split at random.")
     if options.split == "global-date":
-        return split_at_dates(rows, shares)
+        return split_at_dates(rows, shares), "at two dates shared by all users"
     by_date = options.split == "user-date" or (options.split == "auto" and is_food and dated)
-    return split_within_users(rows, shares, by_date, options.seed)
+    rule = f"within each user, {'by date' if by_date else 'at random'}"
+    return split_within_users(rows, shares, by_date, options.seed), rule

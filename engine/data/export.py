@@ -3,7 +3,8 @@
 import pandas as pd
 
 # What a spreadsheet would run as a formula. A plain number, such as the id -1, is harmless.
-FORMULA = r"[=+\-@\t\r]"
+# Text that already looks defused gets another apostrophe, so that `restore` can always take one off.
+FORMULA = r"'*[=+\-@\t\r]"
 NUMBER = r"-?\d+(\.\d+)?"
 
 
@@ -13,6 +14,11 @@ def to_csv(table: pd.DataFrame) -> str:
     safe = table.assign(**{str(name): _defuse(column.astype("str")) for name, column in text.items()})
     header = _defuse(pd.Series(table.columns, dtype="str")).tolist()
     return safe.to_csv(index=False, header=header, lineterminator="\n")
+
+
+def restore(cells: pd.Series) -> pd.Series:
+    """Text as it was before `to_csv`."""
+    return cells.str.replace(f"^'({FORMULA})", r"\1", regex=True)
 
 
 def _defuse(cells: pd.Series) -> pd.Series:

@@ -28,19 +28,25 @@ def staged(target: Path) -> Iterator[Path]:
     over a damaged one.
     """
     partial = target.with_name(f".{target.name}.partial")
+    with writing(target), lock_for(target):
+        remove(partial)
+        try:
+            yield partial
+            for path in partial.rglob("*") if partial.is_dir() else [partial]:
+                _flush(path)
+            if partial.is_dir():
+                remove(target)
+            partial.replace(target)
+        finally:
+            remove(partial)
+
+
+@contextmanager
+def writing(target: Path) -> Iterator[None]:
+    """Makes the folder that `target` is in, and turns a full or read-only disk into a message."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with lock_for(target):
-            remove(partial)
-            try:
-                yield partial
-                for path in partial.rglob("*") if partial.is_dir() else [partial]:
-                    _flush(path)
-                if partial.is_dir():
-                    remove(target)
-                partial.replace(target)
-            finally:
-                remove(partial)
+        yield
     except OSError as error:
         raise PalateError(
             f"Could not write {target}: {error.strerror or error}. Nothing stored was changed. "

@@ -79,6 +79,24 @@ class Workspace:
         self.check_name(name, replace)
         return datasets.store(self._folders(name)[0], data, list(notes), pictures or {}, replace)
 
+    def import_data(
+        self,
+        path: str | Path,
+        name: str,
+        replace: bool = False,
+        weights: str | Path | None = None,
+        features: bool = True,
+        report: Report = silent,
+        **options: Any,
+    ) -> StoredDataset:
+        """Import a folder, a zip or a file. `options` are the fields of ImportOptions.
+
+        weights: a folder with ResNet-50, in place of the download. features: false to only show the photos.
+        """
+        from engine.workspace.importing import import_data
+
+        return import_data(self, Path(path), name, replace, weights, features, report, options)
+
     def delete(self, name: str) -> None:
         """Remove a data set, with its checkpoints and results."""
         self._require(name)

@@ -1,0 +1,144 @@
+"""From a column of text to ids, numbers and labels. A cell that could mean two things is never guessed at."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.data import limits
+from engine.data.dataset import Split
+from engine.data.export import restore
+from engine.errors import PalateError
+
+BLANKS = (
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "unknown",
+    "-",
+    "–",
+    "—",
+    "?",
+    "#n/a",
+    "\\n",
+    "<na>",
+)
+SPLITS = {
+    **dict.fromkeys(("train", "training"), Split.TRAIN),
+    **dict.fromkeys(("valid", "validation", "val", "dev"), Split.VALID),
+    **dict.fromkeys(("test", "testing"), Split.TEST),
+}
+FLAGS = {
+    **dict.fromkeys(("true", "yes", "y", "t", "1", "1.0", "x", "wahr", "vrai"), True),
+    **dict.fromkeys(("false", "no", "n", "f", "0", "0.0", "falsch", "faux", *BLANKS), False),
+}
+KCAL = r"(?i)\s*(kcals?|cals?|calories|kilocalories)\.?$"
+STARS = r"(?i)\s*(stars?|★)$"
+MARKS = {"point": (".", ","), "comma": (",", ".")}
+
+
+@dataclass(frozen=True)
+class Column:
+    """Text indexed by row number, with what a message needs to say where a cell is."""
+
+    table: str
+    header: str
+    text: pd.Series
+
+    @property
+    def filled(self) -> pd.Series:
+        return self.text[~self.text.str.lower().isin(BLANKS)]
+
+    def refuse(self, wrong: pd.Series, problem: str) -> None:
+        """Raise if any cell is wrong, naming the first."""
+        rows = wrong.index[wrong.to_numpy(bool)]
+        if len(rows):
+            value = self.text[rows[0]]
+            shown = f" {value[:60]!r}" if value else ""
+            more = f" ({len(rows):,} rows are like this.)" if len(rows) > 1 else ""
+            raise PalateError(f"{self.table}, row {rows[0]}: {self.header}{shown} {problem}{more}")
+
+
+def text(column: Column) -> pd.Series:
+    column.refuse(
+        column.text.str.len() > limits.CELL_CHARACTERS,
+        f"is over the limit of {limits.CELL_CHARACTERS:,} characters. Shorten it.",
+    )
+    return restore(column.text)
+
+
+def ids(column: Column) -> pd.Series:
+    column.refuse(column.text == "", "is blank. Fill it in, or delete the row.")
+    column.refuse(
+        column.text.str.fullmatch(r"\d[.,]\d+E\+\d\d"),
+        "was rounded by a spreadsheet, which merges different ids. Export the column as text.",
+    )
+    column.refuse(
+        column.text.str.contains(r"[\r\n\x00]"), "holds a line break or NUL. Check the quotes and --encoding."
+    )
+    return text(column)
+
+
+def splits(column: Column) -> pd.Series:
+    return _labels(column, SPLITS, "is not a split. Write train, valid or test.").astype("int8")
+
+
+def flags(column: Column) -> pd.Series:
+    return _labels(column, FLAGS, "is neither true nor false. Write one of those.").astype(bool)
+
+
+def ratings(column: Column) -> pd.Series:
+    """No rating has thousands, so either mark is the decimal one."""
+    cells = column.filled.str.replace(STARS, "", regex=True).str.replace("−", "-")
+    return _numbers(column, cells.str.replace(",", "."), "point").reindex(column.text.index)
+
+
+def calories(column: Column, decimal: str | None, typed: bool) -> pd.Series:
+    """`typed` files, such as Parquet, hold real numbers, which were written out with a point."""
+    cells = column.filled.str.replace(KCAL, "", regex=True)
+    cells = cells.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})", r"\1\2", regex=True)
+    values = _numbers(column, cells, decimal or _decimal_mark(column, cells, typed))
+    column.refuse(values < 0, "is negative. Correct it, or leave it blank.")
+    return values.reindex(column.text.index)
+
+
+def _decimal_mark(column: Column, cells: pd.Series, typed: bool) -> str:
+    point, comma = (cells.str.fullmatch(_number(mark)) for mark in MARKS)
+    if (point != comma).any():
+        return "point" if (point & ~comma).sum() >= (comma & ~point).sum() else "comma"
+    dotted = cells.str.contains(".", regex=False)
+    unsure = cells.str.contains(",") | (dotted & (not typed) & (not dotted.all()))
+    column.refuse(
+        point & unsure,
+        "could have a decimal mark or a thousands separator. Say which mark is the decimal one: "
+        "--decimal point or --decimal comma.",
+    )
+    return "point"
+
+
+def _number(decimal: str) -> str:
+    mark, thousands = MARKS[decimal]
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands}]\d{{3}})+)"
+    return rf"[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d{{1,2}})?"
+
+
+def _numbers(column: Column, cells: pd.Series, decimal: str) -> pd.Series:
+    mark, thousands = MARKS[decimal]
+    column.refuse(
+        ~cells.str.fullmatch(_number(decimal)),
+        f"is not a number such as 4 or 350{mark}5. Correct it, or leave it blank.",
+    )
+    values = cells.str.replace(thousands, "").str.replace(mark, ".").astype("float64")
+    column.refuse(~np.isfinite(values), "is too large. Correct it, or leave it blank.")
+    return values
+
+
+def _labels(column: Column, meanings: dict, problem: str) -> pd.Series:
+    values = column.text.str.lower().map(meanings)
+    column.refuse(values.isna(), problem)
+    return values

@@ -1,0 +1,78 @@
+"""Dates in their usual spellings. Times with a zone are kept in UTC, to the second."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from engine.data.importing.cells import Column
+
+YEAR_LAST = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{2})\b,?"
+YEAR_FIRST = r"^(\d{4})[/.年] ?(\d{1,2})[/.月] ?(\d{1,2})日?"
+# The parser fills in whatever is missing from today's date, so it only gets cells that name a whole day.
+WHOLE = r"(?i)^\d{4}-\d\d?-\d\d?|^\d{8}T|\b\d\d?(st|nd|rd|th)?\W+(of )?[a-z]{3,}\W+\d\d|[a-z]{3,}\W+\d\d?(st|nd|rd|th)?\W+\d\d"
+NOT_A_DATE = "is not a date. Write it as 2024-03-31, or leave the column out with --column date="
+SPREADSHEET_DAYS_TO_1970 = 25_569
+
+
+def dates(column: Column, order: str | None) -> pd.Series:
+    cells = column.filled
+    cells = cells[~cells.str.fullmatch(r"0|0000-00-00.*")]  # How databases write "no date".
+    counted = cells.str.fullmatch(r"\d+([.,]\d+)?")
+    parsed = pd.concat([_from_numbers(cells[counted]), _from_text(column, cells[~counted], order)])
+    column.refuse(~parsed.dt.year.between(1900, 2200).sort_index(), NOT_A_DATE)
+    return parsed.reindex(column.text.index)
+
+
+def _from_numbers(cells: pd.Series) -> pd.Series:
+    """Spreadsheet days, 20240331, or Unix time in any unit: for real dates, their ranges do not overlap."""
+    numbers = cells.str.replace(",", ".").astype("float64")
+    seconds = np.select(
+        [
+            numbers.between(1e4, 1e5),
+            *(numbers.between(1e8 * unit, 1e10 * unit) for unit in (1, 1e3, 1e6, 1e9)),
+        ],
+        [
+            ((numbers - SPREADSHEET_DAYS_TO_1970) * 86_400).round(),
+            *(numbers // unit for unit in (1, 1e3, 1e6, 1e9)),
+        ],
+        np.nan,
+    )
+    parsed = _to_seconds(pd.Series(pd.to_datetime(seconds, unit="s"), cells.index))
+    compact = pd.to_datetime(cells[cells.str.len() == 8], format="%Y%m%d", errors="coerce")
+    return parsed.fillna(_to_seconds(compact))
+
+
+def _from_text(column: Column, cells: pd.Series, order: str | None) -> pd.Series:
+    cells = _year_first(column, cells, order).str.replace(YEAR_FIRST, r"\1-\2-\3", regex=True)
+    column.refuse(~cells.str.contains(WHOLE.replace("(st", "(?:st").replace("(of", "(?:of")), NOT_A_DATE)
+    with warnings.catch_warnings(
+        action="ignore"
+    ):  # About zones known only by a name; those cells are refused.
+        parsed = pd.to_datetime(cells, format="mixed", utc=True, errors="coerce")
+    return _to_seconds(parsed.dt.tz_localize(None))
+
+
+def _year_first(column: Column, cells: pd.Series, order: str | None) -> pd.Series:
+    """03/04/2024 with its year first. One order holds for the whole column."""
+    short = cells[cells.str.contains(YEAR_LAST.replace("(", "(?:"))]
+    if short.empty:
+        return cells
+    parts = short.str.extract(YEAR_LAST + r"(.*)")
+    first, second, year = (parts[at].astype(int) for at in range(3))
+    if order is None:
+        if (first <= 12).all() and (second <= 12).all():
+            column.refuse(
+                first != second,
+                "could have the day or the month first. Say which: --date-order day-first or month-first.",
+            )
+        order = "day-first" if (first > 12).sum() > (second > 12).sum() else "month-first"
+    day, month = (first, second) if order == "day-first" else (second, first)
+    column.refuse(month > 12, f"is not a {order} date. Write all dates one way, or set --date-order.")
+    year = year + np.select([year >= 100, year >= 69], [0, 1900], 2000)  # As strptime's %y.
+    written = year.astype("str") + "-" + month.astype("str") + "-" + day.astype("str") + parts[3]
+    return written.reindex(cells.index).fillna(cells)
+
+
+def _to_seconds(parsed: pd.Series) -> pd.Series:
+    return parsed.astype("datetime64[s]")

@@ -1,0 +1,125 @@
+"""The files of a source. A zip is read in place, so nothing in it is ever written to disk."""
+
+import gzip
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from engine.data import limits
+from engine.errors import PalateError
+
+File = Path | zipfile.Path
+TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".item", ".user", ".rating")
+TYPED = (".parquet", ".xlsx")
+FORMS = "CSV, TSV, either of them gzipped, Parquet or xlsx"
+DEPTH = 3
+BROKEN = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
+
+
+def open_source(path: Path) -> tuple[File, list[File]]:
+    """The folder that holds the tables, and the tables."""
+    with readable(str(path)):
+        if not path.exists():
+            raise PalateError(f"There is nothing at {path}. Name a folder, a zip or a file.")
+        if path.is_dir():
+            return _nearest_tables(path, path)
+        if path.suffix.lower() == ".zip":
+            return _nearest_tables(zipfile.Path(open_archive(path, path.name)), path)
+    if kind(path) in (".xls", ".ods", ".numbers", ".json", ".jsonl", ".tar", ".tgz", ".rar", ".7z", ".pdf"):
+        raise PalateError(f"Palate does not read {kind(path)} files. Save {path.name} as {FORMS}.")
+    return path.parent, [path]
+
+
+def open_archive(file: Path | IO[bytes], name: str, limit: int | None = None) -> zipfile.ZipFile:
+    """Sizes are taken from the index, which is safe: zipfile never yields more than an entry declares."""
+    archive = zipfile.ZipFile(file)
+    entries = archive.infolist()
+    if len(entries) > limits.ARCHIVE_ENTRIES:
+        raise PalateError(f"{name} holds over {limits.ARCHIVE_ENTRIES:,} files. Zip only those to import.")
+    require_size(
+        f"{name}, unpacked,", sum(entry.file_size for entry in entries), limit or limits.ARCHIVE_BYTES
+    )
+    for number, entry in enumerate(entries, 1):
+        if escapes(entry.filename):
+            raise PalateError(
+                f"{name}, entry {number}: {entry.filename!r} points outside the archive. Zip the folder again."
+            )
+    return archive
+
+
+def escapes(relative: str) -> bool:
+    return bool(re.search(r"^[/\\]|^[A-Za-z]:|(^|[/\\])\.\.([/\\]|$)", relative))
+
+
+def kind(file: File) -> str:
+    """The suffix that says how to read it: `.csv` for `a.CSV.gz`."""
+    return Path(file.name.lower().removesuffix(".gz")).suffix
+
+
+def stem(file: File) -> str:
+    return file.name.lower().removesuffix(".gz").removesuffix(kind(file))
+
+
+@contextmanager
+def open_table(file: File) -> Iterator[IO[bytes]]:
+    with readable(file.name), file.open("rb") as stream:
+        size = file.stat().st_size if isinstance(file, Path) else file.root.getinfo(file.at).file_size
+        require_size(file.name, size, limits.TABLE_BYTES)
+        if not file.name.lower().endswith(".gz"):
+            yield stream
+            return
+        with gzip.open(stream) as unpacked:
+            # Seeking unpacks without keeping, and stops at the end.
+            require_size(f"{file.name}, unpacked,", unpacked.seek(limits.TABLE_BYTES + 1), limits.TABLE_BYTES)
+            unpacked.seek(0)
+            yield cast(IO[bytes], unpacked)
+
+
+def require_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise PalateError(
+            f"{name} is over the limit of {limit / 1e9:g} GB. Leave out the columns or files that are not needed."
+        )
+
+
+@contextmanager
+def readable(name: str, errors: tuple[type[Exception], ...] = BROKEN) -> Iterator[None]:
+    try:
+        yield
+    except (PalateError, MemoryError):
+        raise
+    except errors as error:
+        cause = getattr(error, "strerror", None) or str(error).split("\n")[0] or type(error).__name__
+        raise PalateError(f"{name} cannot be read ({cause}). Save or download it again.") from error
+
+
+def _nearest_tables(root: File, shown: Path) -> tuple[File, list[File]]:
+    """Downloads and zips usually wrap their files in a folder or two."""
+    level = [root]
+    for _ in range(DEPTH):
+        listed = [(folder, _visible(folder)) for folder in level]
+        holders = [(folder, tables) for folder, files in listed if (tables := list(filter(_is_table, files)))]
+        if len(holders) > 1:
+            names = " and ".join(folder.name for folder, _ in holders[:3])
+            raise PalateError(f"{shown} has tables in several folders, such as {names}. Import one of them.")
+        if holders:
+            return holders[0]
+        level = [file for _, files in listed for file in files if file.is_dir()]
+    raise PalateError(f"{shown} holds no table. It needs at least an interactions file, as {FORMS}.")
+
+
+def _visible(folder: File) -> list[File]:
+    """Without what macOS and Excel leave beside a file."""
+    files: list[File] = [
+        file for file in folder.iterdir() if not file.name.startswith((".", "~$", "__MACOSX"))
+    ]
+    return sorted(files, key=lambda file: file.name)
+
+
+def _is_table(file: File) -> bool:
+    prose = stem(file).startswith(("readme", "license", "licence", "notes"))
+    return kind(file) in TEXT + TYPED and not prose and file.is_file()

@@ -1,0 +1,39 @@
+"""What a user can say about their files, beyond what the files say themselves."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.data.build import BuildOptions
+from engine.data.importing.columns import FIELDS
+from engine.errors import PalateError
+
+
+@dataclass(frozen=True)
+class ImportOptions(BuildOptions):
+    """Each of these is worked out from the files when it is left unset.
+
+    columns: a header for a field, as {"rating": "Sterne"} or {"recipes.item_id": "SKU"}; "" leaves it out.
+    """
+
+    columns: dict[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    decimal: Literal["point", "comma"] | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    ingredient_separator: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        names = dict.fromkeys(name for fields in FIELDS.values() for name in fields)
+        known = {*names, *(f"{role}.{name}" for role, fields in FIELDS.items() for name in fields)}
+        if unknown := sorted(set(self.columns) - known):
+            raise PalateError(f"--column does not know {unknown[0]!r}. Choose from {', '.join(names)}.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise PalateError(
+                f"There is no encoding called {self.encoding!r}. Name one such as utf-8, cp1250 or shift_jis."
+            ) from None
+
+    def columns_of(self, role: str) -> dict[str, str]:
+        chosen = {name: self.columns.get(f"{role}.{name}", self.columns.get(name)) for name in FIELDS[role]}
+        return {name: header for name, header in chosen.items() if header is not None}

@@ -1,0 +1,170 @@
+"""The formats of public data sets, each known by its files' names."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from engine.data.dataset import Split
+from engine.data.importing.cells import Column
+from engine.data.importing.files import File
+from engine.data.importing.tables import Table, TableFile
+from engine.errors import PalateError
+
+
+@dataclass(frozen=True)
+class Part:
+    """One table of a source. `adjust` rewrites it, as text, into Palate's own columns.
+
+    photo_folders: where `<item id>.jpg` may be, for a format without an image column.
+    """
+
+    role: str
+    table: TableFile
+    split: Split | None = None
+    adjust: Callable[[Table], None] | None = None
+    photo_folders: tuple[str, ...] = ()
+
+
+def allrecipes(files: list[File]) -> list[Part]:
+    folders = ("core-data-images/core-data-images", "core-data-images")
+    rated = [
+        Part("interactions", TableFile(file), split)
+        for split in Split
+        for file in _named(files, rf"core-data-{split.name}_rating\.csv")
+    ]
+    return rated and rated + [
+        Part("recipes", TableFile(file), adjust=_allrecipes_recipes, photo_folders=folders)
+        for file in _named(files, r"core-data_recipe\.csv")
+    ]
+
+
+def foodcom(files: list[File]) -> list[Part]:
+    # Its encoding is given so that these large files are read as a stream.
+    rated = [
+        Part("interactions", TableFile(file, encoding="utf-8"), adjust=_foodcom_interactions)
+        for file in _named(files, r"RAW_interactions\.csv")
+    ]
+    return rated and rated + [
+        Part("recipes", TableFile(file, encoding="utf-8"), adjust=_foodcom_recipes)
+        for file in _named(files, r"RAW_recipes\.csv")
+    ]
+
+
+def movielens_1m(files: list[File]) -> list[Part]:
+    rated = [Part("interactions", TableFile(file)) for file in _named(files, r"ratings\.dat")]
+    return rated and [
+        *rated,
+        *_fixed(files, "recipes", r"movies\.dat", "::", "item_id name genres"),
+        *_fixed(files, "users", r"users\.dat", "::", "user_id gender age occupation zip"),
+    ]
+
+
+def movielens_100k(files: list[File]) -> list[Part]:
+    rated = [Part("interactions", TableFile(file)) for file in _named(files, r"u\.data")]
+    return rated and [
+        *rated,
+        *_fixed(files, "recipes", r"u\.item", "|", "item_id name" + " -" * 22),
+        *_fixed(files, "users", r"u\.user", "|", "user_id age gender occupation zip"),
+    ]
+
+
+def filmtrust(files: list[File]) -> list[Part]:
+    """Known by trust.txt, which looks like ratings and is not."""
+    rated = [Part("interactions", TableFile(file)) for file in _named(files, r"ratings\.txt")]
+    return rated if _named(files, r"trust\.txt") else []
+
+
+def netflix(files: list[File]) -> list[Part]:
+    rated = [
+        Part(
+            "interactions",
+            TableFile(file, None, ("user_id", "rating", "date"), ",", "utf-8"),
+            adjust=_netflix_blocks,
+        )
+        for file in _named(files, r"combined_data_\d\.txt")
+    ]
+    # Titles hold unquoted commas, so each line is read whole.
+    return rated and rated + [
+        Part("recipes", TableFile(file, headers=("line",), delimiter="\t"), adjust=_netflix_titles)
+        for file in _named(files, r"movie_titles\.(csv|txt)")
+    ]
+
+
+FORMATS = {
+    "Allrecipes": allrecipes,
+    "Food.com": foodcom,
+    "MovieLens-1M": movielens_1m,
+    "MovieLens-100K": movielens_100k,
+    "FilmTrust": filmtrust,
+    "Netflix": netflix,
+}
+
+
+def _named(files: list[File], pattern: str) -> list[File]:
+    return [file for file in files if re.fullmatch(pattern + r"(\.gz)?", file.name, re.IGNORECASE)]
+
+
+def _fixed(files: list[File], role: str, pattern: str, delimiter: str, headers: str) -> list[Part]:
+    names = tuple(name.strip("-") for name in headers.split())
+    return [Part(role, TableFile(file, None, names, delimiter)) for file in _named(files, pattern)]
+
+
+def _column(table: Table, header: str) -> Column:
+    headers = [found.lower() for found in table.headers]
+    if header not in headers:
+        raise PalateError(f"{table.name} has no column {header!r}. Use the file as its publisher gives it.")
+    return Column(table.name, header, table.cells[headers.index(header)])
+
+
+def _keep(table: Table, **columns: pd.Series) -> None:
+    table.headers, table.typed = list(columns), True
+    table.cells = pd.DataFrame(dict(enumerate(columns.values())))
+
+
+def _allrecipes_recipes(table: Table) -> None:
+    # A Python 2 dict of dicts. Evaluating them all would take most of the import's time.
+    nutrition = _column(table, "nutritions")
+    kcal = nutrition.text.str.extract(r"""["']calories["']: *\{[^{}]*?["']amount["']: *([^,}]*)""")[0]
+    nutrition.refuse(
+        kcal.isna() & nutrition.text.str.contains("calories"),
+        "has no amount of calories. Download the file again.",
+    )
+    named = {name: _column(table, name).text for name in ("recipe_id", "recipe_name", "ingredients")}
+    _keep(table, **named, calories=kcal.fillna("").str.strip())
+
+
+def _foodcom_recipes(table: Table) -> None:
+    _keep(
+        table,
+        recipe_id=_column(table, "id").text,
+        name=_column(table, "name").text.str.replace(r" +", " ", regex=True),
+        calories=_column(table, "nutrition").text.str.replace(r"^\[\s*|\s*[,\]].*", "", regex=True),
+        ingredients=_column(table, "ingredients").text,
+    )
+
+
+def _foodcom_interactions(table: Table) -> None:
+    rating = _column(table, "rating").text
+    unrated = rating.str.fullmatch(r"0+([.,]0*)?")
+    if unrated.any():
+        table.notes.append(
+            f"Kept without a rating, since 0 means reviewed but not rated: {unrated.sum():,} rows."
+        )
+    named = {name: _column(table, name).text for name in ("user_id", "recipe_id", "date")}
+    _keep(table, **named, rating=rating.mask(unrated, ""))
+
+
+def _netflix_blocks(table: Table) -> None:
+    first = _column(table, "user_id")
+    heading = first.text.str.endswith(":")
+    movie = first.text.where(heading).str.removesuffix(":").ffill()
+    first.refuse(movie.isna(), "comes before any line such as `1:` that names the film. Add that line.")
+    table.headers.append("item_id")
+    table.cells = pd.concat([table.cells, movie.rename(3)], axis=1)[~heading]
+
+
+def _netflix_titles(table: Table) -> None:
+    parts = table.cells[0].str.extract(r"([^,]*),[^,]*,(.*)").fillna("")
+    _keep(table, item_id=parts[0], name=parts[1])

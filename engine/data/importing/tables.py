@@ -1,0 +1,234 @@
+"""A file as a table of text. Nothing is interpreted here, so that `007` and `NA` arrive as typed."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, islice, zip_longest
+from typing import IO, Any
+
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from engine.data import limits
+from engine.data.importing.columns import KNOWN, plain
+from engine.data.importing.files import File, kind, open_archive, open_table, readable, require_size
+from engine.data.importing.options import ImportOptions
+from engine.errors import PalateError
+
+# Telling one legacy code page from another is guesswork on a few accented names, so others need --encoding.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+DELIMITERS = ",;\t|"
+TITLE_ROWS = 30
+BATCH = 20_000
+POSITIONAL = ("user_id", "item_id", "rating", "date")
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """Where a table is, and whatever its publisher's format fixes. With `headers`, it has no header row."""
+
+    file: File
+    sheet: str | None = None
+    headers: tuple[str, ...] = ()
+    delimiter: str | None = None
+    encoding: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.file.name + ("" if self.sheet is None else f", sheet {self.sheet}")
+
+
+@dataclass
+class Table:
+    """`cells` has a column for each header's position, and is indexed by row number as a spreadsheet shows it."""
+
+    name: str
+    headers: list[str]
+    cells: pd.DataFrame
+    typed: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def sheets(file: File) -> list[str]:
+    with _workbook(file) as book:
+        return [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+
+
+def read_table(source: TableFile, options: ImportOptions, limit: int | None = None) -> Table:
+    """The whole table, or about its first `limit` rows."""
+    known = KNOWN | {plain(header) for header in options.columns.values() if header}
+    if kind(source.file) == ".parquet":
+        table = _parquet(source, limit)
+    elif kind(source.file) == ".xlsx":
+        with _workbook(source.file) as book:
+            sheet = book[source.sheet or sheets(source.file)[0]]
+            sheet.reset_dimensions()  # Some programs declare a size that would cut rows off.
+            rows = ([_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
+            table = _collect(source, rows, known, limit)
+            table.typed = True
+    else:
+        with open_table(source.file) as stream:
+            text, notes = _decode(source.name, stream, options.encoding or source.encoding)
+            table = _collect(source, _split(source, text, known), known, limit)
+            table.notes += notes
+    table.cells = table.cells.apply(lambda column: column.str.strip())
+    table.cells = table.cells[table.cells.ne("").any(axis=1) & table.cells.ne(table.headers).any(axis=1)]
+    return table
+
+
+def _decode(name: str, stream: IO[bytes], encoding: str | None) -> tuple[IO[str], list[str]]:
+    if encoding:
+        return io.TextIOWrapper(stream, encoding, newline=""), []
+    best = from_bytes(stream.read(), cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if best is None:
+        raise PalateError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Name its --encoding.")
+    notes = [f"Read {name} as Windows-1252. If accents look wrong, name its --encoding."]
+    return io.TextIOWrapper(io.BytesIO(best.output()), "utf-8", newline=""), notes * (
+        best.encoding == "cp1252"
+    )
+
+
+def _split(source: TableFile, text: IO[str], known: frozenset[str]) -> Iterator[list[str]]:
+    done = 0
+    try:
+        head = [line.removeprefix("\ufeff") for line in islice(text, TITLE_ROWS)]
+        delimiter = source.delimiter or _delimiter(head, known)
+        lines: Iterable[str] = chain(head, text)
+        if delimiter in (":", "::"):  # MovieLens's, and the csv module takes one character only.
+            lines, delimiter = (line.replace("::", "\t") for line in lines), "\t"
+        quoting = csv.QUOTE_NONE if source.delimiter else csv.QUOTE_MINIMAL
+        for row in csv.reader(
+            lines, delimiter=delimiter, skipinitialspace=True, strict=True, quoting=quoting
+        ):
+            yield row
+            done += 1
+    except UnicodeError as error:
+        raise PalateError(f"{source.name} is not {text.encoding} text. Name its --encoding.") from error  # type: ignore[attr-defined]
+    except csv.Error as error:
+        cause = (
+            f"a cell is over the limit of {limits.CELL_CHARACTERS:,} characters, or a"
+            if "limit" in str(error)
+            else "a"
+        )
+        raise PalateError(
+            f"{source.name}, row {done + 1}: {cause} quotation mark is out of place. "
+            'Put the whole cell in quotes, and write a quote inside it as "".'
+        ) from error
+
+
+def _delimiter(head: list[str], known: frozenset[str]) -> str:
+    """Sniffed from the header alone, where no list of ingredients or decimal comma can mislead."""
+    at = _header_row([re.split(f"[{DELIMITERS}]", line) for line in head], known)
+    sample = head[at] if at is not None else next((line for line in head if line.strip()), "")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list("\t;:,| ")
+    try:
+        return sniffer.sniff(
+            sample.replace('"', "").strip("\r\n"), DELIMITERS + ": " * (at is None)
+        ).delimiter
+    except csv.Error:
+        return ","  # One column.
+
+
+def _header_row(head: Sequence[Sequence[str]], known: frozenset[str]) -> int | None:
+    """The first row with the most headers that Palate knows. Whatever is above it is a title."""
+    counts = [len({plain(cell) for cell in row} & known) for row in head]
+    return counts.index(max(counts)) if any(counts) else None
+
+
+def _collect(source: TableFile, rows: Iterator[list[str]], known: frozenset[str], limit: int | None) -> Table:
+    head = list(islice(rows, TITLE_ROWS))
+    headers, start, notes = _headers(source, head, known)
+    width, batches = len(headers), []
+    rows = islice(chain(head[start:], rows), limit)
+    while batch := list(islice(rows, BATCH)):
+        numbers = pd.RangeIndex(start + 1, start + 1 + len(batch))
+        if numbers[-1] > limits.ROWS:
+            raise PalateError(
+                f"{source.name} is over the limit of {limits.ROWS:,} rows. Import a part of it."
+            )
+        if set(map(len, batch)) != {width}:
+            batch = [
+                _fit(source.name, number, row, width) for number, row in zip(numbers, batch, strict=True)
+            ]
+        batches.append(pd.DataFrame(dict(enumerate(zip_longest(*batch))), index=numbers, dtype="str"))
+        start += len(batch)
+    cells = pd.concat(batches) if batches else pd.DataFrame(columns=range(width), dtype="str")
+    return Table(source.name, headers, cells, notes=notes)
+
+
+def _headers(
+    source: TableFile, head: list[list[str]], known: frozenset[str]
+) -> tuple[list[str], int, list[str]]:
+    """The headers, the number of rows that come before the data, and any note on them."""
+    if source.headers:
+        return list(source.headers), 0, []
+    widths = [sum(bool(cell.strip()) for cell in row) for row in head]
+    if not any(widths):
+        raise PalateError(f"{source.name} is empty. Save it again with a header and rows.")
+    at = _header_row(head, known)
+    if at is None:
+        first = next(number for number, width in enumerate(widths) if width)
+        if any(re.fullmatch(r"[\d.,]+", cell.strip()) for cell in head[first]) and widths[first] > 1:
+            headers = [*POSITIONAL, *(f"column {n + 1}" for n in range(4, widths[first]))][: widths[first]]
+            return headers, first, [f"{source.name} has no header: read it as {', '.join(headers)}."]
+        at = widths.index(max(widths))
+    if len(head[at]) > limits.COLUMNS:
+        raise PalateError(f"{source.name} is over the limit of {limits.COLUMNS:,} columns. Leave some out.")
+    titles = sum(map(bool, widths[:at]))
+    notes = [f"Skipped what stands above the header in row {at + 1} of {source.name}."] * bool(titles)
+    return [cell.strip() for cell in head[at]], at + 1, notes
+
+
+def _fit(name: str, number: int, row: list[str], width: int) -> list[str]:
+    if "".join(row[width:]).strip():
+        raise PalateError(
+            f"{name}, row {number}: {len(row)} cells where {width} are expected. "
+            "Put quotes round any cell that holds the separator."
+        )
+    return row[:width] + [""] * (width - len(row))
+
+
+@contextmanager
+def _workbook(file: File) -> Iterator[Any]:
+    from openpyxl import load_workbook
+
+    with open_table(file) as stream, readable(file.name, (Exception,)):
+        content = io.BytesIO(stream.read())
+        open_archive(content, file.name, limits.TABLE_BYTES)
+        with closing(load_workbook(content, read_only=True, data_only=True)) as book:
+            yield book
+
+
+def _parquet(source: TableFile, limit: int | None) -> Table:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetFile
+
+    with open_table(source.file) as stream, readable(source.name, (pa.ArrowException, OSError)):
+        file = ParquetFile(pa.BufferReader(stream.read()))
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        require_size(f"{source.name}, unpacked,", sum(g.total_byte_size for g in groups), limits.TABLE_BYTES)
+        if file.metadata.num_rows > limits.ROWS:
+            raise PalateError(
+                f"{source.name} is over the limit of {limits.ROWS:,} rows. Import a part of it."
+            )
+        content = file.read().slice(0, limit)
+        plainly = (pa.types.is_integer, pa.types.is_string, pa.types.is_large_string, pa.types.is_temporal)
+        columns = [
+            column.cast(pa.large_string()).fill_null("").to_pandas()
+            if any(test(column.type) for test in plainly)
+            else pd.Series(map(_text, column.to_pylist()), dtype="str")
+            for column in content.columns
+        ]
+    cells = pd.DataFrame(dict(enumerate(columns)), dtype="str")
+    return Table(source.name, content.column_names, cells.set_axis(cells.index + 1), typed=True)
+
+
+def _text(cell: object) -> str:
+    """A spreadsheet holds the id 7 as the number 7.0."""
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else "" if pd.isna(cell) else repr(cell)
+    return "" if cell is None else str(cell)
