@@ -135,10 +135,10 @@ class Dataset:
     def _ingredient_table(self) -> tuple[pd.Index, csr_array]:
         names = self.items["ingredients"].explode().dropna().astype("str")
         codes, vocabulary = pd.factorize(names, sort=True)
-        return vocabulary, _ones(names.index.to_numpy(), codes, (self.n_items, len(vocabulary)))
+        return vocabulary, ones_at(names.index.to_numpy(), codes, (self.n_items, len(vocabulary)))
 
     def _matrix(self, rows: pd.DataFrame) -> csr_array:
-        return _ones(rows["user"].to_numpy(), rows["item"].to_numpy(), (self.n_users, self.n_items))
+        return ones_at(rows["user"].to_numpy(), rows["item"].to_numpy(), (self.n_users, self.n_items))
 
 
 def row_of(matrix: csr_array, index: int) -> np.ndarray:
@@ -151,7 +151,7 @@ def owners(matrix: csr_array) -> np.ndarray:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def _ones(sorted_rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
+def ones_at(sorted_rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     starts = np.searchsorted(sorted_rows, np.arange(shape[0] + 1))
     return csr_array((np.ones(len(columns), np.float32), columns.astype(np.int64), starts), shape=shape)
 

@@ -21,7 +21,7 @@ USERS = torch.arange(DATA.n_users)
 VARIANTS = [(name, "tuned") for name in MODELS] + [(n, "paper") for n in MODELS if entry(n).config.paper]
 every_model = pytest.mark.parametrize(("name", "preset"), VARIANTS)
 # The papers' schedules suit a million rows; these suit five hundred.
-SMALL_DATA = {("schgn", "paper"): {"batch_size": 64, "learning_rate": 0.01, "epochs": 8}}
+SMALL_DATA = {("schgn", "paper"): {"learning_rate": 0.01, "epochs": 60}}
 
 
 def briefly(data, name, preset, **settings):

@@ -1,1 +1,1 @@
-"""SCHGN (Song et al., 2023): a calorie-aware graph network with attention over ingredients."""
+"""SCHGN: a calorie-aware graph network with attention over ingredients. Equation numbers are its paper's."""

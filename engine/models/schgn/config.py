@@ -65,6 +65,13 @@ class SchgnConfig(GradientConfig):
         100.0, ge=0, description="Listwise: the same on the layers' distance from their start"
     )
 
+    message_gain: float = Field(
+        4.0, gt=0, description="Listwise: W of Eq. 5 starts as this times the identity"
+    )
+    taste_scale: float = Field(0.75, gt=0, description="Listwise: Eq. 12 starts as this times a dot product")
+    key_gain: float = 4.0
+    query_gain: float = 2.0
+
     def resolved(self, data: Dataset) -> Self:
         """`--without ssl` is spelt α = 0, and settings that cannot matter return to their defaults."""
         update: dict[str, Any] = {"without": tuple(part for part in self.without if part != "ssl")}
