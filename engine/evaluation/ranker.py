@@ -1,13 +1,14 @@
 """A scorer applied under the protocol's rules: what is never listed, and who gets the popularity list."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from engine.data.dataset import Dataset, Split
+from engine.data.dataset import Dataset, Split, row_of
 from engine.errors import PalateError
 from engine.evaluation.ordering import EXCLUDED, NO_ITEM, standing, top_columns
 from engine.models.base import Scorer
@@ -30,7 +31,8 @@ class Ranker:
 
     def __init__(self, scorer: Scorer, data: Dataset, split: Split = Split.TEST) -> None:
         self.scorer, self.data, self.device = scorer, data, scorer.device
-        self.seen = Rows(data.seen if split == Split.TEST else data.train).to(self.device)
+        self._seen = data.seen if split == Split.TEST else data.train
+        self.seen = Rows(self._seen).to(self.device)
         self.items = torch.arange(data.n_items, device=self.device)
         self._popularity = self.tensor(data.popularity).float()
         self._cold = self.tensor(data.activity) == 0
@@ -61,15 +63,64 @@ class Ranker:
     def lists(self, users: np.ndarray, k: int, report: Report = silent) -> Lists:
         k = min(k, self.data.n_items)
         chunks = self.chunks(users, self.data.n_items, "Ranking", report)
-        parts = [self.top(self.scores(chunk), chunk, k) for chunk in chunks]
+        parts = [_top(self.scores(chunk), chunk, self.items, k) for chunk in chunks]
         return Lists(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
-    def top(self, scores: Tensor, users: Tensor, k: int) -> Lists:
-        """The lists that catalogue scores give, such as those of `scores` after a what-if edit."""
-        items = top_columns(scores, users, self.items, k)
-        values = scores.gather(1, items.clamp(min=0)).masked_fill(items == NO_ITEM, torch.nan)
-        return Lists(items.cpu().numpy(), values.cpu().numpy())
+    @torch.no_grad()
+    def view(self, user: int | None, history: np.ndarray | None = None) -> "View":
+        """The catalogue for a user as they are, a user with an edited `history`, or a new one (None)."""
+        own = np.empty(0, np.int64) if user is None else row_of(self.data.train, user)
+        history = own if history is None else np.unique(history).astype(np.int64)
+        if not len(history):
+            scores = self._popularity
+        elif np.array_equal(history, own):
+            scores = self.scorer.catalogue(self.tensor(np.array([user])))[0]
+        else:
+            scores = self.scorer.for_history(self.tensor(history))
+        allowed = np.ones(self.data.n_items, bool)
+        allowed[history] = False
+        if user is not None:
+            allowed[np.setdiff1d(row_of(self._seen, user), own)] = False
+        return View(self, user, history, scores.cpu().numpy(), allowed)
 
-    def ranks(self, scores: Tensor, users: Tensor, items: np.ndarray) -> np.ndarray:
-        """Where `items`, [users, m], stand in those same lists; 1 is first."""
-        return standing(scores, users, self.items, self.tensor(items)).rank.cpu().numpy()
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One user's `scores` of every item, and which items are `allowed` on their list."""
+
+    ranker: Ranker
+    user: int | None
+    history: np.ndarray
+    scores: np.ndarray
+    allowed: np.ndarray
+
+    def top(self, k: int) -> np.ndarray:
+        """The list: at most k items, best first."""
+        items = _top(*self._row(), k).items[0]
+        return items[items != NO_ITEM]
+
+    def ranks(self, items: np.ndarray) -> np.ndarray:
+        """Where these allowed items stand on it; 1 is first."""
+        return standing(*self._row(), torch.tensor(items, dtype=torch.int64)[None]).rank[0].numpy()
+
+    def rank(self, item: int) -> int | None:
+        return int(self.ranks(np.array([item]))[0]) if self.allowed[item] else None
+
+    def with_score(self, item: int, score: float) -> "View":
+        scores = self.scores.copy()
+        scores[item] = score
+        return replace(self, scores=scores)
+
+    def _row(self) -> tuple[Tensor, Tensor, Tensor]:
+        scores = torch.from_numpy(np.where(self.allowed, self.scores, np.float32(EXCLUDED)))
+        return (
+            scores[None],
+            torch.tensor([NEW_USER if self.user is None else self.user]),
+            torch.arange(len(scores)),
+        )
+
+
+def _top(scores: Tensor, users: Tensor, items: Tensor, k: int) -> Lists:
+    top = top_columns(scores, users, items, k)
+    values = scores.gather(1, top.clamp(min=0)).masked_fill(top == NO_ITEM, torch.nan)
+    return Lists(top.cpu().numpy(), values.cpu().numpy())

@@ -1,0 +1,149 @@
+"""Why one item scored as it did for one user: the attention that the model computed, and what it is worth."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from engine.data.dataset import Dataset
+from engine.evaluation.ranker import Ranker
+from engine.models.base import Scorer
+from engine.models.schgn.graph import COMPONENTS, Variant
+from engine.models.schgn.scorer import SchgnScorer
+
+SIMILAR_ITEMS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """`rank` is None for an item that the user has seen. A table is None where the model has no such thing.
+
+    ingredients, components: `name`, `attention`, `equal` (what equal weights would be) and `removal`: the
+        change in score when the part leaves both the graph and the attention. Absent parts have no row.
+    similar: `item`, `item_id`, `name` and `similarity` of the history's items most like this one, by `likeness`.
+    terms: named quantities behind the score, for a model that is explained by them.
+    """
+
+    user_id: str | None
+    item_id: str
+    name: str
+    score: float
+    rank: int | None
+    is_fallback: bool
+    similar: pd.DataFrame
+    likeness: str
+    terms: dict[str, float]
+    ingredients: pd.DataFrame | None = None
+    components: pd.DataFrame | None = None
+
+    @property
+    def sentence(self) -> str:
+        place = "is already in this history" if self.rank is None else f"ranks {self.rank:,} for this user"
+        reason = " With no history to go on, the score is its popularity." if self.is_fallback else ""
+        return f"{self.name} {place}, with a score of {self.score:.4f}.{reason}"
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        tables = {
+            "Component attention": self.components,
+            "Ingredient attention": self.ingredients,
+            "Behind the score": pd.DataFrame(list(self.terms.items()), columns=["name", "value"]),
+            f"Most alike in the history, by {self.likeness}": self.similar.drop(columns="item"),
+        }
+        return {title: table for title, table in tables.items() if table is not None and len(table)}
+
+    def to_json(self) -> dict[str, Any]:
+        fields = vars(self) | {"similar": self.similar.drop(columns="item")}
+        return {
+            name: json.loads(value.to_json(orient="records")) if isinstance(value, pd.DataFrame) else value
+            for name, value in fields.items()
+        }
+
+
+def explain(ranker: Ranker, user: int | None, item: int, history: np.ndarray | None = None) -> Explanation:
+    """For a user as they are, a user with an edited `history`, or a new one (None) with only a history."""
+    data, scorer = ranker.data, ranker.scorer
+    view = ranker.view(user, history)
+    variant = Variant.of(data, item)
+    tables: tuple[pd.DataFrame, pd.DataFrame] | tuple[()] = ()
+    if isinstance(scorer, SchgnScorer) and len(view.history):
+        tables = attention_tables(scorer, user, view.history, variant)
+    similarity, likeness = _similarity(scorer, data, item, others := view.history[view.history != item])
+    nearest = np.argsort(-similarity, kind="stable")[:SIMILAR_ITEMS]
+    similar = data.items.iloc[others[nearest]][["item_id", "name"]].reset_index(names="item")
+    return Explanation(
+        None if user is None else data.users["user_id"].iloc[user],
+        data.items["item_id"].iloc[item],
+        data.items["name"].iloc[item],
+        float(view.scores[item]),
+        view.rank(item),
+        not len(view.history),
+        similar.assign(similarity=similarity[nearest]),
+        likeness,
+        scorer.terms(user, item) if user is not None and history is None and len(view.history) else {},
+        *tables,
+    )
+
+
+def attention_tables(
+    scorer: SchgnScorer, user: int | None, history: np.ndarray, recipe: Variant
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The `ingredients` and `components` of an Explanation, for a recipe as it is or as edited."""
+    listed = recipe.ingredients
+    without_component = {
+        "ingredients": replace(recipe, ingredients=()),
+        "recipe": replace(recipe, identity=False),
+        "image": replace(recipe, image=False),
+        "calories": replace(recipe, calories=np.nan),
+    }
+    variants = [recipe, *(without_component[name] for name in COMPONENTS)]
+    variants += [
+        replace(recipe, ingredients=listed[:slot] + listed[slot + 1 :]) for slot in range(len(listed))
+    ]
+    attended, present = scorer.trace(user, history, variants)
+    scores, alpha, beta = (part[..., 0].double().cpu().numpy() for part in attended)
+    of_components, of_ingredients = np.split(scores[1:] - scores[0], [len(COMPONENTS)])
+    has = present[0].cpu().numpy()
+    if has.sum() == 1:
+        of_components[:] = np.nan  # Without its only component, a recipe has no score.
+    return (
+        _table(scorer.attributes.data.vocabulary[list(listed)], alpha[0, : len(listed)], of_ingredients),
+        _table(pd.Index(COMPONENTS)[has], beta[0, has], of_components[has]),
+    )
+
+
+def component_attention(scorer: Scorer, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
+    """Each user's mean β over their list, one column per component that this model has.
+
+    None for a model without attention, and NaN for a user whose list is empty or is the popularity list.
+    """
+    if not isinstance(scorer, SchgnScorer):
+        return None
+    listed = (lists >= 0) & (scorer.attributes.data.activity[users] > 0)[:, None]
+    indices = (torch.tensor(array, device=scorer.device).long() for array in (users, lists.clip(min=0)))
+    beta = scorer.component_attention(*indices).cpu().numpy()
+    with np.errstate(invalid="ignore"):
+        means = (beta * listed[..., None]).sum(1) / listed.sum(1, keepdims=True)
+    return pd.DataFrame(means, columns=list(COMPONENTS)).loc[:, scorer.graph.present.any(0).cpu().numpy()]
+
+
+def _table(names: pd.Index, attention: np.ndarray, removal: np.ndarray) -> pd.DataFrame:
+    table = pd.DataFrame(
+        {"name": names, "attention": attention, "equal": 1 / max(1, len(names)), "removal": removal}
+    )
+    return table.sort_values("attention", ascending=False, kind="stable", ignore_index=True)
+
+
+def _similarity(scorer: Scorer, data: Dataset, item: int, others: np.ndarray) -> tuple[np.ndarray, str]:
+    """Cosines to `item`, and what they were taken over."""
+    if isinstance(scorer, SchgnScorer):
+        # Centred, or what all recipes share would make every pair look alike.
+        vectors = scorer.nodes[[item, *others.tolist()]] - scorer.nodes.mean(0)
+        return torch.cosine_similarity(
+            vectors[:1], vectors[1:]
+        ).double().cpu().numpy(), "the model's recipe vectors"
+    choosers = data.train @ (np.arange(data.n_items) == item).astype(np.float32)
+    shared = (data.train.T @ choosers)[others]
+    return shared / np.sqrt(data.popularity[others] * data.popularity[item]).clip(min=1), "who chose them"

@@ -1,0 +1,104 @@
+"""What a list would be after an edit to a history, a recipe or the menu, with no retraining.
+
+A history is edited through `Ranker.view(user, history)`; these functions take such a view further. Each
+raises PalateError, saying why, for a checkpoint that cannot answer.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.explanation import attention_tables
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.evaluation.ranker import View
+from engine.models.schgn.graph import Variant
+from engine.models.schgn.scorer import SchgnScorer
+
+
+@dataclass(frozen=True, eq=False)
+class RecipeEdit:
+    """`after` is the user's view with the edited recipe; the first two tables are as in an Explanation.
+
+    by_level: `level`, its kcal from `low` to `high`, the recipe's `score` and `rank` there, and whether it is
+        the `current` one. None where the checkpoint has no calories.
+    """
+
+    after: View
+    ingredients: pd.DataFrame
+    components: pd.DataFrame
+    by_level: pd.DataFrame | None
+
+
+def restrict(view: View, without: Sequence[str] = (), max_calories: float | None = None) -> View:
+    """Leave out recipes with these ingredients, or over the cap. What is not known to comply is left out too."""
+    data = view.ranker.data
+    allowed = view.allowed.copy()
+    if len(without):
+        unwanted = np.isin(np.arange(len(data.vocabulary)), _indices(data, without))
+        allowed &= (data.ingredients @ unwanted == 0) & (np.diff(data.ingredients.indptr) > 0)
+    if max_calories is not None:
+        allowed &= data.calories <= max_calories
+    return replace(view, allowed=allowed)
+
+
+def edit_recipe(
+    view: View, item: int, calories: float | None = None, ingredients: Sequence[str] | None = None
+) -> RecipeEdit:
+    """Change the kcal or the ingredients of a recipe that the user has not chosen. Its name and photo stay."""
+    scorer, data = _reader(view), view.ranker.data
+    if not len(view.history):
+        raise PalateError("This diner has no history and gets the popularity list, which no edit can move.")
+    if item in view.history:
+        raise PalateError("This recipe is in the diner's history, so it has no rank. Edit one that is not.")
+    recipe = Variant.of(data, item)
+    if calories is not None:
+        if not scorer.attributes.uses_calories:
+            raise PalateError("This checkpoint was trained without calories, so changing them moves nothing.")
+        recipe = replace(recipe, calories=calories)
+    if ingredients is not None:
+        recipe = replace(recipe, ingredients=tuple(dict.fromkeys(_indices(data, ingredients))))
+    edges = scorer.attributes.levels.edges
+    lows = np.append(0.0, edges)
+    variants = [recipe, *(replace(recipe, calories=low) for low in lows)]
+    score, *level_scores = scorer.trace(view.user, view.history, variants)[0].score[:, 0].tolist()
+    by_level = None
+    if scorer.attributes.uses_calories:
+        by_level = pd.DataFrame(
+            {
+                "level": np.arange(1, len(lows) + 1),
+                "low": lows,
+                "high": np.append(edges, np.inf),
+                "score": level_scores,
+                "rank": [view.with_score(item, value).rank(item) for value in level_scores],
+                "current": np.arange(len(lows)) == scorer.attributes.levels.of(np.array([recipe.calories])),
+            }
+        )
+    return RecipeEdit(
+        view.with_score(item, score), *attention_tables(scorer, view.user, view.history, recipe), by_level
+    )
+
+
+def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) -> list[str]:
+    """What the masked-ingredient head would add to these ingredients, best first."""
+    data = view.ranker.data
+    listed = _indices(data, ingredients)
+    order = _reader(view).suits(listed).argsort(descending=True).cpu().numpy()
+    return data.vocabulary[order[~np.isin(order, listed)][:count]].tolist()
+
+
+def _reader(view: View) -> SchgnScorer:
+    if not isinstance(view.ranker.scorer, SchgnScorer):
+        raise PalateError(
+            "This checkpoint cannot rescore a changed recipe. Choose SCHGN, which reads recipes."
+        )
+    return view.ranker.scorer
+
+
+def _indices(data: Dataset, names: Sequence[str]) -> list[int]:
+    for name in names:
+        if name not in data.vocabulary:
+            raise PalateError(f"No recipe here has the ingredient {name!r}. Choose one from the data set.")
+    return data.vocabulary.get_indexer(list(names)).tolist()
