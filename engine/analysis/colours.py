@@ -1,0 +1,19 @@
+"""The colours that the pages and the audit's report share.
+
+After Okabe and Ito and Paul Tol, in tones that read on light and dark alike.
+"""
+
+from collections.abc import Iterable
+
+GREEN, ORANGE, PURPLE, BLUE, VERMILION = "#009E73", "#E69F00", "#B565A7", "#2F86C5", "#D55E00"
+SKY, OLIVE, GREY = "#56B4E9", "#999933", "#8C8781"
+CATEGORICAL = (GREEN, ORANGE, PURPLE, BLUE, VERMILION, SKY, OLIVE, GREY)
+HISTORY, LIST, HELD_OUT = ORANGE, GREEN, PURPLE
+
+_GROUPS = {"light": BLUE, "hearty": VERMILION, "none": GREY, "selected": BLUE, "others": GREY}
+
+
+def group_colours(groups: Iterable[str]) -> dict[str, str]:
+    """Pass all of a rule's groups, in its own order, so that filtering never recolours one."""
+    spare = CATEGORICAL[:-1]
+    return {group: _GROUPS.get(group, spare[place % len(spare)]) for place, group in enumerate(groups)}
