@@ -5,6 +5,7 @@ import sys
 import typer
 
 from engine.cli import data, models, queries, sweep
+from engine.cli.app import app as open_dashboard
 from engine.errors import PalateError
 
 app = typer.Typer(
@@ -21,6 +22,7 @@ app.command()(sweep.sweep)
 app.command()(queries.evaluate)
 app.command()(queries.recommend)
 app.command()(queries.explain)
+app.command("app")(open_dashboard)
 
 
 def main() -> None:
