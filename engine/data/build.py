@@ -145,7 +145,8 @@ def _only_used(
 def _kept(data: Dataset, rule: str) -> list[str]:
     train, valid, test = np.bincount(data.rows["split"], minlength=len(Split))
     notes = [
-        f"Kept {_count(len(data.rows), 'row')}, {_count(data.n_users, 'user')} and {_count(data.n_items, 'item')}.",
+        f"Kept {_count(len(data.rows), 'row')}, {_count(data.n_users, 'user')} "
+        f"and {_count(data.n_items, 'item')}.",
         f"Split {rule}: {train:,} train, {valid:,} valid and {test:,} test rows.",
     ]
     if not test:

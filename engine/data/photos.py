@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources.abc import Traversable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -23,7 +23,7 @@ THUMBNAIL = 384
 BATCH = 32
 # The published preprocessing: the short side to 256, the central 224 square, then ImageNet's statistics.
 RESIZED, CROPPED = 256, 224
-MEAN, STD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+MEAN, STD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 
 class BrokenPhotoError(PalateError):
@@ -97,11 +97,12 @@ def network(weights: str = WEIGHTS) -> "torch.nn.Module":
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        model, loaded = ResNetForImageClassification.from_pretrained(
+        found: Any = ResNetForImageClassification.from_pretrained(
             weights, use_safetensors=True, output_loading_info=True
         )
     except Exception as error:  # The hub client, its HTTP library and safetensors each have their own.
         raise NoWeightsError(f"The weights of {weights} could not be loaded") from error
+    model, loaded = found
     if any(not key.startswith("classifier") for key in loaded["missing_keys"]):
         raise NoWeightsError(f"{weights} does not hold the weights of a ResNet")
     device = "cuda" if torch.cuda.is_available() else "cpu"

@@ -73,7 +73,8 @@ def _with_photos(
 
     Each batch's features stay in `scratch` under a digest of its photos, so a stopped import resumes.
     """
-    data, notes = source.data, []
+    data = source.data
+    notes: list[str] = []
     if not source.photos:
         return data, {}, notes
     if weights is None:

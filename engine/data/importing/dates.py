@@ -10,7 +10,8 @@ from engine.data.importing.cells import Column
 YEAR_LAST = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{2})\b,?"
 YEAR_FIRST = r"^(\d{4})[/.年] ?(\d{1,2})[/.月] ?(\d{1,2})日?"
 # The parser fills in whatever is missing from today's date, so it only gets cells that name a whole day.
-WHOLE = r"(?i)^\d{4}-\d\d?-\d\d?|^\d{8}T|\b\d\d?(st|nd|rd|th)?\W+(of )?[a-z]{3,}\W+\d\d|[a-z]{3,}\W+\d\d?(st|nd|rd|th)?\W+\d\d"
+DAY, MONTH = r"\b\d\d?(?:st|nd|rd|th)?\W+", r"[a-z]{3,}\W+"
+WHOLE = rf"(?i)^\d{{4}}-\d\d?-\d\d?|^\d{{8}}T|(?:{DAY}(?:of )?{MONTH}|{MONTH}{DAY})(?:\d{{4}}|\d\d(?: |$))"
 NOT_A_DATE = "is not a date. Write it as 2024-03-31, or leave the column out with --column date="
 SPREADSHEET_DAYS_TO_1970 = 25_569
 
@@ -45,7 +46,7 @@ def _from_numbers(cells: pd.Series) -> pd.Series:
 
 def _from_text(column: Column, cells: pd.Series, order: str | None) -> pd.Series:
     cells = _year_first(column, cells, order).str.replace(YEAR_FIRST, r"\1-\2-\3", regex=True)
-    column.refuse(~cells.str.contains(WHOLE.replace("(st", "(?:st").replace("(of", "(?:of")), NOT_A_DATE)
+    column.refuse(~cells.str.contains(WHOLE), NOT_A_DATE)
     with warnings.catch_warnings(
         action="ignore"
     ):  # About zones known only by a name; those cells are refused.

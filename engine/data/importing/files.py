@@ -46,7 +46,7 @@ def open_archive(file: Path | IO[bytes], name: str, limit: int | None = None) ->
     for number, entry in enumerate(entries, 1):
         if escapes(entry.filename):
             raise PalateError(
-                f"{name}, entry {number}: {entry.filename!r} points outside the archive. Zip the folder again."
+                f"{name}, entry {number}: {entry.filename!r} points outside it. Zip the folder again."
             )
     return archive
 
@@ -82,7 +82,7 @@ def open_table(file: File) -> Iterator[IO[bytes]]:
 def require_size(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise PalateError(
-            f"{name} is over the limit of {limit / 1e9:g} GB. Leave out the columns or files that are not needed."
+            f"{name} is over the limit of {limit / 1e9:g} GB. Leave out what Palate does not read."
         )
 
 

@@ -71,6 +71,6 @@ def _separator(column: Column, cells: pd.Series) -> str:
         sure = cells.str.count(re.escape(rival)) >= (3 if rival == "," else 1)
         column.refuse(
             others if others.sum() > holds[chosen].sum() else others & sure,
-            f"is joined by {rival!r}, and other rows by {chosen!r}. Use one, or name the --ingredient-separator.",
+            f"is joined by {rival!r}, and other rows by {chosen!r}. Name the --ingredient-separator.",
         )
     return chosen

@@ -27,7 +27,7 @@ PREVIEW_ROWS = 8
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`notes` says what was kept, merged and dropped. `photos` maps items to files, none of them opened yet."""
+    """`notes` says what was kept, merged and dropped. `photos` maps items to unopened files."""
 
     data: Dataset
     notes: list[str]

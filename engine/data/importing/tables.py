@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import IO, Any
 
+import chardet
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from engine.data import limits
 from engine.data.importing.columns import KNOWN, plain
@@ -19,7 +19,7 @@ from engine.data.importing.options import ImportOptions
 from engine.errors import PalateError
 
 # Telling one legacy code page from another is guesswork on a few accented names, so others need --encoding.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = ",;\t|"
 TITLE_ROWS = 30
 BATCH = 20_000
@@ -43,7 +43,7 @@ class TableFile:
 
 @dataclass
 class Table:
-    """`cells` has a column for each header's position, and is indexed by row number as a spreadsheet shows it."""
+    """`cells` has a column for each header's position. Its index is the row number in a spreadsheet."""
 
     name: str
     headers: list[str]
@@ -71,27 +71,24 @@ def read_table(source: TableFile, options: ImportOptions, limit: int | None = No
             table.typed = True
     else:
         with open_table(source.file) as stream:
-            text, notes = _decode(source.name, stream, options.encoding or source.encoding)
+            encoding = options.encoding or source.encoding or _encoding(stream)
+            text = io.TextIOWrapper(stream, encoding, newline="")
             table = _collect(source, _split(source, text, known), known, limit)
-            table.notes += notes
+        if encoding == "cp1252" and not options.encoding:
+            table.notes.append(f"Read {source.name} as Windows-1252. If accents look wrong, name its --encoding.")
     table.cells = table.cells.apply(lambda column: column.str.strip())
     table.cells = table.cells[table.cells.ne("").any(axis=1) & table.cells.ne(table.headers).any(axis=1)]
     return table
 
 
-def _decode(name: str, stream: IO[bytes], encoding: str | None) -> tuple[IO[str], list[str]]:
-    if encoding:
-        return io.TextIOWrapper(stream, encoding, newline=""), []
-    best = from_bytes(stream.read(), cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if best is None:
-        raise PalateError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Name its --encoding.")
-    notes = [f"Read {name} as Windows-1252. If accents look wrong, name its --encoding."]
-    return io.TextIOWrapper(io.BytesIO(best.output()), "utf-8", newline=""), notes * (
-        best.encoding == "cp1252"
-    )
+def _encoding(stream: IO[bytes]) -> str:
+    content = stream.read()
+    stream.seek(0)
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False)
+    return str(found["encoding"])
 
 
-def _split(source: TableFile, text: IO[str], known: frozenset[str]) -> Iterator[list[str]]:
+def _split(source: TableFile, text: io.TextIOWrapper, known: frozenset[str]) -> Iterator[list[str]]:
     done = 0
     try:
         head = [line.removeprefix("\ufeff") for line in islice(text, TITLE_ROWS)]
@@ -99,14 +96,14 @@ def _split(source: TableFile, text: IO[str], known: frozenset[str]) -> Iterator[
         lines: Iterable[str] = chain(head, text)
         if delimiter in (":", "::"):  # MovieLens's, and the csv module takes one character only.
             lines, delimiter = (line.replace("::", "\t") for line in lines), "\t"
-        quoting = csv.QUOTE_NONE if source.delimiter else csv.QUOTE_MINIMAL
+        quoting: Any = csv.QUOTE_NONE if source.delimiter else csv.QUOTE_MINIMAL
         for row in csv.reader(
             lines, delimiter=delimiter, skipinitialspace=True, strict=True, quoting=quoting
         ):
             yield row
             done += 1
     except UnicodeError as error:
-        raise PalateError(f"{source.name} is not {text.encoding} text. Name its --encoding.") from error  # type: ignore[attr-defined]
+        raise PalateError(f"{source.name} is not {text.encoding} text. Name its --encoding.") from error
     except csv.Error as error:
         cause = (
             f"a cell is over the limit of {limits.CELL_CHARACTERS:,} characters, or a"
