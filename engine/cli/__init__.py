@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import data, models, queries, sweep
+from engine.cli import compare, data, models, queries, sweep
 from engine.cli.app import app as open_dashboard
 from engine.errors import PalateError
 
@@ -20,6 +20,7 @@ app.command("list")(models.list_)
 app.command()(models.train)
 app.command()(sweep.sweep)
 app.command()(queries.evaluate)
+app.command()(compare.compare)
 app.command()(queries.recommend)
 app.command()(queries.explain)
 app.command("app")(open_dashboard)

@@ -6,7 +6,9 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from engine.data.dataset import Dataset
+from engine.errors import PalateError
 from engine.evaluation.result import Protocol
+from engine.models.registry import MODELS
 from engine.models.schgn.config import SchgnConfig
 from engine.progress import Report, silent
 from engine.workspace.checkpoints import Spec
@@ -20,9 +22,17 @@ LEVELS = (2, 5, 10, 20, 50, 100)
 _WEIGHTS = (0.0, SchgnConfig.paper["alpha_ssl"], SchgnConfig().alpha_ssl, 1.0, 0.1, 0.3, 0.03)
 SSL_WEIGHTS = tuple(sorted(list(dict.fromkeys(_WEIGHTS))[:5]))
 EXTRA_SEEDS = (1, 2)
-# The parts that each paper leaves out in turn.
 ABLATIONS = {"schgn": ("calories", "ssl"), "bcpmlp": ("transfer", "quadruple", "pmlp")}
 PROTOCOLS = ("full", "sampled")
+
+
+def ablations(data: Dataset, whole: Spec) -> dict[str, Spec]:
+    """`whole` without each of the parts that its paper leaves out in turn."""
+    parts = [part for part in ABLATIONS.get(whole.model, ()) if part != "calories" or data.has_calories]
+    specs = {
+        part: whole.varied(data, without=[*whole.config.model_dump()["without"], part]) for part in parts
+    }
+    return {part: spec for part, spec in specs.items() if spec != whole}
 
 
 def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]:
@@ -32,17 +42,16 @@ def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]
     """
     model = model or ("schgn" if data.has_recipes else "bcpmlp")
     default = Spec.of(data, model, **settings)
-    changes: list[dict[str, Any]] = [{"seed": default.config.seed + extra} for extra in EXTRA_SEEDS]
-    parts = ABLATIONS.get(model, ())
-    changes += [{"without": [part]} for part in parts if part != "calories" or data.has_calories]
+    specs = [default, *(default.varied(data, seed=default.config.seed + extra) for extra in EXTRA_SEEDS)]
+    specs += ablations(data, default).values()
     if isinstance(config := default.config, SchgnConfig):
         levels = LEVELS if data.has_calories else (config.levels,)
         pairs = sorted(
             product(levels, SSL_WEIGHTS),
             key=lambda pair: pair[0] != config.levels and pair[1] != config.alpha_ssl,
         )
-        changes += [{"levels": count, "alpha_ssl": weight} for count, weight in pairs]
-    return list(dict.fromkeys([default, *(default.varied(data, **change) for change in changes)]))
+        specs += [default.varied(data, levels=count, alpha_ssl=weight) for count, weight in pairs]
+    return list(dict.fromkeys(specs))
 
 
 def fill(
@@ -64,3 +73,16 @@ def fill(
             if not recommender.is_evaluated(protocol):
                 recommender.evaluate(protocol, report)
         yield recommender
+
+
+def untrained_models(workspace: "Workspace", name: str) -> tuple[list[Spec], list[str]]:
+    """The default of each model that has no checkpoint, and the reasons of those that do not fit the data."""
+    data, trained = workspace.dataset(name), {found.spec.model for found in workspace.checkpoints(name)}
+    specs, refusals = [], []
+    for spec in (Spec.of(data, model) for model in MODELS if model not in trained):
+        try:
+            MODELS[spec.model].model.check(data, spec.config)
+            specs.append(spec)
+        except PalateError as error:
+            refusals.append(str(error))
+    return specs, refusals

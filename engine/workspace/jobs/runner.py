@@ -37,17 +37,18 @@ class Runner:
         self._ended = threading.Event()
 
     def report(self, progress: Progress) -> None:
-        now = time.monotonic()
+        now, left = time.monotonic(), self.job.seconds_left
         if progress.stage != self.job.stage or progress.done < self.job.done:
-            self._stage_began = now, progress.done
-        since, done_then = self._stage_began
-        pace = (now - since) / (progress.done - done_then) if progress.done > done_then else None
+            self._stage_began, left = (now, progress.done), None
+        elif self.job.done < progress.done <= progress.total:
+            since, done_then = self._stage_began
+            left = (now - since) / (progress.done - done_then) * (progress.total - progress.done)
         self.job = replace(
             self.job,
             stage=progress.stage,
             done=int(progress.done),
             total=int(progress.total),
-            seconds_left=pace * max(0, progress.total - progress.done) if pace and progress.total else None,
+            seconds_left=left,
             curve=[*self.job.curve, progress.point] if progress.point else self.job.curve,
         )
 

@@ -1,15 +1,17 @@
 """The requests that several pages make, each beside the task that it runs."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from engine.data.dataset import Split
 from engine.evaluation.result import Protocol
-from engine.progress import Report
+from engine.progress import Progress, Report
 from engine.workspace.checkpoints import Spec
 from engine.workspace.jobs.job import Request
 from engine.workspace.recommender import Recommender
+from engine.workspace.sweep import fill, grid, untrained_models
 from engine.workspace.workspace import Workspace
 
 Settings = dict[str, Any]
@@ -45,11 +47,61 @@ def evaluating(name: str, recommenders: Sequence[Recommender], protocol: Protoco
 
 
 def evaluate(
-    workspace: Workspace, report: Report, name: str, each: list[Settings], protocol: dict[str, Any]
+    workspace: Workspace, report: Report, name: str, each: list[Settings], protocol: Settings
 ) -> None:
-    chosen = Protocol(**{**protocol, "split": Split(protocol["split"])})
-    for settings in each:
-        recommender_for(workspace, name, settings).evaluate(chosen, report)
+    chosen = _protocol(protocol)
+    unloaded = (recommender_for(workspace, name, settings) for settings in each)
+    waiting = [recommender for recommender in unloaded if not recommender.is_evaluated(chosen)]
+    reports = _in_turn(report, "Measuring", [recommender.label for recommender in waiting])
+    while waiting:  # Each is let go of once it is done, with its weights.
+        waiting.pop(0).evaluate(chosen, next(reports))
+
+
+def sweeping(name: str, default: Spec) -> Request:
+    return Request.of(sweep, f"Sweeping {default.label} on {name}", name=name, settings=settings_of(default))
+
+
+def sweep(workspace: Workspace, report: Report, name: str, settings: Settings) -> None:
+    specs = grid(workspace.dataset(name), **_trained_with(settings))
+    specs = [spec for spec in specs if not workspace.find(name, spec)]
+    for spec, inner in zip(specs, _in_turn(report, "Training", [spec.label for spec in specs]), strict=True):
+        next(fill(workspace, name, [spec], report=inner))
+
+
+def completing(name: str) -> Request:
+    """Train every model that has no checkpoint. The result says which do not fit the data, and why."""
+    return Request.of(complete, f"Training the other models on {name}", name=name)
+
+
+def complete(workspace: Workspace, report: Report, name: str) -> list[str]:
+    specs, refusals = untrained_models(workspace, name)
+    for spec, inner in zip(specs, _in_turn(report, "Training", [spec.label for spec in specs]), strict=True):
+        train(workspace, inner, name, settings_of(spec))
+    return refusals
+
+
+def fusing(name: str, spec: Spec, protocol: Protocol) -> Request:
+    title = f"Measuring {spec.label} at every fusion α"
+    return Request.of(fuse, title, name=name, settings=settings_of(spec), protocol=asdict(protocol))
+
+
+def fuse(workspace: Workspace, report: Report, name: str, settings: Settings, protocol: Settings) -> None:
+    recommender_for(workspace, name, settings).fusion_sweep(_protocol(protocol), report)
+
+
+def _in_turn(report: Report, verb: str, labels: list[str]) -> Iterator[Report]:
+    """A report for each of several checkpoints, so that progress and time left are those of the whole."""
+    stage = f"{verb} {len(labels)} checkpoints"
+
+    def whole(done: int, progress: Progress) -> None:
+        point = progress.point and replace(progress.point, stage=f"{labels[done]}: {progress.stage}")
+        report(Progress(stage, done, len(labels), point))
+
+    return (partial(whole, done) if len(labels) > 1 else report for done in range(len(labels)))
+
+
+def _protocol(fields: Settings) -> Protocol:
+    return Protocol(**{**fields, "split": Split(fields["split"])})
 
 
 def _trained_with(settings: Settings) -> Settings:

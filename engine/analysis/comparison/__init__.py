@@ -1,0 +1,1 @@
+"""Setting evaluations side by side: models against each other, and one model across its settings."""

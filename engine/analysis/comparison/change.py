@@ -1,0 +1,83 @@
+"""Whether a difference between two evaluations is real."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from engine.evaluation.intervals import Estimate
+from engine.evaluation.metrics import parse_metric
+from engine.evaluation.result import Evaluation
+
+Verdict = Literal[
+    "gain", "loss", "gain, one seed", "loss, one seed", "within seed spread", "within chance", "reference"
+]
+
+
+def direction(metric: str) -> int:
+    """1 where higher is better. CER is an error, so lower is."""
+    return -1 if metric == "cer" else 1
+
+
+def seed_spread(seeds: Sequence[Evaluation], metric: str) -> float:
+    """The range of the mean over trainings that differ only in seed. NaN with fewer than two."""
+    means = [evaluation.estimate(metric).mean for evaluation in seeds]
+    return max(means) - min(means) if len(means) > 1 else math.nan
+
+
+def widest(spreads: Iterable[float]) -> float:
+    return max((spread for spread in spreads if math.isfinite(spread)), default=math.nan)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A metric, less its value under a reference. `spread` is the seed spread that it has to clear."""
+
+    difference: Estimate
+    reference: float
+    spread: float
+    verdict: Verdict
+
+    @classmethod
+    def between(cls, found: Evaluation, reference: Evaluation, metric: str, spread: float) -> "Change":
+        base = reference.estimate(metric)
+        if found is reference:
+            return cls(Estimate(0.0, 0.0, 0.0), base.mean, spread, "reference")
+        if parse_metric(metric)[0] == "coverage":
+            difference = _unpaired(found.estimate(metric), base)
+        else:
+            difference = found.minus(reference, metric)
+        return cls(difference, base.mean, spread, judge(difference, spread, metric))
+
+    @property
+    def relative(self) -> float:
+        return self.difference.mean / self.reference if self.reference else math.nan
+
+    def columns(self) -> dict[str, Any]:
+        mean, low, high = asdict(self.difference).values()
+        return {
+            "change": mean,
+            "change_low": low,
+            "change_high": high,
+            "spread_to_clear": self.spread,
+            "verdict": self.verdict,
+        }
+
+
+def judge(difference: Estimate, spread: float, metric: str) -> Verdict:
+    """A gain or a loss is beyond both its interval and the seed spread."""
+    if not difference.excludes_zero:
+        return "within chance"
+    better = difference.mean * direction(metric) > 0
+    if math.isnan(spread):
+        return "gain, one seed" if better else "loss, one seed"
+    if abs(difference.mean) <= spread:
+        return "within seed spread"
+    return "gain" if better else "loss"
+
+
+def _unpaired(first: Estimate, second: Estimate) -> Estimate:
+    """Coverage has no value per user to pair. Taking the two as independent errs on the wide side."""
+    mean = first.mean - second.mean
+    margin = math.hypot(first.high - first.low, second.high - second.low) / 2
+    return Estimate(mean, mean - margin, mean + margin)

@@ -1,0 +1,155 @@
+"""The tables that set models side by side. Each has one row per model and case, best model first."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.comparison.change import Change, direction, seed_spread, widest
+from engine.errors import PalateError
+from engine.evaluation.metrics import KS, RANK_METRICS, parse_metric
+from engine.evaluation.result import Evaluation
+from engine.progress import CurvePoint
+
+PERCENTILES = np.arange(1, 100)
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A checkpoint in a comparison. `seeds` holds its own evaluation and those of its other seeds."""
+
+    key: str
+    model: str
+    label: str
+    evaluation: Evaluation
+    seeds: Sequence[Evaluation]
+    training_seconds: float
+    training_device: str
+    curve: Sequence[CurvePoint]
+
+    def mean(self, metric: str) -> float:
+        return self.evaluation.estimate(metric).mean
+
+    def against(self, reference: "Entrant", metric: str) -> Change:
+        spread = widest(seed_spread(entrant.seeds, metric) for entrant in (self, reference))
+        return Change.between(self.evaluation, reference.evaluation, metric, spread)
+
+
+def ranked(entrants: Sequence[Entrant], metric: str) -> list[Entrant]:
+    return sorted(entrants, key=lambda entrant: -direction(metric) * entrant.mean(metric))
+
+
+def find(entrants: Sequence[Entrant], name: str) -> Entrant:
+    """By its key or, given a model's name, the plainest checkpoint of that model."""
+    if found := [entrant for entrant in entrants if name in (entrant.key, entrant.model)]:
+        return min(found, key=lambda entrant: ("paper" in entrant.label, len(entrant.label)))
+    known = ", ".join(dict.fromkeys(entrant.model for entrant in entrants))
+    raise PalateError(f"{name!r} is not among the models compared. Choose from {known}.")
+
+
+def nearest_metric(metric: str, among: Sequence[str]) -> str:
+    """The metric itself if it is of one of these kinds, and else NDCG at its cut-off, or at 10."""
+    kind, k = parse_metric(metric)
+    return metric if kind in among else f"ndcg@{k or 10}"
+
+
+def per_user_metric(metric: str) -> str:
+    return nearest_metric(metric, (*RANK_METRICS, "auc", "cer"))
+
+
+def leaderboard(entrants: Sequence[Entrant], reference: Entrant, metric: str) -> pd.DataFrame:
+    rows = []
+    for entrant in entrants:
+        seeds = [evaluation.estimate(metric).mean for evaluation in entrant.seeds]
+        rows.append(
+            {
+                "model": entrant.label,
+                "metric": metric,
+                **asdict(entrant.evaluation.estimate(metric)),
+                "users": len(entrant.evaluation.users),
+                "against": reference.label,
+                **entrant.against(reference, metric).columns(),
+                "seeds": len(seeds),
+                "seed_mean": np.mean(seeds),
+                "seed_spread": seed_spread(entrant.seeds, metric),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def against_k(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
+    kind = parse_metric(nearest_metric(metric, (*RANK_METRICS, "coverage")))[0]
+    return pd.DataFrame(
+        {"model": entrant.label, "metric": kind, "k": k, **asdict(entrant.evaluation.estimate(f"{kind}@{k}"))}
+        for entrant in entrants
+        for k in KS
+    )
+
+
+def distribution(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
+    """The metric at each percentile of users, and the share of users for whom it is zero."""
+    metric, tables = per_user_metric(metric), []
+    for entrant in entrants:
+        values = entrant.evaluation.per_user(metric)
+        values = values[np.isfinite(values)]
+        columns = {
+            "percentile": PERCENTILES,
+            "value": np.percentile(values, PERCENTILES, method="inverted_cdf"),
+            "share_at_zero": np.mean(values == 0),
+        }
+        tables.append(pd.DataFrame({"model": entrant.label, "metric": metric, **columns}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def costs(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
+    """Wall times as they were measured, each with its device. Training includes validation."""
+    return pd.DataFrame(
+        {
+            "model": entrant.label,
+            "metric": metric,
+            "mean": entrant.mean(metric),
+            "training_seconds": entrant.training_seconds,
+            "training_device": entrant.training_device,
+            "scoring_ms_per_user": 1000 * float(entrant.evaluation.seconds) / len(entrant.evaluation.users),
+            "scoring_device": str(entrant.evaluation.device),
+        }
+        for entrant in entrants
+    )
+
+
+def learning_curves(entrants: Sequence[Entrant]) -> pd.DataFrame:
+    """Every validated epoch. Models that are solved in one step have none."""
+    rows = [
+        {"model": entrant.label, "device": entrant.training_device, **asdict(point)}
+        for entrant in entrants
+        for point in entrant.curve
+        if point.valid is not None
+    ]
+    return pd.DataFrame(rows, columns=["model", "device", *CurvePoint.__annotations__])
+
+
+def disagreements(first: Entrant, second: Entrant, metric: str) -> pd.DataFrame:
+    """Every user, from the one whom `first` serves best against `second` to the one it serves worst.
+
+    shared: how many items their two lists have in common. Only the full protocol keeps lists.
+    """
+    metric, one, other = per_user_metric(metric), first.evaluation, second.evaluation
+    ours, theirs = one.per_user(metric), other.per_user(metric)
+    table = pd.DataFrame(
+        {
+            "user_id": one.data.users["user_id"].array[one.users],
+            "train_rows": one.data.activity[one.users],
+            "metric": metric,
+            "first_model": first.label,
+            "first": ours,
+            "second_model": second.label,
+            "second": theirs,
+            "lead": direction(metric) * (ours - theirs),
+        }
+    )
+    if one.protocol.name == "full":
+        k = parse_metric(metric)[1] or 10
+        both = np.sort(np.hstack([one.lists[:, :k], other.lists[:, :k]]))
+        table["shared"] = ((both[:, 1:] == both[:, :-1]) & (both[:, 1:] >= 0)).sum(1)
+    return table.dropna(subset="lead").sort_values("lead", ascending=False, kind="stable", ignore_index=True)
