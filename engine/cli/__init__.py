@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import compare, data, models, queries, sweep
+from engine.cli import audit, compare, data, models, queries, sweep
 from engine.cli.app import app as open_dashboard
 from engine.errors import PalateError
 
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("import")(data.import_)
+app.command()(data.fetch)
 app.command()(data.delete)
 app.command("list")(models.list_)
 app.command()(models.train)
@@ -23,6 +24,7 @@ app.command()(queries.evaluate)
 app.command()(compare.compare)
 app.command()(queries.recommend)
 app.command()(queries.explain)
+app.command()(audit.audit)
 app.command("app")(open_dashboard)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,12 +10,17 @@ import pandas as pd
 
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
+from engine.evaluation.fusion import FusionSweep
 from engine.evaluation.result import ARRAYS, Evaluation, Protocol
+from engine.models.bcpmlp.config import ALPHA_DECISION
 from engine.progress import Report, silent
 from engine.workspace.checkpoints import Checkpoint
 from engine.workspace.results import Arrays, Results
 
 if TYPE_CHECKING:
+    from engine.analysis.audit.map import Box
+    from engine.analysis.audit.measures import Measures
+    from engine.analysis.audit.result import Audit
     from engine.analysis.explanation import Explanation
     from engine.evaluation.ranker import Ranker
     from engine.models.base import Model, Scorer
@@ -33,6 +38,8 @@ class Recommender:
         self.data, self.checkpoint, self.results = data, checkpoint, results
         self.device, self.alpha = device, alpha
         self._evaluations: dict[Protocol, Evaluation] = {}
+        self._measures: dict[tuple[Protocol, bool], Measures] = {}
+        self._sweeps: dict[Protocol, FusionSweep] = {}
 
     @property
     def label(self) -> str:
@@ -60,10 +67,33 @@ class Recommender:
             raise PalateError(f"The fusion α cannot be {alpha}. Choose a number from 0 to 1.")
         other = Recommender(self.data, self.checkpoint, self.results, self.device, float(alpha))
         other.model, other.scorer = self.model, self.scorer.fused_at(alpha)
+        other._sweeps = self._sweeps
         return other
 
+    @property
+    def fusion_alpha(self) -> float | None:
+        """The α in use, or None for a model without one."""
+        return self.checkpoint.decisions.get(ALPHA_DECISION) if self.alpha is None else self.alpha
+
+    def is_swept(self, protocol: Protocol) -> bool:
+        return self.results.has(self._sweep_name(protocol))
+
+    def fusion_sweep(self, protocol: Protocol | str = "full", report: Report = silent) -> FusionSweep:
+        """The evaluation at every fusion α."""
+        chosen = Protocol(protocol) if isinstance(protocol, str) else protocol  # type: ignore[arg-type]
+
+        def compute() -> Arrays:
+            from engine.evaluation.crossings import sweep
+
+            return sweep(self.scorer, self.data, chosen, report).arrays()
+
+        if chosen not in self._sweeps:
+            read = partial(self.results.get, self._sweep_name(chosen), compute)
+            self._sweeps[chosen] = FusionSweep(self.data, chosen, read)
+        return self._sweeps[chosen]
+
     def is_evaluated(self, protocol: Protocol) -> bool:
-        return self.results.has(self._result_name(protocol))
+        return self.results.has(self.result_name(protocol))
 
     def evaluate(self, protocol: Protocol | str = "full", report: Report = silent) -> Evaluation:
         chosen = Protocol(protocol) if isinstance(protocol, str) else protocol  # type: ignore[arg-type]
@@ -75,7 +105,7 @@ class Recommender:
             return {name: getattr(found, name) for name in ARRAYS}
 
         if chosen not in self._evaluations:
-            arrays = self.results.get(self._result_name(chosen), compute)
+            arrays = self.results.get(self.result_name(chosen), compute)
             self._evaluations[chosen] = Evaluation(self.data, chosen, **arrays)
         return self._evaluations[chosen]
 
@@ -105,5 +135,38 @@ class Recommender:
 
         return explain(self.ranker, self.data.user_index(user_id), self.data.item_index(item_id))
 
-    def _result_name(self, protocol: Protocol) -> str:
+    def _sweep_name(self, protocol: Protocol) -> str:
+        return "-".join(map(str, ("fusion", *astuple(protocol)))).lower()
+
+    def audit(
+        self,
+        rule: str | None = None,
+        threshold: int = 1,
+        estimated: bool = True,
+        box: "Box | None" = None,
+        protocol: Protocol | None = None,
+        report: Report = silent,
+    ) -> "Audit":
+        """Whom this checkpoint serves badly. Large data are sampled unless `protocol` says otherwise.
+
+        rule: "lean", "paper" (with its `threshold`), "activity" or a column of users.csv.
+        estimated: whether estimated calories count. box: a region of the map, to use in place of a rule.
+        """
+        from engine.analysis.audit.map import by_selection
+        from engine.analysis.audit.result import Audit
+        from engine.analysis.groups.rules import group_users
+        from engine.workspace import audits
+
+        grouping = group_users(self.data, rule, threshold, estimated)
+        protocol = protocol or (
+            Protocol() if self.is_evaluated(Protocol()) else Protocol.affordable(self.data)
+        )
+        if (protocol, estimated) not in self._measures:
+            self._measures[protocol, estimated] = audits.measure(self, protocol, estimated, report)
+        measures = self._measures[protocol, estimated]
+        return Audit(
+            measures, by_selection(measures, box) if box else grouping, audits.source(self, protocol)
+        )
+
+    def result_name(self, protocol: Protocol) -> str:
         return "-".join(map(str, (*astuple(protocol), self.alpha))).lower()

@@ -1,0 +1,161 @@
+"""The figures of an audit: one checkpoint's per-user measures, seen through one grouping."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.audit.gaps import MIN_GROUP, UNKNOWN, corrected_mean, group_gaps
+from engine.analysis.audit.measures import ACCURACY, IMPLAUSIBLE, Measures
+from engine.analysis.groups.grouping import Group, Grouping, people
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.evaluation.intervals import Estimate, estimates
+
+COMPARED = (
+    ACCURACY,
+    "kcal_gap",
+    "miscalibration_excess",
+    "miscalibration_held_out",
+    "miscalibration_history",
+    "cer",
+)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A group's mean less everyone else's. Both intervals are corrected for the audit's comparisons.
+
+    adjusted: among users with equally long histories. Unknown where length all but decides the group.
+    """
+
+    group: Group
+    measure: str
+    raw: Estimate
+    adjusted: Estimate
+
+    @property
+    def is_adjusted(self) -> bool:
+        return bool(np.isfinite(self.adjusted.mean))
+
+    @property
+    def best(self) -> Estimate:
+        """The one that findings rest on."""
+        return self.adjusted if self.is_adjusted else self.raw
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    """source: what was audited, such as the data's digest and the checkpoint, for every export."""
+
+    measures: Measures
+    grouping: Grouping
+    source: dict[str, str]
+
+    @property
+    def data(self) -> Dataset:
+        return self.measures.evaluation.data
+
+    @cached_property
+    def members(self) -> dict[Group, np.ndarray]:
+        """Each group's mask over the judged users."""
+        codes = self.grouping.codes[self.measures.evaluation.users]
+        return {group: codes == code for code, group in enumerate(self.grouping.groups)}
+
+    @cached_property
+    def sizes(self) -> dict[Group, int]:
+        """Judged users per group."""
+        return {group: int(member.sum()) for group, member in self.members.items()}
+
+    @cached_property
+    def judged(self) -> list[Group]:
+        """The groups that are large enough to judge."""
+        return [group for group, size in self.sizes.items() if size >= MIN_GROUP]
+
+    def group(self, name: str) -> Group:
+        if name not in self.grouping.names:
+            known = ", ".join(self.grouping.names)
+            raise PalateError(f"This rule has no group {name!r}. Choose from {known}.")
+        return self.grouping.groups[self.grouping.names.index(name)]
+
+    @cached_property
+    def means(self) -> dict[Group, dict[str, Estimate]]:
+        """Every measure of every judged group, with its 95% bootstrap interval."""
+        return {group: self.summarise(self.measures.table, group) for group in self.judged}
+
+    @cached_property
+    def attention(self) -> dict[Group, dict[str, Estimate]]:
+        return {group: self.summarise(self.measures.attention, group) for group in self.judged}
+
+    @cached_property
+    def histograms(self) -> dict[Group, dict[str, np.ndarray]]:
+        """The mean share of each calorie bin in a group's histories, lists and held-out items."""
+        shares = self.measures.shares if self.measures.has_calories else {}
+        return {
+            group: {
+                part: pd.DataFrame(mix[self.members[group]]).mean().to_numpy() for part, mix in shares.items()
+            }
+            for group in self.judged
+        }
+
+    @cached_property
+    def comparisons(self) -> int:
+        """Each compared measure for each group, and everyone's kcal gap. Two groups make one comparison."""
+        filled = sum(size > 0 for size in self.sizes.values())
+        groups = len(self.judged) if filled > 2 else len(self.judged) // 2
+        return max(1, groups * len(self._compared) + self.measures.has_calories)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        if not self.judged:
+            return []
+        table, gaps = self.measures.table, []
+        members = np.stack([self.members[group] for group in self.judged]).T
+        for measure in self._compared:
+            values = table[measure].to_numpy()
+            raw, adjusted = group_gaps(values, members, self.comparisons), [UNKNOWN] * len(self.judged)
+            if not self.grouping.by_length:
+                adjusted = group_gaps(values, members, self.comparisons, table["train_rows"].to_numpy())
+            gaps += [
+                Gap(group, measure, *both) for group, *both in zip(self.judged, raw, adjusted, strict=True)
+            ]
+        return [gap for gap in gaps if np.isfinite(gap.raw.mean)]
+
+    @cached_property
+    def overall_kcal_gap(self) -> Estimate:
+        if not self.measures.has_calories:
+            return UNKNOWN
+        return corrected_mean(self.measures.table["kcal_gap"].to_numpy(), self.comparisons)
+
+    @property
+    def notes(self) -> list[str]:
+        measures = self.measures
+        estimated = int((self.data.items["calories_estimated"] & np.isfinite(self.data.calories)).sum())
+        implausible, treatment = (
+            int(measures.implausible.sum()),
+            "count" if measures.estimated else "are left out",
+        )
+        notes = {
+            f"Recipes whose calories are estimated, which {treatment}: {estimated:,}.": estimated,
+            f"Recipes of over {IMPLAUSIBLE} times the median kcal, whose calories are left out of the "
+            f"measures: {implausible:,}.": implausible,
+            "The region was drawn after seeing the map, which no interval allows for: take its gaps as "
+            "leads.": self.grouping.rule == "selection",
+        }
+        who = people(self.data)
+        protocol = [
+            note.replace("users", who).replace("Users", who.capitalize())
+            for note in measures.evaluation.notes
+        ]
+        return [*protocol, *(note for note, applies in notes.items() if applies)]
+
+    def summarise(self, table: pd.DataFrame, group: Group) -> dict[str, Estimate]:
+        """The group's mean of each column, where enough of its users define it."""
+        values = table.to_numpy(np.float64)[self.members[group]]
+        enough = np.isfinite(values).sum(0) >= MIN_GROUP
+        return dict(zip(table.columns, estimates(np.where(enough, values, np.nan)), strict=True))
+
+    @property
+    def _compared(self) -> list[str]:
+        return [measure for measure in COMPARED if measure in self.measures.table]

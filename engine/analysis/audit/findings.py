@@ -1,0 +1,149 @@
+"""An audit's figures as sentences.
+
+Only three measures make findings. Mismatch with history and calorie error differ between calorie groups
+even for a perfect model: the first by regression to the mean, the second because it divides by kcal.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from engine.analysis.audit.figures import Figures, Gap
+from engine.analysis.audit.gaps import MIN_GROUP
+from engine.analysis.audit.measures import ACCURACY
+from engine.analysis.audit.words import WORDS, figure, listed, span, with_span
+from engine.analysis.groups.grouping import people
+
+TOPICS = {
+    "kcal_gap": "how heavy the lists run",
+    ACCURACY: "ranking quality",
+    "miscalibration_excess": "how well the calorie mix fits",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """kind: a "gap" between groups, one that fades with history "length", none that is "clear", a kcal
+    gap for "everyone", or a group too "small" to judge.
+    """
+
+    kind: Literal["gap", "length", "clear", "everyone", "small"]
+    sentence: str
+    evidence: str = ""
+    measure: str | None = None
+    group: str | None = None
+
+
+def findings(audit: Figures) -> list[Finding]:
+    """The most telling first."""
+    gaps, fading, level = [], [], []
+    for measure, topic in TOPICS.items():
+        compared = [gap for gap in audit.gaps if gap.measure == measure]
+        if clear := [gap for gap in compared if gap.best.excludes_zero]:
+            # One group's loss is the others' gain, so a gain is told only when no loss is clear.
+            told = [gap for gap in clear if _is_harm(audit, gap)]
+            told = sorted(told, key=lambda gap: -abs(gap.best.mean)) or [max(clear, key=_size)]
+            gaps += [_gap(audit, gap) for gap in told]
+        elif compared:
+            level.append(topic)
+            if apparent := [gap for gap in compared if gap.raw.excludes_zero]:
+                fading.append(_fading(max(apparent, key=lambda gap: abs(gap.raw.mean))))
+    found = [*gaps, *_level(audit, level), *_everyone(audit), *fading]
+    return [*found, *_too_small(audit)] if audit.gaps else [*_too_small(audit), *found]
+
+
+def _size(gap: Gap) -> float:
+    return abs(gap.best.mean)
+
+
+def _is_harm(audit: Figures, gap: Gap) -> bool:
+    if gap.measure == "kcal_gap":
+        own = audit.means[gap.group]["kcal_gap"]
+        return own.excludes_zero and own.mean * gap.best.mean > 0
+    return (gap.best.mean < 0) == (gap.measure == ACCURACY)
+
+
+def _gap(audit: Figures, gap: Gap) -> Finding:
+    own, who, measure = audit.means[gap.group][gap.measure], gap.group.subject, gap.measure
+    peers = "others with equally long histories" if gap.is_adjusted else "everyone else"
+    size, up = _size(gap), gap.best.mean > 0
+    if measure == "kcal_gap" and _is_harm(audit, gap):
+        sentence = f"{who} are offered {_more_or_less(own.mean)} per dish than they go on to choose."
+    elif measure == "kcal_gap":
+        sentence = (
+            f"{who} get lists that, against what they go on to choose, run {size:,.0f} kcal "
+            f"{'heavier' if up else 'lighter'} than for {peers}."
+        )
+    elif measure == ACCURACY:
+        expected = own.mean - gap.best.mean
+        amount = f"{size / expected:.0%} " if expected > 0 else ""
+        sentence = f"{who} get lists that are {amount}{'more' if up else 'less'} accurate than for {peers}."
+    else:
+        sentence = f"{who} get a calorie mix that fits their later choices {'worse' if up else 'better'} than for {peers}."
+    evidence = (
+        f"{WORDS[measure].label}: {with_span(measure, own)} for {audit.sizes[gap.group]:,} {people(audit.data)}. "
+        f"Against {peers}: {with_span(measure, gap.best, signed=True)}."
+    )
+    if measure == ACCURACY and not gap.is_adjusted:
+        evidence += " A longer history also leaves more later choices for a list to hit."
+    return Finding("gap", sentence, evidence, measure, gap.group.name)
+
+
+def _fading(gap: Gap) -> Finding:
+    sentence = (
+        f"{gap.group.subject} seem to differ in {TOPICS[gap.measure]}, but not clearly once history length "
+        "is allowed for."
+    )
+    before, after = (with_span(gap.measure, estimate, signed=True) for estimate in (gap.raw, gap.adjusted))
+    evidence = f"Against everyone else: {before}. Against others with equally long histories: {after}."
+    return Finding("length", sentence, evidence, gap.measure, gap.group.name)
+
+
+def _level(audit: Figures, topics: list[str]) -> list[Finding]:
+    if not topics:
+        return []
+    how = "" if audit.grouping.by_length else ", among equally long histories"
+    evidence = f"Every interval includes zero{how}. A gap inside those intervals is still possible."
+    return [Finding("clear", f"No clear difference between the groups in {listed(topics, 'or')}.", evidence)]
+
+
+def _everyone(audit: Figures) -> list[Finding]:
+    gap = audit.overall_kcal_gap
+    if not gap.excludes_zero:
+        return []
+    sentence = (
+        f"Taken together, diners are offered {_more_or_less(gap.mean)} per dish than they go on to choose."
+    )
+    chosen = np.nanmean(audit.measures.table["kcal_held_out"])
+    evidence = f"Kcal gap: {span('kcal_gap', gap)}, on dishes of {figure('kcal_held_out', chosen)} kcal."
+    return [Finding("everyone", sentence, evidence, "kcal_gap")]
+
+
+def _too_small(audit: Figures) -> list[Finding]:
+    small = [f"{group.label} ({size:,})" for group, size in audit.sizes.items() if 0 < size < MIN_GROUP]
+    evidence = f"A group needs {MIN_GROUP} {people(audit.data)} with held-out rows."
+    if small:
+        return [Finding("small", f"Too small to judge: {listed(small)}.", evidence)]
+    return [] if audit.gaps else [Finding("small", "There are not two groups here to compare.", evidence)]
+
+
+def _more_or_less(kcal: float) -> str:
+    return f"{abs(kcal):,.{0 if abs(kcal) >= 1 else 1}f} kcal {'more' if kcal > 0 else 'less'}"
+
+
+def rule_check(audit: Figures) -> str:
+    """How much of a calorie rule is chance, or nothing for another rule."""
+    check = audit.grouping.check
+    if check is None:
+        return ""
+    lean = audit.grouping.rule == "lean"
+    chance = "chance alone would flag" if lean else "with calories shuffled it selects"
+    sentence = (
+        f"The rule {'flags' if lean else 'puts in group A'} {check.flagged:.1%} of diners; "
+        f"{chance} {check.flagged_by_chance:.1%}."
+    )
+    if check.recurs is None or check.recurs_by_chance is None:
+        return sentence
+    again = "lean the same way" if lean else "pass the rule again"
+    return f"{sentence} Of the flagged, {check.recurs:.0%} {again} in held-out rows ({check.recurs_by_chance:.0%} by chance)."

@@ -1,0 +1,118 @@
+"""What re-ranking at some strength would gain and cost, for everyone and for each group."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.audit.figures import Figures
+from engine.analysis.audit.measures import ACCURACY, STRENGTHS, SWEPT
+from engine.analysis.audit.words import figure
+from engine.analysis.groups.grouping import Group
+from engine.errors import PalateError
+from engine.evaluation.intervals import Estimate, estimates
+
+DEFAULT_STRENGTH = 0.5
+EVERYONE = Group("", "Everyone", "Diners")
+
+
+@dataclass(frozen=True)
+class Change:
+    """`difference` is after less before, paired within users."""
+
+    before: float
+    after: float
+    difference: Estimate
+
+    @property
+    def relative(self) -> float:
+        return self.after / self.before - 1 if self.before else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Fix:
+    audit: Figures
+    strength: float = DEFAULT_STRENGTH
+
+    def __post_init__(self) -> None:
+        if not self.audit.measures.has_calories:
+            raise PalateError(
+                "Re-ranking balances calories, and there are none here. Import recipes that have them."
+            )
+        if self.strength not in STRENGTHS:
+            raise PalateError(f"The strength cannot be {self.strength}. Choose from 0 to 1 in steps of 0.05.")
+
+    @property
+    def groups(self) -> list[Group]:
+        return [*self.audit.judged, EVERYONE]
+
+    @cached_property
+    def curve(self) -> dict[Group, pd.DataFrame]:
+        """Each group's mean of each measure, by strength."""
+        sweep = self.audit.measures.sweep
+        return {
+            group: pd.DataFrame({name: _means(sweep[name][self._rows(group)]) for name in SWEPT}, STRENGTHS)
+            for group in self.groups
+        }
+
+    def changes(self, group: Group = EVERYONE) -> dict[str, Change]:
+        sweep, step = self.audit.measures.sweep, STRENGTHS.index(self.strength)
+        before, after = (
+            np.stack([sweep[name][self._rows(group), at] for name in SWEPT], 1) for at in (0, step)
+        )
+        # A list can gain or lose its last known calories, and only users with both figures are paired.
+        unpaired = np.isnan(before + after)
+        means = (_means(np.where(unpaired, np.nan, values)).tolist() for values in (before, after))
+        return {
+            name: Change(*row) for name, *row in zip(SWEPT, *means, estimates(after - before), strict=True)
+        }
+
+    def sentence(self, group: Group = EVERYONE) -> str:
+        if not self.strength:
+            return "At strength 0 every list stays as the model made it."
+        changes = self.changes(group)
+        mismatch, quality, gap = (changes[name] for name in ("miscalibration_history", ACCURACY, "kcal_gap"))
+        if not np.isfinite(mismatch.before):
+            return "These histories and lists have too few known calories to re-rank."
+        if not quality.difference.excludes_zero:
+            cost = "at no clear cost in ranking quality"
+        elif quality.difference.mean < 0:
+            cost = f"and costs {-quality.relative:.1%} of ranking quality"
+        else:
+            cost = "and improves ranking quality" + (f" by {quality.relative:.1%}" if quality.before else "")
+        whose = "" if group is EVERYONE else f" for {group.within_sentence}"
+        sentence = f"Re-ranking removes {-mismatch.relative:z.0%} of the calorie mismatch with history{whose}, {cost}."
+        if not gap.difference.excludes_zero:
+            return sentence
+        ends = (figure("kcal_gap", value) for value in (gap.before, gap.after))
+        return f"{sentence} The kcal gap goes from {' to '.join(ends)}."
+
+    def lists(self, user: int) -> tuple[np.ndarray, np.ndarray]:
+        """One user's items before and after."""
+        measures = self.audit.measures
+        rows = np.flatnonzero(measures.evaluation.users == user).tolist()
+        if not rows:
+            raise PalateError("This diner is not among those audited. Choose one who is on the map.")
+        return measures.lists[rows[0]], measures.reranker.lists(self.strength, rows)[0]
+
+    def table(self) -> pd.DataFrame:
+        """`user_id`, `rank` and `item_id` of every judged user's re-ranked list."""
+        measures, data = self.audit.measures, self.audit.data
+        lists = measures.reranker.lists(self.strength)
+        row, position = np.nonzero(lists >= 0)
+        return pd.DataFrame(
+            {
+                "user_id": data.users["user_id"].array[measures.evaluation.users[row]],
+                "rank": position + 1,
+                "item_id": data.items["item_id"].array[lists[row, position]],
+            }
+        )
+
+    def _rows(self, group: Group) -> np.ndarray | slice:
+        return slice(None) if group is EVERYONE else self.audit.members[group]
+
+
+def _means(values: np.ndarray) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, 0, dtype=np.float64) / np.isfinite(values).sum(0)

@@ -1,0 +1,71 @@
+"""The map of users, history kcal against list kcal: its fitted lines, and a region of it as a group."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis.audit.measures import Measures
+from engine.analysis.groups.grouping import Group, Grouping
+from engine.errors import PalateError
+
+SELECTION = "selection"
+GROUPS = (Group("selected", "Selected", "The selected diners"), Group("others", "Others", "The other diners"))
+
+
+class Box(NamedTuple):
+    """In kcal per dish."""
+
+    history_low: float
+    history_high: float
+    list_low: float
+    list_high: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Box":
+        try:
+            box = cls(*map(float, text.split(",")))
+            if box.history_low < box.history_high and box.list_low < box.list_high:
+                return box
+        except (TypeError, ValueError):
+            pass
+        raise PalateError(
+            f"{text!r} is not a region of the map. Give the lowest and highest kcal of the history, then of "
+            "the list, as in 200,300,350,500."
+        )
+
+    def __str__(self) -> str:
+        return ",".join(f"{edge:g}" for edge in self)
+
+
+def by_selection(measures: Measures, box: Box) -> Grouping:
+    """Both axes are known before any held-out row is, so the groups can still be judged on those."""
+    if not measures.has_calories:
+        raise PalateError(
+            "The map needs calories, and there are none here. Choose a rule instead of a region."
+        )
+    table, evaluation = measures.table, measures.evaluation
+    inside = table["kcal_history"].between(*box[:2]) & table["kcal_list"].between(*box[2:])
+    codes = np.ones(evaluation.data.n_users, np.int64)
+    codes[evaluation.users[inside]] = 0
+    description = "Histories of {:,.0f} to {:,.0f} kcal per dish, with lists of {:,.0f} to {:,.0f}.".format(
+        *box
+    )
+    return Grouping(SELECTION, description, GROUPS, codes)
+
+
+def fitted_lines(measures: Measures) -> dict[str, tuple[float, float]]:
+    """Least-squares slope and intercept of `kcal_list` and `kcal_held_out` on history, over the same users."""
+    table = measures.table[["kcal_history", "kcal_list", "kcal_held_out"]].dropna()
+    history = table.pop("kcal_history")
+    if history.round(3).nunique() < 2:
+        return {}
+    return {str(name): tuple(np.polyfit(history, column, 1).tolist()) for name, column in table.items()}
+
+
+def lines_sentence(measures: Measures) -> str:
+    if not (lines := fitted_lines(measures)):
+        return ""
+    offered, chosen = (
+        f"{abs(100 * slope):,.0f} {'less' if slope < 0 else 'more'}" for slope, _ in lines.values()
+    )
+    return f"For every 100 kcal more in a history, the model offers {offered} and diners go on to choose {chosen}."

@@ -1,0 +1,57 @@
+"""An audit's figures as tables of text, for the terminal, the report and the page."""
+
+import pandas as pd
+
+from engine.analysis.audit.figures import Figures
+from engine.analysis.audit.fix import Fix
+from engine.analysis.audit.words import WORDS, figure, with_span
+from engine.analysis.groups.grouping import people
+
+GAPS_CAPTION = (
+    "Each group less everyone else. The intervals are widened for this audit's {comparisons} comparisons, "
+    "so that chance alone pushes any of them off zero in at most 1 audit in 20."
+)
+
+
+def group_table(audit: Figures, attention: bool = True) -> pd.DataFrame:
+    """A row per measure and a column per group, with 95% intervals."""
+    measures = [name for name in WORDS if name in audit.measures.table]
+    components = list(audit.measures.attention) if attention else []
+    labels = [people(audit.data).capitalize(), *(WORDS[name].label for name in measures)]
+    columns = [("Measure", [*labels, *(f"Attention on {name}" for name in components)])]
+    for group, size in audit.sizes.items():
+        cells = [f"{size:,} ({size / len(audit.measures.table):.0%})"]
+        if group in audit.judged:
+            cells += [with_span(name, audit.means[group][name]) for name in measures]
+            cells += [with_span("attention", audit.attention[group][name]) for name in components]
+        else:
+            cells += ["too small to judge"] + ["–"] * (len(measures) + len(components) - 1)
+        columns.append((group.label, cells))
+    return pd.concat([pd.Series(cells, name=label) for label, cells in columns], axis=1)
+
+
+def gap_table(audit: Figures) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Measure": WORDS[gap.measure].label,
+            "Group": gap.group.label,
+            "As measured": with_span(gap.measure, gap.raw, signed=True),
+            "At equal history length": with_span(gap.measure, gap.adjusted, signed=True),
+            "Clear?": "yes" if gap.best.excludes_zero else "no",
+        }
+        for gap in audit.gaps
+    )
+
+
+def fix_table(fix: Fix) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Group": group.label,
+            "Measure": WORDS[name].label,
+            "Before": figure(name, change.before),
+            "After": figure(name, change.after),
+            "Change": with_span(name, change.difference, signed=True),
+        }
+        for group in fix.groups
+        for name, change in fix.changes(group).items()
+    )

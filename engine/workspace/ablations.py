@@ -1,0 +1,116 @@
+"""SCHGN's Table 5 for an audit's groups: from the two whole-data checkpoints, or trained on each group apart."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.audit.ablation import Cell, ablation, accuracy
+from engine.analysis.audit.map import Box
+from engine.analysis.audit.measures import ACCURACY_METRICS
+from engine.analysis.audit.result import Audit
+from engine.data.dataset import Split
+from engine.evaluation.result import Protocol
+from engine.models.registry import entry
+from engine.progress import Report, silent
+from engine.workspace.checkpoints import Spec
+from engine.workspace.jobs.job import Request
+from engine.workspace.jobs.tasks import Settings, recommender_for, settings_of
+from engine.workspace.recommender import Recommender
+from engine.workspace.results import Arrays
+from engine.workspace.workspace import Workspace
+
+MODEL = "schgn"
+SIDES = ("with", "without")
+
+
+def calorie_pair(recommender: Recommender) -> list[Spec]:
+    """These settings with calories and without, or nothing for another model or data without calories."""
+    spec, data = recommender.checkpoint.spec, recommender.data
+    if spec.model != MODEL or not data.has_calories:
+        return []
+    settings = spec.config.model_dump()
+    others = [part for part in settings.pop("without") if part != "calories"]
+    return [Spec.of(data, MODEL, **settings, without=parts) for parts in (others, [*others, "calories"])]
+
+
+def whole_data(
+    workspace: Workspace, name: str, recommender: Recommender, audit: Audit, report: Report = silent
+) -> list[Cell]:
+    """Empty unless both checkpoints have been trained."""
+    found = [checkpoint for spec in calorie_pair(recommender) if (checkpoint := workspace.find(name, spec))]
+    if len(found) < len(SIDES):
+        return []
+    pair = [workspace.open(name, checkpoint, recommender.device) for checkpoint in found]
+    return ablation(
+        audit, *(accuracy(side.evaluate(audit.measures.evaluation.protocol, report)) for side in pair)
+    )
+
+
+def is_trained_apart(recommender: Recommender, audit: Audit) -> bool:
+    return recommender.results.has(_result_name(audit))
+
+
+def apart(recommender: Recommender, audit: Audit, report: Report = silent) -> list[Cell]:
+    """As in the paper. Trains two models per group the first time, and keeps only their accuracy."""
+    arrays = recommender.results.get(_result_name(audit), lambda: _train_apart(recommender, audit, report))
+    users = audit.measures.evaluation.users
+    return ablation(audit, *(pd.DataFrame(arrays[side], users, ACCURACY_METRICS) for side in SIDES))
+
+
+def training_apart(name: str, recommender: Recommender, audit: Audit, choices: dict[str, Any]) -> Request:
+    """choices: the keywords of `Recommender.audit` that made these groups."""
+    return Request.of(
+        train_apart,
+        f"Training {recommender.label} on each group of {name}",
+        name=name,
+        settings=settings_of(recommender.checkpoint.spec),
+        sample=audit.measures.evaluation.protocol.max_users,
+        choices=choices,
+    )
+
+
+def train_apart(
+    workspace: Workspace,
+    report: Report,
+    name: str,
+    settings: Settings,
+    sample: int | None,
+    choices: dict[str, Any],
+) -> None:
+    recommender, box = recommender_for(workspace, name, settings), choices.pop("box", None)
+    audit = recommender.audit(
+        **choices, box=box and Box(*box), protocol=Protocol(max_users=sample), report=report
+    )
+    apart(recommender, audit, report)
+
+
+def _train_apart(recommender: Recommender, audit: Audit, report: Report) -> Arrays:
+    from engine.evaluation.protocols import evaluate
+    from engine.evaluation.selection import fit
+    from engine.models.devices import pick_device
+
+    data, users = audit.data, audit.measures.evaluation.users
+    wanted = (data.rows["split"] != Split.TEST) | data.rows["user"].isin(users)
+    arrays = {side: np.full((len(users), len(ACCURACY_METRICS)), np.nan) for side in SIDES}
+    for number, group in enumerate(audit.judged, 1):
+        inside = audit.grouping.codes[data.rows["user"]] == audit.grouping.groups.index(group)
+        own = replace(data, rows=data.rows[wanted & inside].reset_index(drop=True))
+        if not own.train.nnz:
+            continue
+        for side, spec in zip(SIDES, calorie_pair(recommender), strict=True):
+            step = _prefixed(report, f"Group {number} of {len(audit.judged)}, {side} calories")
+            model = fit(entry(MODEL).model, spec.config, own, pick_device(recommender.device), step).model
+            arrays[side][audit.members[group]] = accuracy(evaluate(model.scorer(), own, report=step))
+    return arrays
+
+
+def _prefixed(report: Report, prefix: str) -> Report:
+    return lambda progress: report(replace(progress, stage=f"{prefix}: {progress.stage}", point=None))
+
+
+def _result_name(audit: Audit) -> str:
+    members = audit.grouping.codes.astype(np.int64).tobytes() + audit.measures.evaluation.users.tobytes()
+    return f"apart-{hashlib.sha256(members).hexdigest()[:16]}"
