@@ -1,6 +1,7 @@
 """Running the full and the sampled protocol."""
 
 import time
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -29,39 +30,69 @@ class _Judged(NamedTuple):
     auc: np.ndarray
 
 
+class Contest(NamedTuple):
+    """What one chunk of users must rank. `items`, [n] or [users, n], names the columns of `scores`.
+
+    positives: the columns of each row's held-out items, padded with NO_ITEM.
+    """
+
+    scores: Tensor
+    users: Tensor
+    items: Tensor
+    positives: Tensor
+
+
+class Plan:
+    """Who is judged under a protocol, in which chunks, against which items and how many times."""
+
+    def __init__(self, data: Dataset, protocol: Protocol, device: torch.device) -> None:
+        self.users, held_out = protocol.users(data), protocol.held_out(data)
+        if not len(self.users):
+            raise PalateError(
+                f"This data set has no {protocol.split.name.lower()} rows to evaluate on. "
+                "Import it without its split column, or mark some rows in that column."
+            )
+        self.held, self.counts = Rows(held_out).to(device), np.diff(held_out.indptr)[self.users]
+        # Users with like numbers of held-out rows share a chunk, so that little of it is padding.
+        self.order = np.argsort(self.counts, kind="stable")
+        self.sampler, self.repeats, self.width = None, 1, data.n_items
+        self.short = np.zeros(len(self.users), bool)
+        if protocol.name == "sampled":
+            self.sampler = NegativeSampler(data, protocol.negatives, protocol.uniform, device)
+            available = self.sampler.available.cpu().numpy()[self.users]
+            # Where everyone gets all of their unseen items, further repeats would be copies of the first.
+            self.repeats = protocol.repeats if (available > protocol.negatives).any() else 1
+            self.width = SAMPLED_CELLS * (protocol.negatives + int(self.counts.mean()))
+            self.short = available < protocol.negatives
+
+    def chunks(self, ranker: Ranker, report: Report) -> Iterator[Tensor]:
+        return ranker.chunks(self.users[self.order], self.width, "Evaluating", report)
+
+    def contests(self, ranker: Ranker, users: Tensor, repeats: Iterable[int]) -> Iterator[Contest]:
+        positives = _padded(self.held, users)
+        if self.sampler is None:
+            yield Contest(ranker.scores(users), users, ranker.items, positives)
+            return
+        columns = torch.arange(positives.shape[1], device=users.device).where(positives != NO_ITEM, NO_ITEM)
+        catalogue = ranker.scores(users) if self.repeats * self.sampler.count >= len(ranker.items) else None
+        for repeat in repeats:
+            items = torch.cat([positives, self.sampler.draw(users, repeat)], dim=1)
+            real = items.clamp(min=0)
+            scores = ranker.scores(users, real) if catalogue is None else catalogue.gather(1, real)
+            yield Contest(scores.masked_fill_(items == NO_ITEM, EXCLUDED), users, real, columns)
+
+
 def evaluate(
     scorer: Scorer, data: Dataset, protocol: Protocol | None = None, report: Report = silent
 ) -> Evaluation:
-    protocol = protocol or Protocol()
-    users = protocol.users(data)
-    if not len(users):
-        raise PalateError(
-            f"This data set has no {protocol.split.name.lower()} rows to evaluate on. "
-            "Import it without its split column, or mark some rows in that column."
-        )
-    started = time.perf_counter()
-    ranker, held_out = Ranker(scorer, data, protocol.split), protocol.held_out(data)
-    held = Rows(held_out).to(scorer.device)
-    counts = np.diff(held_out.indptr)[users]
-    # Users with like numbers of held-out rows share a chunk, so that little of it is padding.
-    order = np.argsort(counts, kind="stable")
-    if protocol.name == "full":
-        chunks = ranker.chunks(users[order], data.n_items, "Evaluating", report)
-        repeats = [
-            [_judge(ranker.scores(chunk), chunk, ranker.items, _padded(held, chunk)) for chunk in chunks]
-        ]
-        short = np.zeros(len(users), bool)
-    else:
-        sampler = NegativeSampler(data, protocol.negatives, protocol.uniform, scorer.device)
-        available = sampler.available.cpu().numpy()[users]
-        # Where everyone gets all of their unseen items, further repeats would be copies of the first.
-        count = protocol.repeats if (available > protocol.negatives).any() else 1
-        width = SAMPLED_CELLS * (protocol.negatives + int(counts.mean()))
-        chunks = ranker.chunks(users[order], width, "Evaluating", report)
-        repeats = list(
-            map(list, zip(*(_sampled(ranker, sampler, held, c, count) for c in chunks), strict=True))
-        )
-        short = available < protocol.negatives
+    protocol, started = protocol or Protocol(), time.perf_counter()
+    plan, ranker = Plan(data, protocol, scorer.device), Ranker(scorer, data, protocol.split)
+    users, counts, order, short = plan.users, plan.counts, plan.order, plan.short
+    judged = [
+        [_judge(*contest) for contest in plan.contests(ranker, chunk, range(plan.repeats))]
+        for chunk in plan.chunks(ranker, report)
+    ]
+    repeats = list(zip(*judged, strict=True))
     lists, ranks, auc = (
         np.stack([np.concatenate([chunk[field] for chunk in repeat]) for repeat in repeats])
         for field in range(3)
@@ -76,23 +107,7 @@ def evaluate(
     )
 
 
-def _sampled(
-    ranker: Ranker, sampler: NegativeSampler, held: Rows, users: Tensor, repeats: int
-) -> list[_Judged]:
-    positives = _padded(held, users)
-    columns = torch.arange(positives.shape[1], device=users.device).where(positives != NO_ITEM, NO_ITEM)
-    catalogue = ranker.scores(users) if repeats * sampler.count >= ranker.data.n_items else None
-    judged = []
-    for repeat in range(repeats):
-        items = torch.cat([positives, sampler.draw(users, repeat)], dim=1)
-        real = items.clamp(min=0)
-        scores = ranker.scores(users, real) if catalogue is None else catalogue.gather(1, real)
-        judged.append(_judge(scores.masked_fill_(items == NO_ITEM, EXCLUDED), users, real, columns))
-    return judged
-
-
 def _judge(scores: Tensor, users: Tensor, items: Tensor, positives: Tensor) -> _Judged:
-    """`positives` holds the columns of each row's held-out items, padded with NO_ITEM."""
     real = positives != NO_ITEM
     place = standing(scores, users, items, positives.where(real, positives[:, :1]))
     count = real.sum(1)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -62,7 +62,7 @@ class Spec:
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """A trained model, known without loading its weights. See `Fit` for `decisions` and `valid`."""
+    """A trained model, known without loading its weights. See `Fit` for `decisions` and the valid rows."""
 
     folder: Path
     spec: Spec
@@ -73,6 +73,7 @@ class Checkpoint:
     decisions: dict[str, float]
     valid: dict[str, float]
     notes: list[str]
+    valid_by_alpha: dict[str, list[float]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path) -> "Checkpoint":
@@ -113,6 +114,7 @@ def store(folder: Path, spec: Spec, fit: "Fit", half: bool) -> Checkpoint:
         "curve": [asdict(point) for point in fit.curve],
         "decisions": fit.decisions,
         "valid": fit.valid,
+        "valid_by_alpha": fit.valid_by_alpha,
         "notes": fit.model.notes,
     }
     with staged(folder) as partial:

@@ -22,11 +22,12 @@ class Results:
     def has(self, name: str) -> bool:
         return any(path.exists() for path in self._paths(name))
 
-    def get(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
+    def get(self, name: str, compute: Callable[[], Arrays], only: Sequence[str] | None = None) -> Arrays:
+        """only: the arrays to read of a stored result. One that had to be computed comes back whole."""
         for path in self._paths(name):
             # A damaged result is computed again, like a missing one.
             with suppress(PalateError), reading(path, ""), np.load(path) as stored:
-                return dict(stored)
+                return {key: stored[key] for key in only or stored}
         arrays = compute()
         # A full or read-only disk costs the next caller time, and need not cost this one the answer.
         with suppress(PalateError), staged(self._paths(name)[0]) as partial, partial.open("wb") as file:

@@ -9,6 +9,7 @@ from engine.models.config import GradientConfig
 
 Part = Literal["transfer", "quadruple", "pmlp"]
 PAPER_ALPHA = 0.9
+ALPHA_DECISION = "fusion α"  # Its name among a checkpoint's decisions.
 
 
 def _part_names(value: Any) -> Any:

@@ -127,4 +127,4 @@ class ListwiseConverter(Converter):
         scores = self.users(histories) @ self.items().T
         scores[histories.position, histories.items] = -math.inf
         top = scores.topk(min(10, self.data.n_items)).values
-        self.item_bias -= top[top.isfinite()].mean().nan_to_num()
+        self.item_bias.sub_(top[top.isfinite()].mean().nan_to_num())

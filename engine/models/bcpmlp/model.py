@@ -5,7 +5,7 @@ from torch import Tensor
 
 from engine.data.dataset import Dataset
 from engine.models.base import Model
-from engine.models.bcpmlp.config import PAPER_ALPHA, BcPmlpConfig, NcfConfig
+from engine.models.bcpmlp.config import ALPHA_DECISION, PAPER_ALPHA, BcPmlpConfig, NcfConfig
 from engine.models.bcpmlp.converter import Converter, ListwiseConverter
 from engine.models.bcpmlp.layers import Histories
 from engine.models.bcpmlp.ncf import Ncf
@@ -39,20 +39,24 @@ class BcPmlp(Model[BcPmlpConfig]):
             return 1.0
         return int(self.chosen_percent) / 100 if self.config.alpha is None else self.config.alpha
 
-    def adopt(self, best_alpha: float) -> None:
+    def adopt(self, best_alpha: float | None) -> None:
         """Fuse at the α that valid rows chose, unless the settings name one."""
-        self.chosen_percent.fill_(round(100 * best_alpha))
+        if best_alpha is not None:
+            self.chosen_percent.fill_(round(100 * best_alpha))
 
     def fit(self, trainer: Trainer) -> None:
         transfer = "transfer" not in self.config.without
         if transfer or self.pmlp is not None:
             source, predict = self._fit_source(trainer)
         if transfer:
-            for part in filter(None, (self.converter, self.pmlp)):
-                part.factors.start_from(*source.transferred(history=self.listwise))
+            vectors = source.transferred(history=self.listwise)
+            self.converter.factors.start_from(*vectors)
+            if self.pmlp is not None:
+                self.pmlp.factors.start_from(*vectors)
         self.converter.fit(trainer)
         if self.pmlp is not None:
             self.pmlp.fit(trainer, predict)
+        self.adopt(trainer.decisions.get(ALPHA_DECISION))
 
     def scorer(self) -> FusedScorer:
         return FusedScorer(self.converter, self.pmlp, self.alpha)

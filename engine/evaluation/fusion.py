@@ -1,0 +1,139 @@
+"""BC-PMLP's evaluation at every fusion α: how it is kept, and how a slider reads it. Free of torch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
+
+import numpy as np
+
+from engine.data.dataset import Dataset, owners
+from engine.errors import PalateError
+from engine.evaluation import metrics
+from engine.evaluation.intervals import Estimate, estimates
+from engine.evaluation.result import Evaluation, Protocol
+
+STEPS = 100
+ALPHAS = tuple(step / STEPS for step in range(STEPS + 1))
+PAST_THE_LIST = metrics.MAX_K + 1
+PER_ALPHA = ("lists", "ranks", "auc", "first", "coverage")
+PER_USER = (*(f"{metric}@{k}" for metric in metrics.RANK_METRICS for k in metrics.KS), "auc", "cer")
+COVERAGES = tuple(f"coverage@{k}" for k in metrics.KS)
+CURVES = (*PER_USER, *COVERAGES)
+Arrays = dict[str, np.ndarray]
+
+
+class FusionSweep:
+    """read: gives at least the named arrays of `Swept.arrays`, so that one α is read without the others."""
+
+    def __init__(self, data: Dataset, protocol: Protocol, read: Callable[[Sequence[str]], Arrays]) -> None:
+        self.data, self.protocol, self._read = data, protocol, read
+        self._arrays = read(("users", "short", "curves"))
+        self._curves = {
+            name: [Estimate(*point) for point in curve]
+            for name, curve in zip(CURVES, self._arrays["curves"].tolist(), strict=True)
+        }
+
+    def at(self, alpha: float) -> Evaluation:
+        """As `evaluate` would give it, except that ranks past the list are all PAST_THE_LIST."""
+        if round(alpha, 9) not in ALPHAS:
+            raise PalateError(f"The sweep has no fusion α of {alpha}. Choose 0 to 1, in steps of 0.01.")
+        keys = [f"{name}-{round(alpha * STEPS)}" for name in PER_ALPHA]
+        # Reading computes the sweep again if its file has gone, and then the whole of it is worth keeping.
+        found = self._arrays if keys[0] in self._arrays else self._read(keys)
+        self._arrays = found if "curves" in found else self._arrays
+        arrays = (found[key] for key in keys)
+        return _evaluation(self.data, self.protocol, self._arrays["users"], self._arrays["short"], *arrays)
+
+    def curve(self, name: str) -> list[Estimate]:
+        """A metric such as "ndcg@10" at each of ALPHAS."""
+        if name not in self._curves:
+            self._curves[name] = [self.at(alpha).estimate(name) for alpha in ALPHAS]
+        return self._curves[name]
+
+
+class Swept:
+    """A sweep as it is filled in: an Evaluation's arrays, in small types, with α as their first axis.
+
+    lists holds each item plus one, so that padding fits an unsigned type. auc is the mean over repeats.
+    """
+
+    def __init__(
+        self, data: Dataset, protocol: Protocol, users: np.ndarray, short: np.ndarray, repeats: int
+    ) -> None:
+        self.data, self.protocol, self.users, self.short = data, protocol, users, short
+        self.held_out, steps = protocol.held_out(data)[users], len(ALPHAS)
+        self.lists = np.zeros((steps, len(users), metrics.MAX_K), np.min_scalar_type(data.n_items))
+        self.ranks = np.full((steps, repeats, self.held_out.nnz), PAST_THE_LIST, np.uint8)
+        self.auc = np.zeros((steps, 1, len(users)), np.float32)
+        self.first = np.zeros((steps, repeats, len(users)), np.int32)
+        self.coverage = np.zeros((steps, metrics.MAX_K, 2))
+
+    def close_repeat(self, repeat: int) -> None:
+        """Take what is needed from `lists`, which the next repeat overwrites."""
+        for step, shifted in enumerate(self.lists):
+            lists = shifted.astype(np.int32, order="F") - 1
+            self.first[step, repeat] = lists[:, 0]
+            self.coverage[step] += metrics.coverage(lists, self.data.n_items) / self.ranks.shape[1]
+
+    def means(self) -> dict[str, list[float]]:
+        """Each metric that the data define, at each of ALPHAS."""
+        per_user = [
+            np.ma.masked_invalid(self._table(step)).mean(0).filled(np.nan) for step in range(len(ALPHAS))
+        ]
+        means = np.hstack([per_user, self.coverage[:, np.subtract(metrics.KS, 1), 0]]).round(7).T
+        return {name: row.tolist() for name, row in zip(CURVES, means, strict=True) if np.isfinite(row).all()}
+
+    def arrays(self) -> Arrays:
+        arrays, curves = {"users": self.users, "short": self.short}, []
+        for step in range(len(ALPHAS)):
+            arrays |= zip((f"{name}-{step}" for name in PER_ALPHA), self._parts(step), strict=True)
+            points = [*estimates(self._table(step)), *map(self._at(step).estimate, COVERAGES)]
+            curves.append([astuple(point) for point in points])
+        return arrays | {"curves": np.swapaxes(curves, 0, 1)}
+
+    def _parts(self, step: int) -> list[np.ndarray]:
+        lists = self.lists[step] if self.protocol.name == "full" else self.lists[step, :, :0].copy()
+        return [lists, *(getattr(self, name)[step] for name in PER_ALPHA[1:])]
+
+    def _at(self, step: int) -> Evaluation:
+        return _evaluation(self.data, self.protocol, self.users, self.short, *self._parts(step))
+
+    def _table(self, step: int) -> np.ndarray:
+        """[users, PER_USER]"""
+        at_ks, found = _rank_metrics(self.ranks[step], owners(self.held_out), len(self.users)), self._at(step)
+        return np.column_stack(
+            [*(at_ks[m] for m in metrics.RANK_METRICS), *map(found.per_user, PER_USER[-2:])]
+        )
+
+
+def best_alpha(by_alpha: dict[str, list[float]], name: str) -> float | None:
+    """The α with the best mean in a checkpoint's `valid_by_alpha`. A tie goes to the larger."""
+    if name not in by_alpha:
+        return None
+    merits = (-mean if name == "cer" else mean for mean in by_alpha[name])
+    return max(zip(merits, ALPHAS, strict=True))[1]
+
+
+def _evaluation(
+    data: Dataset, protocol: Protocol, users: np.ndarray, short: np.ndarray, *parts: np.ndarray
+) -> Evaluation:
+    lists, ranks, auc, first, coverage = parts
+    lists, ranks = lists.astype(np.int32) - 1, ranks.astype(np.int32)
+    return Evaluation(data, protocol, users, lists, ranks, auc, first, coverage, short)
+
+
+def _rank_metrics(ranks: np.ndarray, owner: np.ndarray, n_users: int) -> Arrays:
+    """Each [users, KS], averaged over the repeats of `ranks`: forty calls of `rank_metric` in one pass."""
+    ks, held = np.array(metrics.KS), np.bincount(owner, minlength=n_users)[:, None]
+    discount = 1 / np.log2(np.arange(2, PAST_THE_LIST + 2))
+    band, width = np.searchsorted(ks, np.arange(1, PAST_THE_LIST + 1)), len(ks) + 1
+    hits, gain, hit = np.zeros((3, n_users, len(ks)))
+    for positions in ranks.astype(np.int64) - 1:
+        cells = owner * width + band[positions]
+        counts, gains = (
+            np.bincount(cells, weights, n_users * width).reshape(-1, width)[:, :-1].cumsum(1)
+            for weights in (None, discount[positions])
+        )
+        hits, gain, hit = hits + counts, gain + gains, hit + (counts > 0)
+    ideal = discount.cumsum()[np.minimum(held, ks) - 1]
+    totals = {"ndcg": gain / ideal, "recall": hits / held, "precision": hits / ks, "hit": hit}
+    return {metric: total / len(ranks) for metric, total in totals.items()}

@@ -1,0 +1,109 @@
+"""The α sweep gives what a fresh evaluation at that α would."""
+
+from dataclasses import astuple
+from functools import cache
+
+import numpy as np
+import pytest
+import torch
+
+from engine.errors import PalateError
+from engine.evaluation import ranker
+from engine.evaluation.crossings import sweep
+from engine.evaluation.fusion import ALPHAS, CURVES, PAST_THE_LIST, FusionSweep, best_alpha
+from engine.evaluation.protocols import evaluate
+from engine.evaluation.result import Protocol
+from engine.models.bcpmlp.scorer import fuse
+from tests.factories import MatrixScorer, dataset, planted
+
+PROTOCOLS = {"full": Protocol(), "sampled": Protocol("sampled", negatives=70, repeats=2)}
+BRIEFLY = {"source_epochs": 2, "epochs": 5, "pmlp_epochs": 1}
+
+
+class TwoTerms(MatrixScorer):
+    def __init__(self, bc, pmlp, alpha=0.9):
+        self.bc, self.pmlp = bc, pmlp
+        super().__init__(fuse(bc, pmlp, alpha))
+
+    def fused_at(self, alpha):
+        return TwoTerms(self.bc, self.pmlp, alpha)
+
+
+@cache
+def awkward():
+    """With a user who has no train rows, one with a short list, one with nothing to rank below, and ties."""
+    rng, rows = np.random.default_rng(0), []
+    for user, (train, test) in enumerate([(0, 4), (190, 3), (198, 2), *([(20, 8), (3, 1), (40, 30)] * 9)]):
+        items = rng.permutation(200)
+        rows += [
+            (user, item, "train" if n < train else "test") for n, item in enumerate(items[: train + test])
+        ]
+    data = dataset(rows, [{"item_id": str(item), "calories": 100.0 + item} for item in range(200)])
+    bc, pmlp = torch.tensor(rng.random((2, data.n_users, data.n_items)), dtype=torch.float32)
+    bc[5], pmlp[5], pmlp[6] = 0.5, 0.25, 1.0
+    return data, TwoTerms(bc**4 + bc / 10, pmlp.clamp(max=0.9))
+
+
+def swept(scorer, data, protocol):
+    arrays = sweep(scorer, data, protocol).arrays()
+    return FusionSweep(data, protocol, lambda keys: {key: arrays[key] for key in keys})
+
+
+def assert_same(found, fresh):
+    np.testing.assert_array_equal(found.lists, fresh.lists)
+    np.testing.assert_array_equal(found.ranks, fresh.ranks.clip(max=PAST_THE_LIST))
+    for name in ("auc", "cer", "ndcg@7"):
+        np.testing.assert_allclose(found.per_user(name), fresh.per_user(name), atol=1e-6)
+    np.testing.assert_allclose(found.coverage, fresh.coverage)
+    assert found.notes == fresh.notes
+
+
+@pytest.mark.parametrize("name", PROTOCOLS)
+def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
+    monkeypatch.setitem(ranker.CELLS_PER_CHUNK, "cpu", 4000)
+    (data, scorer), protocol = awkward(), PROTOCOLS[name]
+    found = swept(scorer, data, protocol)
+    for step, alpha in enumerate(ALPHAS):
+        fresh = evaluate(scorer.fused_at(alpha), data, protocol)
+        assert_same(found.at(alpha), fresh)
+        for metric in (*CURVES, "recall@3") if step % 50 == 0 else ():
+            assert astuple(found.curve(metric)[step]) == pytest.approx(
+                astuple(fresh.estimate(metric)), abs=1e-6
+            )
+    with pytest.raises(PalateError, match=r"steps of 0\.01"):
+        found.at(0.123)
+
+
+def test_a_checkpoint_is_swept_once_and_then_read_without_its_weights(workspace):
+    workspace.add("clubs", planted(n_items=120, photos=False))
+    first = workspace.train("clubs", "bcpmlp", **BRIEFLY)
+    assert not first.is_swept(Protocol())
+    first.fusion_sweep()
+    again = workspace.load("clubs", "bcpmlp", **BRIEFLY)
+    assert again.is_swept(Protocol()) and not again.is_swept(Protocol("sampled"))
+    read = [again.fusion_sweep().at(alpha) for alpha in (0, 0.37, 1, again.fusion_alpha)]
+    assert "model" not in vars(again)
+    for found, fresh in zip(read, [*map(first.fused_at, (0, 0.37, 1)), first], strict=True):
+        assert_same(found, fresh.evaluate())
+
+    by_alpha = again.checkpoint.valid_by_alpha
+    assert again.fusion_alpha == best_alpha(by_alpha, "ndcg@10") == first.model.alpha
+    for name, mean in again.checkpoint.valid.items():
+        assert by_alpha[name][ALPHAS.index(again.fusion_alpha)] == pytest.approx(mean, abs=1e-5)
+
+
+def test_a_model_without_a_fusion_says_so(workspace):
+    workspace.add("clubs", planted(photos=False))
+    for settings in ({"model": "popularity"}, {"model": "bcpmlp", "without": "pmlp", **BRIEFLY}):
+        recommender = workspace.train("clubs", **settings)
+        assert recommender.fusion_alpha is None and not recommender.checkpoint.valid_by_alpha
+        with pytest.raises(PalateError, match="fusion α"):
+            recommender.fusion_sweep()
+
+
+def test_the_best_alpha_has_the_highest_mean_or_the_lowest_error():
+    means = [0.5] * len(ALPHAS)
+    means[10] = means[20] = 0.9
+    means[30] = 0.1
+    by_alpha = {"ndcg@10": means, "cer": means}
+    assert [best_alpha(by_alpha, name) for name in ("ndcg@10", "cer", "auc")] == [0.2, 0.3, None]
