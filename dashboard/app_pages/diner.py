@@ -1,9 +1,28 @@
-"""A diner's list."""
+"""Diner: what does this person get, and why?"""
 
-from dashboard.components import cards
+import streamlit as st
+
+from dashboard.components.errors import guarded
+from dashboard.components.picker import diner_picker
 from dashboard.components.start import current_view
-from dashboard.components.text import answer
+from dashboard.diner import menu, versus
 
 view = current_view()
-answer(f"Diner {view.user_id}")
-cards.show(view.kitchen, cards.ranked(view.evaluation().lists[0, :10]))
+diner_picker(view)
+outcome = view.outcome()
+with st.container(key="pl-diner"):
+    top = st.container()
+    left, right = st.columns([1.85, 1], gap="medium")
+k = menu.list_length(left)
+item = menu.selected(outcome)
+with top:
+    menu.summary(view, outcome, k)
+with left:
+    menu.recommendations(view, outcome, k, item)
+    menu.past_choices(view, item)
+menu.calories(view, outcome, k)
+with guarded():
+    versus.show(view, outcome, k)
+# Last, because it alone has to wait for the model to load.
+with right, st.container(border=True, key="pl-why"), guarded():
+    menu.why(view, item)

@@ -1,9 +1,16 @@
-"""A diner's list."""
+"""Home: what is this, and where do I start?"""
 
-from dashboard.components import cards
+import streamlit as st
+
+from dashboard.components.errors import guarded
 from dashboard.components.start import current_view
-from dashboard.components.text import answer
+from dashboard.home import figures, welcome
 
 view = current_view()
-answer(f"Diner {view.user_id}")
-cards.show(view.kitchen, cards.ranked(view.evaluation().lists[0, :10]))
+welcome.hero(view.kitchen, figures.headline(view))
+welcome.diners(view)
+welcome.tour(view)
+st.subheader("The figures", anchor=False)
+with guarded():
+    figures.tiles(view)
+welcome.own_data()

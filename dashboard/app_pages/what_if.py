@@ -1,9 +1,49 @@
-"""A diner's list."""
+"""What if: what would change their list? Every edit is in the URL, so Back undoes it and a link shares it."""
 
-from dashboard.components import cards
+import streamlit as st
+
+from dashboard.components.picker import diner_picker
 from dashboard.components.start import current_view
-from dashboard.components.text import answer
+from dashboard.components.text import plain
+from dashboard.state import selection
+from dashboard.what_if import history, limits, newcomer, parts, recipe
+from engine.errors import PalateError
+
+QUESTIONS = {
+    "history": (":material/history: Edit their history", history),
+    "new": (":material/person_add: Be a new diner", newcomer),
+    "recipe": (":material/skillet: Change a recipe", recipe),
+    "limits": (":material/block: Set limits", limits),
+}
 
 view = current_view()
-answer(f"Diner {view.user_id}")
-cards.show(view.kitchen, cards.ranked(view.evaluation().lists[0, :10]))
+ask = st.query_params.get("ask", "history")
+st.session_state["question"] = ask = ask if ask in QUESTIONS else "history"
+question = QUESTIONS[ask][1]
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.segmented_control(
+        "Question",
+        list(QUESTIONS),
+        format_func=lambda name: QUESTIONS[name][0],
+        required=True,
+        key="question",
+        on_change=lambda: selection.choose(ask=st.session_state["question"]),
+        label_visibility="collapsed",
+        size="large",
+        wrap=True,
+    )
+    st.space("stretch")
+    if ask != "new":
+        with st.popover(plain(f"Diner {view.user_id}"), icon=":material/person_search:"):
+            diner_picker(view)
+    st.button(
+        "Start again",
+        icon=":material/undo:",
+        disabled=not any(name in st.query_params for name in question.EDITS),
+        on_click=selection.choose,
+        kwargs=dict.fromkeys(question.EDITS),
+    )
+try:
+    question.show(view)
+except PalateError as error:
+    parts.cannot(view, error)

@@ -18,13 +18,14 @@ HIT = "✓ Really chose it"
 
 @dataclass(frozen=True)
 class Card:
-    """`badge` is a word or two in the colour of `tone`; `note` follows the kcal."""
+    """`badge` is a word or two in the colour of `tone`; `note` follows the kcal, or `calories` if edited."""
 
     item: int
     rank: int | None = None
     badge: str = ""
     tone: Tone = "quiet"
     note: str = ""
+    calories: float | None = None
 
 
 def ranked(items: Iterable[int], hits: Iterable[int] = ()) -> list[Card]:
@@ -66,7 +67,7 @@ def pick(
     on_click: Callable[[int], None],
     verb: str,
     layout: Layout = "large",
-    selected: Iterable[int] = (),
+    selected: Iterable[int | None] = (),
 ) -> None:
     """Cards that call `on_click(item)`. Each lies under a clear button, read aloud as `verb` and its name."""
     marked = set(selected)
@@ -78,10 +79,18 @@ def pick(
                 st.button(label, f"pl-over-{key}-{card.item}", on_click=on_click, args=(card.item,))
 
 
+def paged(total: int, size: int, key: str) -> slice:
+    """Which of many to show, with a control to turn the page when there is more than one."""
+    page = st.pagination(-(-total // size), key=key, max_visible_pages=5) if total > size else 1
+    return slice((page - 1) * size, page * size)
+
+
 def markup(kitchen: Kitchen, card: Card, selected: bool = False) -> str:
     data = kitchen.data
     facts = []
-    if data.has_calories:
+    if card.calories is not None:
+        facts.append(f"{kcal(card.calories)} (edited)")
+    elif data.has_calories:
         estimated = data.items["calories_estimated"].iloc[card.item]
         facts.append(kcal(data.calories[card.item]) + (" (estimated)" if estimated else ""))
     facts += [card.note] if card.note else []

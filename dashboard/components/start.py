@@ -9,6 +9,7 @@ from dashboard.state import selection
 from dashboard.state.selection import Kitchen
 from dashboard.state.view import View
 from engine.errors import PalateError
+from engine.evaluation.result import Protocol
 from engine.workspace.workspace import Workspace
 
 
@@ -39,7 +40,9 @@ def offer_popularity(kitchen: Kitchen, label: str) -> None:
     """A button that trains the popularity baseline on the spot, since that is only counting."""
     if not read_only() and st.button(label, icon=":material/trending_up:"):
         with st.spinner("Counting choices…"):
-            Workspace().train(kitchen.name, "popularity")
+            recommender = Workspace().train(kitchen.name, "popularity")
+            if kitchen.data.test.nnz:
+                recommender.evaluate(Protocol.affordable(kitchen.data))
         st.rerun()
 
 

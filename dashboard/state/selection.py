@@ -3,6 +3,7 @@
 They are not bound to widgets, which would turn an unknown value into the default without a word.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
@@ -16,10 +17,15 @@ from engine.workspace.workspace import DEMO, Workspace
 
 CARRIED = ("data", "model", "alpha", "diner")
 # What stops making sense when the key changes.
+RECIPE_EDITS = ("kcal", "put", "cut")
+OF_DINER = ("recipe", "add", "drop", *RECIPE_EDITS)
+OF_DATA = ("versus", "rival", "likes", "why", "without", "cap", "rule", "group", "threshold")
+OF_MODEL = ("alpha", "box", "levels", "ssl")
 DEPENDENT = {
-    "data": ("model", "alpha", "diner", "recipe", "versus"),
-    "model": ("alpha",),
-    "diner": ("recipe",),
+    "data": ("model", "diner", *OF_MODEL, *OF_DINER, *OF_DATA),
+    "model": OF_MODEL,
+    "diner": OF_DINER,
+    "recipe": RECIPE_EDITS,
 }
 FUSED_MODEL = "bcpmlp"
 
@@ -57,19 +63,42 @@ def params() -> dict[str, str]:
     return {key: st.query_params[key] for key in CARRIED if key in st.query_params}
 
 
-def choose(**changes: str | float | None) -> None:
+def choose(**changes: str | float | list[str] | None) -> None:
     """Set URL parameters, or clear them with None: `choose(model=checkpoint.spec.key, alpha=0.5)`.
 
     Call it from a widget's callback, or follow it with `st.rerun()`.
     """
-    wanted = {key: None if value is None else str(value) for key, value in changes.items()}
-    changed = {key: value for key, value in wanted.items() if value != st.query_params.get(key)}
-    stale = {name: None for key in changed for name in DEPENDENT.get(key, ()) if name not in wanted}
-    for key, value in (stale | changed).items():
-        if value is None:
-            st.query_params.pop(key, None)
-    st.query_params.update({key: value for key, value in changed.items() if value is not None})
+    wanted = {
+        key: value if isinstance(value, list) else [] if value is None else [str(value)]
+        for key, value in changes.items()
+    }
+    changed = {key: values for key, values in wanted.items() if values != st.query_params.get_all(key)}
+    stale = [name for key in changed for name in DEPENDENT.get(key, ()) if name not in wanted]
+    for key in stale + [key for key, values in changed.items() if not values]:
+        st.query_params.pop(key, None)
+    st.query_params.update({key: values for key, values in changed.items() if values})
     st.session_state["selection"] = params()
+
+
+def pin(**defaults: str) -> None:
+    """Write into the URL what is shown by default, which may be something else when the link is opened."""
+    st.query_params.update({key: value for key, value in defaults.items() if key not in st.query_params})
+    st.session_state["selection"] = params()
+
+
+def toggle(key: str, value: str) -> None:
+    """Add a value to a parameter that holds several, or take it out."""
+    values = st.query_params.get_all(key)
+    choose(**{key: [other for other in values if other != value] if value in values else [*values, value]})
+
+
+def number(key: str, label: str, high: float) -> float | None:
+    if key not in st.query_params:
+        return None
+    with suppress(ValueError):
+        if 0 <= (value := float(st.query_params[key])) <= high:
+            return value
+    raise PalateError(f"{label} cannot be {st.query_params[key]!r}. Choose a number from 0 to {high:,.0f}.")
 
 
 def name() -> str:
@@ -91,15 +120,7 @@ def checkpoint(kitchen: Kitchen) -> Checkpoint | None:
 
 def alpha(checkpoint: Checkpoint) -> float | None:
     """The fusion α, or None for the checkpoint's own and for a model that has none."""
-    if "alpha" not in st.query_params or checkpoint.spec.model != FUSED_MODEL:
-        return None
-    text = st.query_params["alpha"]
-    try:
-        if 0 <= float(text) <= 1:
-            return float(text)
-    except ValueError:
-        pass
-    raise PalateError(f"The fusion α cannot be {text!r}. Choose a number from 0 to 1 on the Tune page.")
+    return number("alpha", "The fusion α", 1) if checkpoint.spec.model == FUSED_MODEL else None
 
 
 def diner(kitchen: Kitchen) -> int | None:

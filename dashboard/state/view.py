@@ -5,16 +5,13 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from dashboard.state.selection import Kitchen
-from engine.analysis.diners import contrasting
+from engine.analysis.diners import Starter, contrasting
+from engine.analysis.outcome import Outcome
 from engine.data.dataset import Dataset
 from engine.evaluation.result import Evaluation, Protocol
 from engine.workspace.checkpoints import Checkpoint
 from engine.workspace.recommender import Recommender
 from engine.workspace.workspace import Workspace
-
-# Pairs of diner and recipe: how many a page scores while someone waits, and how many for a sample.
-QUICK_PAIRS = 30_000_000
-SAMPLE_PAIRS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class View:
     @property
     def user(self) -> int:
         """The chosen diner or, until there is one, the first that Home offers."""
-        return starters(self.data.digest, self.data)[0][0] if self.chosen is None else self.chosen
+        return starters(self.data.digest, self.data)[0].user if self.chosen is None else self.chosen
 
     @property
     def user_id(self) -> str:
@@ -62,15 +59,18 @@ class View:
         return self._unloaded().is_evaluated(protocol)
 
     def quick(self, protocol: Protocol | None = None) -> Protocol:
-        """The protocol itself if its result is stored or takes seconds, and else on a sample of diners."""
+        """The protocol itself if its result is stored, and else on a sample of diners if the data are large."""
         protocol = protocol or Protocol()
-        if self.data.n_users * self.data.n_items <= QUICK_PAIRS or self.is_evaluated(protocol):
+        if self.is_evaluated(protocol):
             return protocol
-        return replace(protocol, max_users=max(200, SAMPLE_PAIRS // self.data.n_items))
+        return replace(protocol, max_users=Protocol.affordable(self.data).max_users)
 
     def evaluation(self, protocol: Protocol | None = None) -> Evaluation:
         """By default under `quick()`. A stored one is read without loading torch or the weights."""
         return _evaluation(self.key, protocol or self.quick(), self)
+
+    def outcome(self) -> Outcome:
+        return _outcome(self.key, self.user, self)
 
     def _unloaded(self) -> Recommender:
         """For its label and stored results only: it is not fused."""
@@ -89,6 +89,12 @@ def _evaluation(key: str, protocol: Protocol, _view: View) -> Evaluation:
     return (_view._unloaded() if _view.is_evaluated(protocol) else _view.recommender).evaluate(protocol)
 
 
+@st.cache_resource(max_entries=512, show_spinner="Ranking the catalogue…")
+def _outcome(key: str, user: int, _view: View) -> Outcome:
+    stored = Outcome.stored(_view.evaluation(), user) if _view.is_evaluated(_view.quick()) else None
+    return stored or Outcome.scored(_view.recommender.ranker, user)
+
+
 @st.cache_resource(max_entries=8, show_spinner=False)
-def starters(digest: str, _data: Dataset) -> list[tuple[int, str]]:
+def starters(digest: str, _data: Dataset) -> list[Starter]:
     return contrasting(_data)

@@ -1,9 +1,125 @@
-"""Finding diners and recipes, and describing one diner."""
+"""Finding diners and recipes, and describing one diner. Nothing here looks at how well a model does."""
+
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from engine.data.dataset import Dataset
+from engine.analysis.groups.lean import calorie_leans
+from engine.data.dataset import Dataset, Split, row_of
+
+FAVOURITE_Z = 2.5
 
 
-def contrasting(data: Dataset) -> list[tuple[int, str]]:
-    return [(int(np.argsort(data.activity)[data.n_users // 2]), "typical")]
+class Starter(NamedTuple):
+    """`kind` is light, hearty, niche, mainstream or busy."""
+
+    user: int
+    kind: str
+
+
+def contrasting(data: Dataset) -> list[Starter]:
+    """Up to three users who differ, among those with held-out rows and an ordinary, fair-sized history."""
+    low, high = np.quantile(data.activity, [0.5, 0.9])
+    ordinary = (data.activity >= low) & (data.activity <= high) & (np.diff(data.test.indptr) > 0)
+    ordinary = ordinary if ordinary.sum() >= 3 else np.ones(data.n_users, bool)
+    leans = calorie_leans(data)
+    fame = data.train @ np.log1p(data.popularity) / data.activity.clip(min=1)
+    extremes = {
+        "light": (leans.labels == "light", -leans.shift),
+        "hearty": (leans.labels == "hearty", leans.shift),
+        "niche": (leans.labels == "none", -fame),
+        "mainstream": (leans.labels == "none", fame),
+        "busy": (True, data.activity),
+    }
+    found: dict[int, str] = {}
+    for kind, (allowed, degree) in extremes.items():
+        if len(users := np.flatnonzero(ordinary & allowed)):
+            found.setdefault(int(users[degree[users].argmax()]), kind)
+    return [Starter(*pair) for pair in found.items()][:3]
+
+
+def random_user(data: Dataset, lean: str | None, other_than: int) -> int | None:
+    """Someone else with this lean, or with any. None if there is nobody."""
+    allowed = np.ones(data.n_users, bool) if lean is None else calorie_leans(data).labels == lean
+    allowed[other_than] = False
+    return int(np.random.default_rng().choice(np.flatnonzero(allowed))) if allowed.any() else None
+
+
+def search_items(data: Dataset, query: str) -> np.ndarray:
+    """Items with this id, then with every word in their name, then in name and ingredients together.
+
+    Within each, the most chosen come first. An empty query finds everything.
+    """
+    named, anywhere = np.ones((2, data.n_items), bool)
+    for word in query.split():
+        in_name = _contains(data.items["name"], word)
+        named &= in_name
+        anywhere &= in_name | (data.ingredients @ _contains(data.vocabulary, word) > 0)
+    exact = (data.items["item_id"] == query.strip()).to_numpy()
+    items = np.flatnonzero(exact | anywhere)
+    return items[np.lexsort((-data.popularity[items], ~named[items], ~exact[items]))]
+
+
+def search_ingredients(data: Dataset, query: str) -> np.ndarray:
+    """Ingredients whose name holds the query, the most used first."""
+    found = np.flatnonzero(_contains(data.vocabulary, query.strip()))
+    uses = np.bincount(data.ingredients.indices, minlength=len(data.vocabulary))
+    return found[np.argsort(-uses[found], kind="stable")]
+
+
+def search_users(data: Dataset, query: str, limit: int) -> list[tuple[int, int]]:
+    """Users whose id or other columns hold the query, then those keenest on the items that it finds.
+
+    Each comes with how many of those items they chose.
+    """
+    wanted = np.zeros(data.n_items)
+    wanted[search_items(data, query)] = 1
+    chosen = data.train @ wanted
+    exact = (data.users["user_id"] == query.strip()).to_numpy()
+    described = np.any([_contains(data.users[column], query.strip()) for column in data.users], axis=0)
+    keenness = np.where(described, np.inf, chosen / np.sqrt(data.activity.clip(min=1)))
+    users = np.flatnonzero(keenness)
+    users = users[np.lexsort((-keenness[users], ~exact[users]))][:limit]
+    return [(int(user), int(chosen[user])) for user in users]
+
+
+def history(data: Dataset, user: int) -> pd.DataFrame:
+    """A user's train rows: the latest first, or else the best rated."""
+    start, end = data.rows["user"].searchsorted([user, user + 1])
+    rows = data.rows.iloc[start:end]
+    return rows[rows["split"] == Split.TRAIN].sort_values(["date", "rating"], ascending=False)
+
+
+def favourite_ingredients(data: Dataset, user: int, limit: int = 3) -> list[str]:
+    """Those that the user's history holds far more often than everyone's does."""
+    items = row_of(data.train, user)
+    counts = data.ingredients[items].sum(0)
+    expected = len(items) * (data.popularity @ data.ingredients) / max(1, data.train.nnz)
+    z = (counts - expected) / np.sqrt(expected + 1)
+    best = np.argsort(-z, kind="stable")[:limit]
+    return list(data.vocabulary[best[z[best] > FAVOURITE_Z]])
+
+
+def commonest_ingredients(data: Dataset, items: np.ndarray, limit: int) -> list[str]:
+    """Those in most of these items."""
+    counts = data.ingredients[items].sum(0)
+    best = np.argsort(-counts, kind="stable")[:limit]
+    return list(data.vocabulary[best[counts[best] > 0]])
+
+
+def calorie_halves(data: Dataset, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The lighter and the heartier half of those items that have calories. An odd one out is in neither."""
+    known = items[np.isfinite(data.calories[items])]
+    ordered, half = known[np.argsort(data.calories[known], kind="stable")], len(known) // 2
+    return ordered[:half], ordered[len(known) - half :]
+
+
+def mean_kcal(data: Dataset, items: np.ndarray) -> float:
+    """Blanks are left out; NaN if nothing is left."""
+    known = data.calories[items][np.isfinite(data.calories[items])]
+    return float(known.mean()) if len(known) else np.nan
+
+
+def _contains(texts: pd.Series | pd.Index, part: str) -> np.ndarray:
+    return np.array(texts.astype("str").str.contains(part, case=False, regex=False), bool)

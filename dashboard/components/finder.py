@@ -1,0 +1,40 @@
+"""Choosing a recipe from pictures, or by search."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import streamlit as st
+
+from dashboard.components import cards
+from dashboard.components.text import note, noun
+from dashboard.state.selection import Kitchen
+from engine.analysis.diners import search_items
+
+
+def recipe_finder(
+    kitchen: Kitchen,
+    key: str,
+    on_click: Callable[[int], None],
+    verb: str,
+    limit: int,
+    hidden: Iterable[int] = (),
+    selected: Iterable[int] = (),
+    layout: cards.Layout = "small",
+) -> None:
+    """A search box over the best `limit` matches, which are the most chosen until something is typed."""
+    data = kitchen.data
+    query = st.text_input(
+        f"Search {noun(data)}s",
+        key=f"find-{key}",
+        placeholder=f"Search by name, {'ingredient ' if data.has_recipes else ''}or id",
+        label_visibility="collapsed",
+        icon=":material/search:",
+        live=True,
+    )
+    found = search_items(data, query)
+    found = found[~np.isin(found, list(hidden))][:limit].tolist()
+    if not found:
+        note(f"No other {noun(data)} matches {query!r}. Try fewer words.")
+    ticked = set(selected)
+    shown = [cards.Card(item, badge="✓" if item in ticked else "", tone="gain") for item in found]
+    cards.pick(kitchen, shown, key, on_click, verb, layout, ticked)

@@ -1,0 +1,71 @@
+"""Choosing a diner: by id, by search, by calorie lean or at random."""
+
+import streamlit as st
+
+from dashboard.components.text import count, note, noun, plain
+from dashboard.state import selection
+from dashboard.state.view import View
+from engine.analysis.diners import random_user, search_users
+from engine.data.dataset import Dataset
+
+QUERY = "diner-query"
+MATCHES = 6
+DRAWS = {
+    "light": ("Light eater", "eco"),
+    "hearty": ("Hearty eater", "lunch_dining"),
+    None: ("Anyone", "casino"),
+}
+
+
+def diner_picker(view: View) -> None:
+    """One row of controls."""
+    data = view.data
+    selection.pin(model=view.checkpoint.spec.key, diner=view.user_id)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="pl-picker"):
+        query = st.text_input(
+            "Find a diner",
+            key=QUERY,
+            on_change=_open_by_id,
+            args=(data,),
+            placeholder=f"Find a diner by id, {'dish or ingredient' if data.has_recipes else 'or by item'}",
+            label_visibility="collapsed",
+            icon=":material/search:",
+            width=330,
+        )
+        for lean, (label, icon) in DRAWS.items():
+            if lean is None or data.has_calories:
+                user = random_user(data, lean, view.user)
+                st.button(
+                    label,
+                    icon=f":material/{icon}:",
+                    help="There is no other such diner." if user is None else None,
+                    disabled=user is None,
+                    on_click=_open,
+                    args=(data, user),
+                )
+    if query.strip():
+        _matches(data, query)
+
+
+def _matches(data: Dataset, query: str) -> None:
+    found = search_users(data, query, MATCHES)
+    if not found:
+        st.warning(plain(f"No diner has the id {query!r}, or chose any {noun(data)} like that."))
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        note(f"No diner has the id {query!r}. The closest matches:")
+        for user, chosen in found:
+            reason = f" · {count(chosen, 'such ' + noun(data))}" if chosen else ""
+            label = plain(f"Diner {data.users['user_id'].iloc[user]}{reason}")
+            st.button(label, f"match-{user}", on_click=_open, args=(data, user), size="small")
+
+
+def _open_by_id(data: Dataset) -> None:
+    for user, _ in search_users(data, st.session_state[QUERY], 1):
+        if data.users["user_id"].iloc[user] == st.session_state[QUERY].strip():
+            _open(data, user)
+
+
+def _open(data: Dataset, user: int) -> None:
+    st.session_state[QUERY] = ""
+    selection.choose(diner=data.users["user_id"].iloc[user])

@@ -1,0 +1,77 @@
+"""Adding recipes to a diner's history, or taking them out."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from dashboard.components import cards
+from dashboard.components.finder import recipe_finder
+from dashboard.components.text import answer, count, item_name, listed, note, noun
+from dashboard.state import selection
+from dashboard.state.view import View
+from dashboard.what_if import parts
+from engine.analysis.diners import calorie_halves, history
+from engine.data.dataset import Dataset
+
+EDITS = ("add", "drop")
+SHOWN = 10
+
+
+def show(view: View) -> None:
+    parts.require_histories(view)
+    data = view.data
+    own = history(data, view.user)["item"].tolist()
+    added = [item for item in parts.items_in(data, "add") if item not in own]
+    dropped = [item for item in parts.items_in(data, "drop") if item in own]
+    after = before = view.outcome().items[: parts.K]
+    if added or dropped:
+        edited = np.setdiff1d(own + added, dropped)
+        after = view.recommender.ranker.view(view.user, edited).top(parts.K)
+        edits = [
+            f"{verb} {_named(data, items)}"
+            for verb, items in (("adding", added), ("removing", dropped))
+            if items
+        ]
+        detail = "" if len(edited) else "With no history left, they get whatever is most popular."
+        answer(f"For diner {view.user_id}, {listed(edits)} {parts.difference(data, before, after)}", detail)
+    else:
+        answer(f"What if diner {view.user_id} had chosen differently? Click any card to find out.")
+    controls, lists = st.columns(parts.COLUMNS, gap="large")
+    with controls:
+        _take_out(view, own, dropped)
+        st.subheader("Add to it", anchor=False)
+        toggle = partial(parts.toggle_item, data, "add")
+        if added:
+            shown = [cards.Card(item, badge="+ Added", tone="gain") for item in added]
+            cards.pick(view.kitchen, shown, "added", toggle, "Take back", "small", added)
+        recipe_finder(view.kitchen, "add", toggle, "Add", SHOWN, hidden=own + added)
+    with lists:
+        parts.before_and_after(view, before, after)
+
+
+def _take_out(view: View, own: list[int], dropped: list[int]) -> None:
+    data = view.data
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Take out of the history", anchor=False)
+        page = own[cards.paged(len(own), SHOWN, f"own-{view.user}")]
+    if not own:
+        note("This diner has no history yet.")
+    shown = [cards.Card(item, badge="− Removed" if item in dropped else "", tone="loss") for item in page]
+    cards.pick(
+        view.kitchen, shown, "own", partial(parts.toggle_item, data, "drop"), "Remove or restore", "small"
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, half in zip(("lighter", "heartier"), calorie_halves(data, np.array(own, int)), strict=True):
+            if len(half):
+                ids = data.items["item_id"].iloc[half].tolist()
+                st.button(
+                    f"Take out the {name} half",
+                    on_click=selection.choose,
+                    kwargs={"drop": ids},
+                    size="medium",
+                )
+
+
+def _named(data: Dataset, items: list[int]) -> str:
+    return item_name(data, items[0]) if len(items) == 1 else count(len(items), noun(data))

@@ -1,0 +1,68 @@
+"""Becoming a new diner by picking a few dishes."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from dashboard.components import cards, reasons
+from dashboard.components.finder import recipe_finder
+from dashboard.components.text import answer, count, item_name, listed, noun
+from dashboard.state import selection
+from dashboard.state.view import View
+from dashboard.what_if import parts
+
+EDITS = ("likes", "why")
+SHOWN = 20
+
+
+def show(view: View) -> None:
+    parts.require_histories(view)
+    data, ranker = view.data, view.recommender.ranker
+    liked = parts.items_in(data, "likes")
+    popular = ranker.view(None).top(parts.K)
+    mine = ranker.view(None, np.array(liked, int)).top(parts.K)
+    if not liked:
+        answer(f"Pick a few {noun(data)}s that you like. Until then, you get what is most popular.")
+    elif len(mine):
+        names = [item_name(data, item) for item in liked]
+        taste = listed(names) if len(liked) <= 2 else f"these {count(len(liked), noun(data))}"
+        answer(f"If you like {taste}, try {item_name(data, mine[0])}.")
+    else:
+        answer("You have picked everything, so nothing is left to recommend.")
+    controls, lists = st.columns(parts.COLUMNS, gap="large")
+    with controls:
+        st.subheader("What do you like?", anchor=False)
+        toggle = partial(parts.toggle_item, data, "likes")
+        recipe_finder(view.kitchen, "likes", toggle, "Like", SHOWN, selected=liked)
+        if liked:
+            st.subheader("Your picks", anchor=False)
+            shown = [cards.Card(item, badge="✕") for item in liked]
+            cards.pick(view.kitchen, shown, "liked", toggle, "Take back", "small")
+    with lists:
+        if not liked:
+            st.subheader("Most popular", anchor=False)
+            cards.show(view.kitchen, cards.ranked(popular), "small")
+        elif len(mine):
+            _own_list(view, liked, popular, mine)
+
+
+def _own_list(view: View, liked: list[int], popular: np.ndarray, mine: np.ndarray) -> None:
+    ids = view.data.items["item_id"]
+    item = next((item for item in parts.items_in(view.data, "why") if item in mine), int(mine[0]))
+    st.subheader("Your list", anchor=False, help="“New” marks what is not among the most popular.")
+    shown = cards.changed(popular.tolist(), mine.tolist())[1]
+    cards.pick(
+        view.kitchen,
+        shown,
+        "mine",
+        lambda pick: selection.choose(why=ids.iloc[pick]),
+        "Explain",
+        "small",
+        [item],
+    )
+    with st.container(border=True, key="pl-why"):
+        reasons.show(view, None, item, tuple(liked))
+    with st.expander("Before and after your picks", on_change="rerun") as section:
+        if section.open:
+            parts.before_and_after(view, popular, mine)

@@ -1,0 +1,191 @@
+"""Changing a recipe's calories or ingredients, and watching its score and rank move."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dashboard.components import charts, palette, reasons
+from dashboard.components.errors import guarded
+from dashboard.components.finder import recipe_finder
+from dashboard.components.text import answer, item_name, kcal, listed, note
+from dashboard.state import selection
+from dashboard.state.view import View
+from dashboard.what_if import parts
+from engine.analysis.diners import search_ingredients
+from engine.analysis.histogram import calorie_bins
+from engine.data.dataset import row_of
+from engine.errors import PalateError
+
+if TYPE_CHECKING:
+    from engine.evaluation import ranker
+
+EDITS = ("recipe", *selection.RECIPE_EDITS)
+
+
+def show(view: View) -> None:
+    from engine.analysis.whatif import edit_recipe
+
+    data = view.data
+    if not data.has_recipes:
+        answer(
+            f"{view.kitchen.name} has no ingredients or calories, so there is nothing to change.",
+            parts.OTHERS,
+        )
+        return
+    scores = view.recommender.ranker.view(view.user)
+    before = scores.top(parts.K)
+    item = next(iter(parts.items_in(data, "recipe") + before.tolist()), None)
+    if item is None or not scores.allowed[item]:
+        chosen = "everything" if item is None else item_name(data, item)
+        raise PalateError(
+            f"Diner {view.user_id} has already chosen {chosen}, so it has no rank. Start again."
+        )
+    selection.pin(recipe=data.items["item_id"].iloc[item])
+    own = list(data.items["ingredients"].iloc[item])
+    cut = [name for name in st.query_params.get_all("cut") if name in own]
+    put = [name for name in dict.fromkeys(st.query_params.get_all("put")) if name not in own]
+    ingredients = [name for name in own if name not in cut] + put
+    calories = selection.number("kcal", "The calories", parts.MAX_KCAL)
+    edit = edit_recipe(scores, item, calories, ingredients)
+
+    changes = [] if calories is None else [f"at {kcal(calories)}"]
+    changes += [f"{word} {listed(names)}" for word, names in (("with", put), ("without", cut)) if names]
+    _answer(view, item, changes, scores, edit.after)
+    controls, results = st.columns(parts.COLUMNS, gap="large")
+    with controls:
+        _dish(view, item)
+        if edit.by_level is not None:
+            _calories(view, item, calories)
+        _ingredients(view, scores, own, ingredients, cut)
+        with st.container(border=True, key="pl-why"):
+            reasons.attention(edit.components, edit.ingredients)
+    with results:
+        if edit.by_level is not None:
+            _by_level(edit.by_level)
+        else:
+            note("This checkpoint reads no calories, so only the ingredients can be changed.")
+        edited = {} if calories is None else {item: calories}
+        parts.before_and_after(view, before, edit.after.top(parts.K) if changes else before, edited)
+
+
+def _answer(view: View, item: int, changes: list[str], before: "ranker.View", after: "ranker.View") -> None:
+    name, was, now = item_name(view.data, item), before.rank(item), after.rank(item)
+    if not changes:
+        sentence = f"{name} ranks {was:,} for diner {view.user_id}. What if it were cooked differently?"
+        answer(sentence, f"Its score is {before.scores[item]:.3f}.")
+        return
+    move = f"stays at rank {was:,}" if was == now else f"moves from rank {was:,} to {now:,}"
+    detail = f"Its score goes from {before.scores[item]:.3f} to {after.scores[item]:.3f}."
+    answer(f"{name}, {listed(changes)}, {move} for diner {view.user_id}.", detail)
+
+
+def _dish(view: View, item: int) -> None:
+    ids = view.data.items["item_id"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        reasons.heading(view.kitchen, item, item_name(view.data, item), [])
+        search = st.popover("Another recipe", icon=":material/search:", on_change="rerun")
+        if search.open:
+            with search:
+                seen = row_of(view.data.seen, view.user)
+                recipe_finder(
+                    view.kitchen,
+                    "edit",
+                    lambda other: selection.choose(recipe=ids.iloc[other]),
+                    "Change",
+                    5,
+                    seen,
+                    layout="rows",
+                )
+
+
+def _calories(view: View, item: int, calories: float | None) -> None:
+    own, top = view.data.calories[item], calorie_bins(view.data.calories)[-1]
+    value = own if calories is None else calories
+    label = "Calories" if np.isfinite(value) else "Calories (unknown until you move this)"
+    parts.kcal_slider(label, "kcal", value if np.isfinite(value) else top / 2, max(top, min(own, 3 * top)))
+
+
+def _ingredients(view: View, scores: "ranker.View", own: list[str], now: list[str], cut: list[str]) -> None:
+    from engine.analysis.whatif import suggest_ingredients
+
+    def flip(name: str) -> None:
+        selection.toggle("cut" if name in own else "put", name)
+
+    def add_typed() -> None:
+        flip(st.session_state["typed"])
+        st.session_state["typed"] = None
+
+    parts.chips("Ingredients:", now, "close", flip)
+    parts.chips("Taken out:", cut, "undo", flip)
+    with guarded():
+        suggested = [name for name in suggest_ingredients(scores, now) if name not in cut]
+        parts.chips("The model suggests:", suggested, "add", flip)
+    known = view.data.vocabulary[search_ingredients(view.data, "")[: parts.OPTIONS]]
+    st.selectbox(
+        "Add an ingredient",
+        [name for name in known if name not in now],
+        index=None,
+        key="typed",
+        on_change=add_typed,
+        placeholder="Add any other ingredient",
+        label_visibility="collapsed",
+        accept_new_options=len(view.data.vocabulary) > parts.OPTIONS,
+    )
+
+
+def _by_level(levels: pd.DataFrame) -> None:
+    st.subheader("Its score at every calorie level", anchor=False)
+    spans = [
+        f"{low:,.0f}–{high:,.0f}" if np.isfinite(high) else f"{low:,.0f}+"
+        for low, high in zip(levels["low"], levels["high"], strict=True)
+    ]
+    table = levels[["score", "rank", "current"]].assign(
+        kcal=spans, label="Now: rank " + levels["rank"].astype("str")
+    )
+    now = [{"filter": "datum.current"}]
+    spec = {
+        "data": {"values": table},
+        "height": 220,
+        "encoding": {
+            "x": {
+                "field": "kcal",
+                "sort": None,
+                "title": "Calorie level (kcal)",
+                "axis": {"labelAngle": 0, "labelOverlap": "greedy", "labelSeparation": 6},
+            },
+            "y": {
+                "field": "score",
+                "type": "quantitative",
+                "title": "Score",
+                "scale": {"zero": False, "padding": 28},
+                "axis": {"tickCount": 4},
+            },
+            "tooltip": [
+                {"field": "kcal"},
+                {"field": "score", "format": ".3f"},
+                {"field": "rank", "format": ","},
+            ],
+        },
+        "layer": [
+            {"mark": {"type": "line", "color": palette.LIST, "point": {"color": palette.LIST}}},
+            {
+                "transform": now,
+                "mark": {"type": "point", "size": 220, "strokeWidth": 3, "color": palette.VERMILION},
+            },
+            {
+                "transform": now,
+                "mark": {
+                    "type": "text",
+                    "dy": -18,
+                    "fontSize": 13,
+                    "fontWeight": 600,
+                    "color": palette.VERMILION,
+                },
+                "encoding": {"text": {"field": "label"}},
+            },
+        ],
+    }
+    best = table.iloc[table["score"].argmax()]
+    charts.vega(spec, f"The recipe scores best at {best['kcal']} kcal, where it ranks {best['rank']:,}.")
