@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard.components import frame
 from dashboard.components.errors import guarded
-from dashboard.navigation import pages
+from dashboard.navigation import onward, pages
 from dashboard.safety import stop_address_lookups
 from dashboard.state import selection
 
@@ -15,3 +15,4 @@ selection.restore()
 frame.header(page.title)
 with guarded():
     page.run()
+onward(page.title)

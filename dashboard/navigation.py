@@ -11,6 +11,8 @@ PAGES = {
     "home": ("Home", "home", "What is this, and where do I start?"),
     "diner": ("Diner", "restaurant", "What does this person get, and why?"),
     "what_if": ("What if", "experiment", "What would change their list?"),
+    "audit": ("Audit", "balance", "Whom does the model serve badly, and what would a fix cost?"),
+    "data": ("Data", "database", "How do I bring my own?"),
 }
 
 
@@ -32,6 +34,14 @@ def link(page: str, label: str, **params: str) -> None:
             help="",
             query_params=selection.params() | params,
         )
+
+
+def onward(title: str) -> None:
+    """At the foot of a page, the question that the next one answers."""
+    titles = [known for known, _, _ in PAGES.values()]
+    for page in list(PAGES)[titles.index(title) + 1 :][:1]:
+        with st.container(horizontal=True, horizontal_alignment="right", key="pl-next"):
+            link(page, f"Next: {PAGES[page][2]}")
 
 
 def go(page: str, **params: str) -> None:

@@ -20,4 +20,4 @@ def read_only() -> bool:
 def stop_address_lookups() -> None:
     """Streamlit asks a public service for this machine's address when it meets a foreign Origin, and when
     it starts on every interface. No setting turns that off."""
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]

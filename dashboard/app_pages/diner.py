@@ -10,16 +10,16 @@ from dashboard.diner import menu, versus
 view = current_view()
 diner_picker(view)
 outcome = view.outcome()
-with st.container(key="pl-diner"):
-    top = st.container()
-    left, right = st.columns([1.85, 1], gap="medium")
+top = st.container()
+left, right = st.container(key="pl-diner").columns([1.85, 1], gap="medium")
 k = menu.list_length(left)
 item = menu.selected(outcome)
 with top:
     menu.summary(view, outcome, k)
 with left:
     menu.recommendations(view, outcome, k, item)
-    menu.past_choices(view, item)
+    with st.container(key="pl-history"):
+        menu.past_choices(view, item)
 menu.calories(view, outcome, k)
 with guarded():
     versus.show(view, outcome, k)

@@ -14,7 +14,7 @@ from engine.data.dataset import Dataset
 from engine.data.levels import CalorieLevels
 from engine.models.schgn.config import SchgnConfig
 
-CATALOGUE = "Whole catalogue"
+CATALOGUE = "Catalogue"
 
 
 def level_edges(view: View) -> np.ndarray:

@@ -11,9 +11,9 @@ from dashboard.components.pictures import picture
 from dashboard.components.text import item_name, kcal, plain
 from dashboard.state.selection import Kitchen
 
-Layout = Literal["large", "small", "rows"]
+Layout = Literal["large", "medium", "small", "rows"]
 Tone = Literal["hit", "gain", "loss", "quiet"]
-HIT = "✓ Really chose it"
+HIT = "✓ Chose it"
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def pick(
 
 def paged(total: int, size: int, key: str) -> slice:
     """Which of many to show, with a control to turn the page when there is more than one."""
-    page = st.pagination(-(-total // size), key=key, max_visible_pages=5) if total > size else 1
+    page = st.pagination(-(-total // size), key=key, max_visible_pages=3, width=190) if total > size else 1
     return slice((page - 1) * size, page * size)
 
 
@@ -110,5 +110,5 @@ def figure(kitchen: Kitchen, item: int) -> str:
         return ""
     source, drawn = picture(kitchen, item)
     alt = escape(f"{'Illustration' if drawn else 'Photo'} of {item_name(kitchen.data, item)}")
-    mark = '<span class="pl-drawn" aria-hidden="true">Illustration</span>' if drawn else ""
+    mark = '<span class="pl-drawn" aria-hidden="true"></span>' if drawn else ""
     return f'<div class="pl-figure"><img src="{source}" alt="{alt}" title="{alt}">{mark}</div>'

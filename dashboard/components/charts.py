@@ -8,11 +8,11 @@ if TYPE_CHECKING:
     import altair as alt
     from plotly.graph_objects import Figure
 
-HEIGHT = 280
+HEIGHT = 300
 VEGA_STYLE = {
     "background": "transparent",
     "axis": {"labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "labelLimit": 260},
-    "legend": {"orient": "top", "title": None, "labelFontSize": 13, "labelLimit": 320},
+    "legend": {"orient": "top", "title": None, "labelFontSize": 13, "labelLimit": 320, "columnPadding": 8},
 }
 
 

@@ -19,7 +19,7 @@ def recipe_finder(
     limit: int,
     hidden: Iterable[int] = (),
     selected: Iterable[int] = (),
-    layout: cards.Layout = "small",
+    layout: cards.Layout = "medium",
 ) -> None:
     """A search box over the best `limit` matches, which are the most chosen until something is typed."""
     data = kitchen.data

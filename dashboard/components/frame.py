@@ -26,7 +26,8 @@ def header(title: str) -> None:
     """Drawn even when the URL names something unknown, so that there is always a way on."""
     with st.container(horizontal=True, vertical_alignment="center", key="pl-header"):
         st.title("Palate" if title == "Home" else title, anchor=False, width="content")
-        badges = st.container(horizontal=True, gap="xsmall", key="pl-badges")
+        badges = st.container(horizontal=True, gap="xsmall", width="content")
+        st.space("stretch")
         running_jobs()
         url_select("Data set", "data", Workspace().names(), selection.name(), icon="database", width=190)
         if read_only():

@@ -1,4 +1,4 @@
-"""Why a recipe scored as it did: the attention, what removing each part does, and the likest in the history."""
+"""Why a recipe scored as it did: attention, what removing each part does, and its likes in the history."""
 
 from html import escape
 from typing import TYPE_CHECKING
@@ -92,11 +92,12 @@ def _sentence(components: pd.DataFrame, ingredients: pd.DataFrame) -> str:
 def _bars(title: str, table: pd.DataFrame) -> str:
     if table.empty:
         return ""
-    full = table["attention"].max()
+    full = max(table["attention"].max(), min(1, 2 * table["equal"].max()))
     rows = "".join(
-        f'<tr><th scope="row">{escape(row.name)}</th><td class="pl-track"><div>'
-        f'<b style="width:{row.attention / full:.1%}"></b><i style="left:{row.equal / full:.1%}"></i></div></td>'
-        f"<td>{row.attention:.0%}</td><td>{_change(row.removal)}</td></tr>"
+        f'<tr><th scope="row">{escape(row.name)}</th>'
+        f'<td class="pl-track"><div><b style="width:{row.attention / full:.1%}"></b>'
+        f'<i style="left:{row.equal / full:.1%}"></i></div></td>'
+        f"<td>{row.attention:.1%}</td><td>{_change(row.removal)}</td></tr>"
         for row in table.itertuples()
     )
     head = f'<th>{title}</th><th colspan="2">Attention</th><th>If removed</th>'

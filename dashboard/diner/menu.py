@@ -11,17 +11,18 @@ from dashboard import navigation
 from dashboard.components import cards, metrics, palette, reasons
 from dashboard.components.calories import histogram, level_edges
 from dashboard.components.finder import recipe_finder
+from dashboard.components.portrait import portrait
 from dashboard.components.text import answer, count, kcal, listed, note, noun
 from dashboard.state import selection
 from dashboard.state.view import View
-from engine.analysis.diners import favourite_ingredients, history, mean_kcal
+from engine.analysis.diners import history, mean_kcal
 from engine.analysis.groups.lean import calorie_leans
 from engine.analysis.outcome import Outcome
 from engine.data.dataset import Dataset, row_of
 from engine.errors import PalateError
 
 LENGTHS = (5, 10, 20, 50)
-LEANS = {"light": "A light eater", "hearty": "A hearty eater", "none": "No clear calorie lean"}
+LEANS = {"light": "A light eater. ", "hearty": "A hearty eater. ", "none": "No clear calorie lean. "}
 
 
 def list_length(place: DeltaGenerator) -> int:
@@ -49,26 +50,15 @@ def selected(outcome: Outcome) -> int | None:
 
 def summary(view: View, outcome: Outcome, k: int) -> None:
     data, shown, held = view.data, len(outcome.items[:k]), len(outcome.held_out)
-    offered = f"the {count(shown, noun(data))} that {view.label} recommends"
+    offered = f"the {count(shown, noun(data))} that {view.model_name} recommends"
     if not shown:
         sentence = f"Diner {view.user_id} has already chosen everything, so nothing is left to recommend."
     elif held:
         sentence = f"Diner {view.user_id} really went on to choose {outcome.hits(k) or 'none'} of {offered}."
     else:
         sentence = f"Diner {view.user_id} has no held-out choices by which to judge {offered}."
-    answer(sentence, portrait(data, view.user))
-
-
-def portrait(data: Dataset, user: int) -> str:
-    items = row_of(data.train, user)
-    if not len(items):
-        return "They have no history, so they get whatever is most popular."
-    size, mean = count(len(items), noun(data)), mean_kcal(data, items)
-    words = f"{size} in their history."
-    if np.isfinite(mean):
-        words = f"{LEANS[calorie_leans(data).labels[user]]}: {size} so far, averaging {kcal(mean)}."
-    favourites = favourite_ingredients(data, user)
-    return f"{words} Fond of {listed(favourites)}." if favourites else words
+    lean = LEANS[calorie_leans(data).labels[view.user]] if data.has_calories else ""
+    answer(sentence, lean + portrait(data, view.user))
 
 
 def recommendations(view: View, outcome: Outcome, k: int, item: int | None) -> None:
@@ -96,9 +86,7 @@ def why(view: View, item: int | None) -> None:
     if item is not None:
         reasons.show(view, view.user, item)
     elif "recipe" in st.query_params:
-        note(
-            f"There is no {noun(view.data)} with the id {st.query_params['recipe']!r}. Click a card, or search."
-        )
+        note(f"There is no {noun(view.data)} with the id {st.query_params['recipe']!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         search = st.popover(
             f"Any {noun(view.data)}", icon=":material/search:", on_change="rerun", size="medium"
@@ -125,11 +113,11 @@ def calories(view: View, outcome: Outcome, k: int) -> None:
         note(f"{view.kitchen.name} has no calories, so there are none to compare.")
         return
     series = {
-        "Their history": (row_of(data.train, view.user), palette.HISTORY),
+        "History": (row_of(data.train, view.user), palette.HISTORY),
         "Recommended": (outcome.items[:k], palette.LIST),
     }
     means = {
-        "history": mean_kcal(data, series["Their history"][0]),
+        "history": mean_kcal(data, series["History"][0]),
         "list": mean_kcal(data, outcome.items[:k]),
         "held-out choices": mean_kcal(data, outcome.held_out),
     }

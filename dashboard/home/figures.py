@@ -15,24 +15,21 @@ INSTANT_PAIRS = 2_000_000  # Of diner and recipe: scoring so few is quicker than
 
 
 def headline(view: View) -> str:
-    data, evaluation = view.data, _measured(view)
-    size = f"{count(data.n_users, 'diner')} and {count(data.n_items, noun(data))}"
+    evaluation = _measured(view)
     if evaluation is None:
-        return f"{view.kitchen.name} holds {size}."
+        return f"{view.kitchen.name} holds the choices of {_size(view)}."
     share = evaluation.estimate("hit@10").mean
-    sentence = f"For {share:.0%} of diners, {view.label}'s top ten holds something that they really went on to choose."
+    sentence = f"{share:.0%} of diners really went on to choose something from {view.model_name}'s top ten."
     for other, found in _rivals(view, evaluation):
         if other.checkpoint.spec.model == "popularity":
-            sentence += f" Offering the most popular manages {found.estimate('hit@10').mean:.0%}."
+            sentence += f" With the ten most popular, it is {found.estimate('hit@10').mean:.0%}."
     return sentence
 
 
 def tiles(view: View) -> None:
     data, evaluation = view.data, _measured(view)
-    note(
-        f"{view.kitchen.name} holds {count(len(data.rows), 'choice')} by {count(data.n_users, 'diner')} among "
-        f"{count(data.n_items, noun(data))}. {metrics.HELD_OUT}"
-    )
+    choices = count(len(data.rows), "choice")
+    note(f"{choices} by {_size(view)}. {metrics.HELD_OUT}")
     if not data.test.nnz:
         note("This data set has no test rows, so no model can be measured on it.")
     elif evaluation is None:
@@ -47,6 +44,10 @@ def tiles(view: View) -> None:
         _standing(view, evaluation)
 
 
+def _size(view: View) -> str:
+    return f"{count(view.data.n_users, 'diner')} among {count(view.data.n_items, noun(view.data))}"
+
+
 def _standing(view: View, evaluation: Evaluation) -> None:
     if rivals := _rivals(view, evaluation):
         rival, found = max(rivals, key=lambda pair: pair[1].estimate("ndcg@10").mean)
@@ -54,8 +55,8 @@ def _standing(view: View, evaluation: Evaluation) -> None:
         verb = "is level with" if not lead.excludes_zero else "beats" if lead.mean > 0 else "trails"
         figure = metrics.formatted("ndcg@10", found.estimate("ndcg@10").mean)
         with st.container(horizontal=True, vertical_alignment="center"):
-            words = f"On ranking quality, {view.label} {verb} the best other model, {rival.label} ({figure})."
-            st.markdown(plain(words))
+            standing = f"{view.model_name} {verb} the best other model, {rival.label} ({figure})"
+            st.markdown(plain(f"On ranking quality, {standing}."))
             navigation.link("compare", "Compare the models")
 
 

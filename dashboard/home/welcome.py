@@ -6,8 +6,9 @@ import streamlit as st
 
 from dashboard import navigation
 from dashboard.components import cards
-from dashboard.components.text import note, plain
-from dashboard.diner.menu import portrait
+from dashboard.components.portrait import portrait
+from dashboard.components.text import plain
+from dashboard.data import fetch
 from dashboard.state.selection import Kitchen
 from dashboard.state.view import View, starters
 from engine.analysis.diners import history, search_items
@@ -19,19 +20,24 @@ KINDS = {
     "mainstream": "The crowd follower",
     "busy": "The regular",
 }
-# The step's title, what happens in it, and its page with any parameters.
-TOUR = (
-    ("Meet a diner", "See what they chose before, and what they are offered now.", "diner", {}),
-    ("Ask why", "Click a dish to see what the model paid attention to.", "diner", {}),
+# What happens in a step, and its link's label, page and parameters.
+TOUR: tuple[tuple[str, str, str, dict[str, str]], ...] = (
+    ("See what a diner chose before, and what they are offered now.", "Meet a diner", "diner", {}),
+    ("Click any dish on their list to see what the model paid attention to.", "Ask why", "diner", {}),
     (
-        "Ask what if",
         "Pick a few dishes that you like, and get a list of your own.",
+        "Ask what if",
         "what_if",
         {"ask": "new"},
     ),
-    ("Turn a knob", "Drag a slider and watch the figures and the list move.", "tune", {}),
-    ("Find who loses out", "Check whether some groups of diners are served worse.", "audit", {}),
-    ("Try a fix", "Rebalance the lists, and see what that costs.", "audit", {"strength": "0.5"}),
+    ("Drag a slider, and watch the figures and the list move.", "Turn a knob", "tune", {}),
+    ("Check whether some groups of diners are served worse than others.", "Run the audit", "audit", {}),
+    (
+        "Rebalance the lists by calories, and see what that costs.",
+        "Try the fix",
+        "audit",
+        {"strength": "0.5"},
+    ),
 )
 
 
@@ -65,13 +71,19 @@ def tour(view: View) -> None:
     st.subheader("The five-minute tour", anchor=False)
     grid = st.grid(3, min_column_width=260)
     steps = [step for step in TOUR if view.data.has_calories or "strength" not in step[3]]
-    for number, (title, words, page, params) in enumerate(steps, 1):
-        with grid.container(key=f"pl-step-{number}", gap="xsmall"):
-            navigation.link(page, f"{number}\\. {title}", diner=view.user_id, **params)
-            note(words)
+    for number, (words, label, page, params) in enumerate(steps, 1):
+        with grid.container(border=True, height="stretch", key=f"pl-step-{number}"):
+            words = (
+                words if view.data.has_recipes else words.replace("dishes", "items").replace("dish", "item")
+            )
+            st.html(f'<p class="pl-step"><span>{number}</span>{words}</p>')
+            st.space("stretch")
+            navigation.link(page, label, diner=view.user_id, **params)
 
 
 def own_data() -> None:
     st.subheader("Use real data", anchor=False)
+    fetch.on_home()
     with st.container(horizontal=True, vertical_alignment="center"):
-        navigation.link("data", "Import your own files")
+        navigation.link("data", "Import your own files", tab="Import")
+        navigation.link("data", "Fetch another public data set", tab="Fetch")

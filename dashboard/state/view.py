@@ -9,6 +9,7 @@ from engine.analysis.diners import Starter, contrasting
 from engine.analysis.outcome import Outcome
 from engine.data.dataset import Dataset
 from engine.evaluation.result import Evaluation, Protocol
+from engine.models.registry import entry
 from engine.workspace.checkpoints import Checkpoint
 from engine.workspace.recommender import Recommender
 from engine.workspace.workspace import Workspace
@@ -37,6 +38,11 @@ class View:
         return self._unloaded().label
 
     @property
+    def model_name(self) -> str:
+        """Such as "SCHGN", for sentences: the page's header names the checkpoint in full."""
+        return entry(self.checkpoint.spec.model).label
+
+    @property
     def user(self) -> int:
         """The chosen diner or, until there is one, the first that Home offers."""
         return starters(self.data.digest, self.data)[0].user if self.chosen is None else self.chosen
@@ -59,7 +65,7 @@ class View:
         return self._unloaded().is_evaluated(protocol)
 
     def quick(self, protocol: Protocol | None = None) -> Protocol:
-        """The protocol itself if its result is stored, and else on a sample of diners if the data are large."""
+        """The protocol itself if its result is stored, or else, on large data, on a sample of diners."""
         protocol = protocol or Protocol()
         if self.is_evaluated(protocol):
             return protocol

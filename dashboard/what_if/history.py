@@ -44,7 +44,7 @@ def show(view: View) -> None:
         toggle = partial(parts.toggle_item, data, "add")
         if added:
             shown = [cards.Card(item, badge="+ Added", tone="gain") for item in added]
-            cards.pick(view.kitchen, shown, "added", toggle, "Take back", "small", added)
+            cards.pick(view.kitchen, shown, "added", toggle, "Take back", "medium", added)
         recipe_finder(view.kitchen, "add", toggle, "Add", SHOWN, hidden=own + added)
     with lists:
         parts.before_and_after(view, before, after)
@@ -59,7 +59,7 @@ def _take_out(view: View, own: list[int], dropped: list[int]) -> None:
         note("This diner has no history yet.")
     shown = [cards.Card(item, badge="− Removed" if item in dropped else "", tone="loss") for item in page]
     cards.pick(
-        view.kitchen, shown, "own", partial(parts.toggle_item, data, "drop"), "Remove or restore", "small"
+        view.kitchen, shown, "own", partial(parts.toggle_item, data, "drop"), "Remove or restore", "medium"
     )
     with st.container(horizontal=True, gap="xsmall"):
         for name, half in zip(("lighter", "heartier"), calorie_halves(data, np.array(own, int)), strict=True):

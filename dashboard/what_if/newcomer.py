@@ -38,11 +38,11 @@ def show(view: View) -> None:
         if liked:
             st.subheader("Your picks", anchor=False)
             shown = [cards.Card(item, badge="✕") for item in liked]
-            cards.pick(view.kitchen, shown, "liked", toggle, "Take back", "small")
+            cards.pick(view.kitchen, shown, "liked", toggle, "Take back", "medium")
     with lists:
         if not liked:
             st.subheader("Most popular", anchor=False)
-            cards.show(view.kitchen, cards.ranked(popular), "small")
+            cards.show(view.kitchen, cards.ranked(popular), "medium")
         elif len(mine):
             _own_list(view, liked, popular, mine)
 
@@ -58,7 +58,7 @@ def _own_list(view: View, liked: list[int], popular: np.ndarray, mine: np.ndarra
         "mine",
         lambda pick: selection.choose(why=ids.iloc[pick]),
         "Explain",
-        "small",
+        "medium",
         [item],
     )
     with st.container(border=True, key="pl-why"):

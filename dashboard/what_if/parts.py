@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from dashboard.components import cards
-from dashboard.components.text import count, kcal, note, noun, plain
+from dashboard.components.text import answer, count, kcal, note, noun, plain
 from dashboard.state import selection
 from dashboard.state.view import View
 from engine.analysis.diners import mean_kcal
@@ -43,21 +43,23 @@ def before_and_after(
                 note("Nothing is left to recommend.")
 
 
-def difference(data: Dataset, before: np.ndarray, after: np.ndarray) -> str:
-    """The end of a sentence, such as "brings 3 new recipes into the top 10, ..."."""
+def report(view: View, edit: str, before: np.ndarray, after: np.ndarray, remark: str = "") -> None:
+    """The page's answer: what an edit, such as "Adding soup", did to the list."""
+    data, entered = view.data, len(np.setdiff1d(after, before))
+    theirs = f"diner {view.user_id}'s top {K}"
     if not len(after):
-        return "leaves nothing to recommend."
-    if np.array_equal(before, after):
-        return "leaves the list as it was."
-    entered = len(np.setdiff1d(after, before))
-    words = f"brings {count(entered, 'new ' + noun(data))} into the top {K}"
-    words = words if entered else "shortens the list" if len(after) < len(before) else "reorders the list"
+        effect = "leaves nothing to recommend"
+    elif entered:
+        effect = f"brings {count(entered, 'new ' + noun(data))} into {theirs}"
+    elif np.array_equal(before, after):
+        effect = f"leaves {theirs} as it was"
+    else:
+        effect = f"{'shortens' if len(after) < len(before) else 'reorders'} {theirs}"
     was, now = mean_kcal(data, before), mean_kcal(data, after)
-    return (
-        f"{words}, and moves its average from {was:,.0f} to {kcal(now)}."
-        if abs(now - was) >= 1
-        else f"{words}."
+    average = (
+        f"A dish on it averaged {kcal(was)} before, and {kcal(now)} now. " if np.isfinite(was + now) else ""
     )
+    answer(f"{edit[0].upper()}{edit[1:]} {effect}.", average + remark)
 
 
 def kcal_slider(label: str, param: str, value: float, top: float, unset: float | None = None) -> None:

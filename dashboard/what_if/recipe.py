@@ -142,12 +142,12 @@ def _by_level(levels: pd.DataFrame) -> None:
         for low, high in zip(levels["low"], levels["high"], strict=True)
     ]
     table = levels[["score", "rank", "current"]].assign(
-        kcal=spans, label="Now: rank " + levels["rank"].astype("str")
+        kcal=spans, label="Rank " + levels["rank"].astype("str")
     )
     now = [{"filter": "datum.current"}]
     spec = {
         "data": {"values": table},
-        "height": 220,
+        "height": 250,
         "encoding": {
             "x": {
                 "field": "kcal",

@@ -33,11 +33,10 @@ class Outcome:
 
     @classmethod
     def scored(cls, ranker: "Ranker", user: int) -> Self:
-        data, users = ranker.data, ranker.tensor(np.array([user]))
-        scores, held_out = ranker.scores(users), row_of(data.test, user)
-        items = ranker.top(scores, users, min(metrics.MAX_K, data.n_items)).items[0]
-        ranks = ranker.ranks(scores, users, held_out[None])[0] if len(held_out) else held_out
-        return cls(data, user, items[items >= 0], ranks)
+        view, held_out = ranker.view(user), row_of(ranker.data.test, user)
+        return cls(
+            ranker.data, user, view.top(metrics.MAX_K), view.ranks(held_out) if len(held_out) else held_out
+        )
 
     @property
     def held_out(self) -> np.ndarray:
