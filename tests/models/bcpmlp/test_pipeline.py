@@ -1,0 +1,102 @@
+"""What BC-PMLP draws, learns from and leaves out."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from scipy.sparse import csr_array
+
+from engine.data.dataset import Split
+from engine.errors import PalateError
+from engine.evaluation.ranker import Ranker
+from engine.models.bcpmlp.model import BcPmlp
+from engine.models.bcpmlp.sampling import quadruples
+from engine.models.bcpmlp.svdpp import SvdPlusPlus
+from engine.models.sparse import Rows
+from engine.models.trainer import Trainer
+from engine.workspace.checkpoints import Spec
+from tests.factories import planted
+
+DATA = planted(photos=False)
+BRIEFLY = {"source_epochs": 2, "epochs": 2, "pmlp_epochs": 1}
+
+
+def rated(ratings):
+    return replace(DATA, rows=DATA.rows.assign(rating=ratings))
+
+
+def built(data=DATA, **settings):
+    torch.manual_seed(0)
+    return BcPmlp(data, Spec.of(data, "bcpmlp", **{**BRIEFLY, **settings}).config)
+
+
+def fitted(data=DATA, **settings):
+    model, trainer = built(data, **settings), Trainer(None)
+    model.fit(trainer)
+    return model.requires_grad_(False), list(dict.fromkeys(point.stage for point in trainer.curve))
+
+
+def test_a_quadruple_holds_a_row_an_unseen_item_and_a_user_who_lacks_the_item():
+    negatives, seen = torch.arange(DATA.n_users) % 3 + 1, DATA.train.toarray()
+    batches = quadruples(Rows(DATA.train), Rows(csr_array(DATA.train.T)), negatives)
+    u, i, j, v = (torch.cat(column).numpy() for column in zip(*batches, strict=True))
+    assert seen[u, i].all() and not seen[u, j].any() and not seen[v, i].any()
+    assert np.array_equal(np.bincount(u), DATA.activity * negatives.numpy())
+
+
+def test_pmlp_learns_true_ratings_and_elsewhere_the_sources():
+    data = rated(np.resize([0.5, 3.5, np.nan, 4.0], len(DATA.rows)))
+    model, users = built(data), torch.tensor([3, 8])
+    assert (model.ratings.low, model.ratings.ceiling) == (0.5, 4.0)
+    _, position, items, targets = model.pmlp.examples(users, lambda _, position, items: items / 100)
+    truth = data.rows_in(Split.TRAIN).set_index(["user", "item"])["rating"]
+    pairs = list(zip(users[position].tolist(), items.tolist(), strict=True))
+    assert targets.tolist() == pytest.approx(np.where(np.isnan(r := truth.reindex(pairs)), items / 100, r))
+    assert sum(pair not in truth for pair in pairs) == 3 * data.activity[[3, 8]].sum()
+
+
+@pytest.mark.parametrize(("low", "high"), [(0.5, 4.0), (20, 100), (-5, -1)])
+def test_predicted_ratings_follow_the_data_on_any_scale(low, high):
+    data = rated(np.where(DATA.rows["item"] < 24, low, high).astype(float))
+    model, _ = fitted(data, source_epochs=8, pmlp_epochs=3)
+    scorer = model.scorer().fused_at(0)
+    poor, good = (list(scorer.terms(1, item).values()) for item in (1, 41))
+    assert low <= poor[2] < low + (high - low) / 3 and high - (high - low) / 3 < good[2] <= high
+    assert poor[1] < good[1]
+
+
+def test_svdpp_beats_the_mean_on_held_out_ratings():
+    model = built(rated(2.0 + DATA.rows["item"] // 24 + DATA.rows["user"] // 40), source_epochs=8)
+    svdpp = SvdPlusPlus(model.data, model.config, model.rows, model.ratings)
+    svdpp.fit(Trainer(None))
+    assert svdpp.error(Split.TEST) < 0.6 * model.ratings.spread
+
+
+def test_data_without_ratings_use_ncf_and_say_so():
+    model, stages = fitted(rated(np.nan), source="svdpp")
+    assert model.config.source == "ncf" and stages == ["NCF", "BC", "PMLP"] and "NCF" in model.notes[0]
+    assert "Predicted interest (0 to 1)" in model.scorer().terms(0, 0)
+    model, stages = fitted(source="ncf")
+    assert stages[0] == "NCF" and not model.notes
+
+
+@pytest.mark.parametrize("preset", ["tuned", "paper"])
+def test_each_switch_removes_its_part(preset):
+    whole, stages = fitted(preset=preset)
+    assert stages == ["SVD++", "BC", "PMLP"]
+    for part in ("transfer", "quadruple"):
+        other, _ = fitted(preset=preset, without=part)
+        assert not torch.allclose(other.converter.factors.q, whole.converter.factors.q, atol=1e-4)
+    alone, stages = fitted(preset=preset, without=["pmlp", "transfer"])
+    assert stages == ["BC"] and not any("pmlp" in name for name in alone.state_dict())
+    assert list(alone.scorer().terms(2, 5).values()) == pytest.approx(
+        [float(alone.scorer().catalogue(torch.tensor([2]))[0, 5])]
+    )
+
+
+def test_the_tuned_preset_scores_new_histories_even_when_it_drew_its_negatives():
+    scorer = fitted(epochs=15, negatives=8)[0].scorer()
+    assert (Ranker(scorer, DATA).view(None, np.array([2, 6, 10])).top(3) % 4 == 2).all()
+    with pytest.raises(PalateError, match="cannot score a new"):
+        built(preset="paper").scorer().for_history(torch.tensor([2]))
