@@ -15,7 +15,7 @@ from engine.analysis.diners import calorie_halves, history
 from engine.data.dataset import Dataset
 
 EDITS = ("add", "drop")
-SHOWN = 10
+SHOWN = 15
 
 
 def show(view: View) -> None:
@@ -33,44 +33,48 @@ def show(view: View) -> None:
             for verb, items in (("adding", added), ("removing", dropped))
             if items
         ]
-        detail = "" if len(edited) else "With no history left, they get whatever is most popular."
-        answer(f"For diner {view.user_id}, {listed(edits)} {parts.difference(data, before, after)}", detail)
+        remark = "With no history left, they get whatever is most popular."
+        parts.report(view, listed(edits), before, after, "Nothing was retrained." if len(edited) else remark)
     else:
-        answer(f"What if diner {view.user_id} had chosen differently? Click any card to find out.")
+        answer(f"What if diner {view.user_id} had chosen differently?", "Click a card to find out.")
     controls, lists = st.columns(parts.COLUMNS, gap="large")
-    with controls:
-        _take_out(view, own, dropped)
-        st.subheader("Add to it", anchor=False)
-        toggle = partial(parts.toggle_item, data, "add")
-        if added:
-            shown = [cards.Card(item, badge="+ Added", tone="gain") for item in added]
-            cards.pick(view.kitchen, shown, "added", toggle, "Take back", "medium", added)
-        recipe_finder(view.kitchen, "add", toggle, "Add", SHOWN, hidden=own + added)
+    labels = ["Take out of the history", "Add to the history"]
+    taking, adding = controls.tabs(labels, key="editing", on_change="rerun")
+    toggle = partial(parts.toggle_item, data, "add")
+    if taking.open:
+        with taking:
+            _take_out(view, own, dropped)
+    else:
+        with adding:
+            recipe_finder(view.kitchen, "add", toggle, "Add", SHOWN, hidden=own, selected=added)
+    if added:
+        with controls:
+            st.subheader("Added", anchor=False)
+            shown = [cards.Card(item, badge="✕") for item in added]
+            cards.pick(view.kitchen, shown, "added", toggle, "Take back", "medium")
     with lists:
         parts.before_and_after(view, before, after)
 
 
 def _take_out(view: View, own: list[int], dropped: list[int]) -> None:
     data = view.data
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Take out of the history", anchor=False)
-        page = own[cards.paged(len(own), SHOWN, f"own-{view.user}")]
     if not own:
         note("This diner has no history yet.")
-    shown = [cards.Card(item, badge="− Removed" if item in dropped else "", tone="loss") for item in page]
-    cards.pick(
-        view.kitchen, shown, "own", partial(parts.toggle_item, data, "drop"), "Remove or restore", "medium"
-    )
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name, half in zip(("lighter", "heartier"), calorie_halves(data, np.array(own, int)), strict=True):
             if len(half):
                 ids = data.items["item_id"].iloc[half].tolist()
                 st.button(
-                    f"Take out the {name} half",
+                    f"The {name} half",
                     on_click=selection.choose,
                     kwargs={"drop": ids},
-                    size="medium",
+                    icon=":material/remove:",
                 )
+        st.space("stretch")
+        page = own[cards.paged(len(own), SHOWN, f"own-{view.user}")]
+    shown = [cards.Card(item, badge="− Removed" if item in dropped else "", tone="loss") for item in page]
+    toggle = partial(parts.toggle_item, data, "drop")
+    cards.pick(view.kitchen, shown, "own", toggle, "Remove or restore", "medium")
 
 
 def _named(data: Dataset, items: list[int]) -> str:

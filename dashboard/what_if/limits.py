@@ -34,11 +34,10 @@ def show(view: View) -> None:
     rules += [] if cap is None else [f"capping dishes at {kcal(cap)}"]
     if rules:
         left = f"{limited.allowed.sum():,} of {count(everything.allowed.sum(), 'recipe')} are left."
-        answer(
-            f"For diner {view.user_id}, {' and '.join(rules)} {parts.difference(data, before, after)}", left
-        )
+        parts.report(view, " and ".join(rules), before, after, left)
     else:
-        answer(f"What if diner {view.user_id} avoided an ingredient, or capped their calories?")
+        question = f"What if diner {view.user_id} avoided an ingredient, or capped their calories?"
+        answer(question, "Set a limit to find out.")
     controls, lists = st.columns(parts.COLUMNS, gap="large")
     with controls:
         if data.has_calories:
