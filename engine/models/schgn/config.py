@@ -25,6 +25,7 @@ class SchgnConfig(GradientConfig):
         "title_words": False,
         "user_ids": True,
         "history_power": 1.0,
+        "history_scale": 1.0,
         "objective": "pairwise",
         "epochs": 30,
         "learning_rate": 0.0005,
@@ -45,6 +46,7 @@ class SchgnConfig(GradientConfig):
     history_power: float = Field(
         0.5, ge=0, description="A user's messages are divided by |N_u| to this power"
     )
+    history_scale: float = Field(0.25, gt=0, description="They are then multiplied by this")
 
     objective: Literal["listwise", "pairwise"] = "listwise"
     epochs: int = Field(30, ge=1)
@@ -61,14 +63,13 @@ class SchgnConfig(GradientConfig):
     id_dropout: float = Field(0.1, ge=0, lt=1, description="Listwise: the chance that a recipe loses its id")
     l2: float = Field(15.0, ge=0, description="Listwise: on id embeddings, against the loss summed over rows")
     attribute_l2: float = Field(40.0, ge=0, description="Listwise: the same on ingredients, levels and words")
-    weight_l2: float = Field(
-        100.0, ge=0, description="Listwise: the same on the layers' distance from their start"
-    )
+    weight_l2: float = Field(1000.0, ge=0, description="Listwise: on how far Eq. 5 and 12's layers move")
+    attention_l2: float = Field(20.0, ge=0, description="Listwise: on how far Eq. 8 and 10's layers move")
 
     message_gain: float = Field(
         4.0, gt=0, description="Listwise: W of Eq. 5 starts as this times the identity"
     )
-    taste_scale: float = Field(0.75, gt=0, description="Listwise: Eq. 12 starts as this times a dot product")
+    taste_scale: float = Field(3.0, gt=0, description="Listwise: Eq. 12 starts as this times a dot product")
     key_gain: float = 4.0
     query_gain: float = 2.0
 

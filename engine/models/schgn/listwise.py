@@ -32,8 +32,12 @@ class Listwise:
         counts = torch.bincount(self.rows.column, minlength=train.shape[1]).float()
         self.inclusion = _inclusion(counts**0.75, self.config.negatives)
         self._start_as_dot_product(counts)
-        self.layers = [*network.message.parameters(), *network.attention.parameters()]
-        self.start = torch.nn.utils.parameters_to_vector(self.layers).detach()
+        # Each layer is drawn back to its start: one free to grow would undo the L2 on the embeddings.
+        self.anchors = [
+            (layer, layer.detach().clone(), self.config.weight_l2 if scales else self.config.attention_l2)
+            for name, layer in network.named_parameters()
+            if (scales := name.startswith(("message", "attention.w3", "attention.h3"))) or "attention" in name
+        ]
         self.losses = [self.ranking_loss, self.decay]
 
     def batches(self) -> Iterator[Batch]:
@@ -74,10 +78,8 @@ class Listwise:
         network, config = self.network, self.config
         ids = network.items.square().sum() + (network.users.square().sum() if config.user_ids else 0)
         attributes = network.attributes.square().sum() + network.image.weight.square().sum()
-        moved = (torch.nn.utils.parameters_to_vector(self.layers) - self.start).square().sum()
-        return (config.l2 * ids + config.attribute_l2 * attributes + config.weight_l2 * moved) / len(
-            self.rows.owner
-        )
+        moved = sum(l2 * F.mse_loss(layer, start, reduction="sum") for layer, start, l2 in self.anchors)
+        return (config.l2 * ids + config.attribute_l2 * attributes + moved) / len(self.rows.owner)
 
     def _score(self, nodes: Tensor, items: Tensor, users: Tensor) -> Tensor:
         """[n], and users as `Attention` takes them -> [n, b]."""

@@ -64,7 +64,8 @@ class Network(nn.Module):
         own = F.embedding(users, self.users) if self.config.user_ids else self.users
         if not self.propagates:
             return own
-        return self._update(own, history / counts.clamp(min=1)[:, None] ** self.config.history_power)
+        weight = self.config.history_scale / counts.clamp(min=1)[:, None] ** self.config.history_power
+        return self._update(own, history * weight.to(history.dtype))
 
     def recipe_terms(self, graph: RecipeGraph, nodes: Tensor, rows: Tensor, slots: int) -> RecipeTerms:
         """For these `rows` of the graph, none of which has more than `slots` ingredients."""

@@ -1,0 +1,117 @@
+"""Every what-if is checked against the same weights loaded onto data that were really changed."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analysis.explanation import component_attention, explain
+from engine.analysis.whatif import edit_recipe, restrict, suggest_ingredients
+from engine.data.dataset import Split, row_of
+from engine.errors import PalateError
+from engine.evaluation.ranker import Ranker
+from tests.factories import planted, train
+
+DATA, USER = planted(), 6
+
+
+@pytest.fixture(scope="module")
+def model():
+    return train(DATA, "schgn", epochs=3).model
+
+
+@pytest.fixture(scope="module")
+def ranker(model):
+    return Ranker(model.scorer(), DATA)
+
+
+def view_on(model, data):
+    return Ranker(type(model)(data, model.config).restore(model.state_dict()).scorer(), data).view(USER)
+
+
+def with_ingredients(item, names):
+    lists = [names if index == item else listed for index, listed in enumerate(DATA.items["ingredients"])]
+    return replace(DATA, items=DATA.items.assign(ingredients=lists))
+
+
+@pytest.mark.parametrize("in_history", [False, True])
+def test_a_removal_is_the_change_in_score_without_that_ingredient(model, ranker, in_history):
+    view = ranker.view(USER)
+    item = view.history[0] if in_history else view.top(1)[0]
+    found = explain(ranker, USER, item)
+    assert found.rank == (None if in_history else 1)
+    assert sorted(found.ingredients["name"]) == sorted(DATA.items["ingredients"][item])
+    assert found.ingredients["attention"].sum() == pytest.approx(1) == found.components["attention"].sum()
+    for name, removal in zip(found.ingredients["name"], found.ingredients["removal"], strict=True):
+        changed = with_ingredients(
+            item, [other for other in DATA.items["ingredients"][item] if other != name]
+        )
+        assert removal == pytest.approx(view_on(model, changed).scores[item] - found.score, abs=1e-5)
+    assert found.ingredients["removal"].abs().max() > 1e-3
+
+
+def test_an_edited_history_scores_as_if_it_were_the_real_one(model, ranker):
+    dropped, *kept = row_of(DATA.train, USER)
+    rows = DATA.rows[~((DATA.rows["user"] == USER) & (DATA.rows["item"] == dropped))]
+    edited, real = ranker.view(USER, np.array(kept)), view_on(model, replace(DATA, rows=rows))
+    np.testing.assert_allclose(edited.scores, real.scores, atol=1e-5)
+    assert edited.top(48).tolist() == real.top(48).tolist()
+
+
+def test_a_new_diner_gets_dishes_like_their_picks_with_reasons(ranker):
+    picks = np.array([1, 5, 9])
+    top = ranker.view(None, picks).top(5)
+    assert (top % 4 == 1).all() and not np.isin(top, picks).any()
+    assert sorted(explain(ranker, None, top[0], picks).similar["item"]) == [1, 5, 9]
+
+
+def test_an_edited_recipe_scores_and_ranks_as_if_it_were_the_real_one(model, ranker):
+    view, names = ranker.view(USER), ["salt", "club 0 food 1", "club 0 food 2"]
+    item = view.top(1)[0]
+    edit, real = edit_recipe(view, item, ingredients=names), view_on(model, with_ingredients(item, names))
+    assert edit.after.scores[item] == pytest.approx(real.scores[item], abs=1e-5)
+    assert edit.after.rank(item) == real.rank(item)
+    assert edit.by_level.loc[edit.by_level["current"], "score"].item() == pytest.approx(
+        real.scores[item], abs=1e-5
+    )
+    lightest = edit_recipe(view, item, calories=1.0, ingredients=names).after.scores[item]
+    assert lightest == pytest.approx(edit.by_level["score"][0], abs=1e-5) != real.scores[item]
+
+
+def test_exclusions_and_caps_hold(ranker):
+    top = restrict(ranker.view(USER), ["club 2 food 0"], 600).top(48)
+    expected = [
+        item
+        for item in ranker.view(USER).top(48)
+        if DATA.calories[item] <= 600 and "club 2 food 0" not in DATA.items["ingredients"][item]
+    ]
+    assert top.tolist() == expected and 0 < len(expected) < 40
+
+
+def test_suggestions_are_new_to_the_dish(ranker):
+    suggested = suggest_ingredients(ranker.view(USER), ["salt"], count=24)
+    assert len(set(suggested)) == 24 and "salt" not in suggested
+
+
+def test_a_checkpoint_that_cannot_answer_says_so():
+    def view(name, **settings):
+        return Ranker(train(DATA, name, **settings).model.scorer(), DATA).view(USER)
+
+    with pytest.raises(PalateError, match="cannot rescore"):
+        edit_recipe(view("ease"), 0, calories=100)
+    with pytest.raises(PalateError, match="one vector per diner"):
+        view("schgn", preset="paper", epochs=1).ranker.view(None, np.array([1]))
+    bare = view("schgn", without=["calories", "ssl"], epochs=1)
+    with pytest.raises(PalateError, match="without calories"):
+        edit_recipe(bare, 0, calories=100)
+    with pytest.raises(PalateError, match="without self-supervision"):
+        suggest_ingredients(bare, ["salt"])
+
+
+def test_a_user_on_the_popularity_list_is_shown_no_attention(model):
+    data = replace(DATA, rows=DATA.rows[(DATA.rows["user"] != USER) | (DATA.rows["split"] == Split.TEST)])
+    view = view_on(model, data)
+    found = explain(view.ranker, USER, 0)
+    assert found.is_fallback and found.components is None and found.score == data.popularity[0]
+    means = component_attention(view.ranker.scorer, np.array([USER, 0]), np.array([[1, 2], [3, -1]]))
+    assert means.iloc[0].isna().all() and means.iloc[1].sum() == pytest.approx(1)
