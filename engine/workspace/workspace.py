@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import pandas as pd
 from platformdirs import user_data_path
 
 from engine.data.dataset import Dataset
@@ -16,9 +17,12 @@ from engine.models.registry import entry
 from engine.progress import Report, silent
 from engine.workspace import checkpoints, datasets
 from engine.workspace.checkpoints import Checkpoint, Spec
+from engine.workspace.comparison import Comparison
 from engine.workspace.datasets import StoredDataset
-from engine.workspace.files import NewerFormatError, lock_for
+from engine.workspace.files import NewerFormatError, lock_for, writing
 from engine.workspace.jobs.board import Jobs
+from engine.workspace.leftovers import clear_leftovers
+from engine.workspace.measurements import Measurements
 from engine.workspace.recommender import Recommender
 from engine.workspace.results import Results
 from engine.workspace.sweep import fill, grid
@@ -42,6 +46,8 @@ class Workspace:
     The demo is read from the package. Whatever is trained on it later is written here, never there.
     """
 
+    half_precision = False  # Whether new checkpoints are rounded to float16, before anything is measured.
+
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = (
             Path(home or os.environ.get("PALATE_HOME") or user_data_path("palate")).expanduser().absolute()
@@ -57,7 +63,13 @@ class Workspace:
         return StoredDataset.read(self._folders(name)[-1])
 
     def dataset(self, name: str) -> Dataset:
-        return _open(self.stored(name))
+        stored = self.stored(name)
+        try:
+            return _open(stored)
+        except PalateError:
+            if self.stored(name) == stored:
+                raise
+            return self.dataset(name)  # It was replaced while its tables were being read.
 
     def check_name(self, name: str, replace: bool) -> None:
         """Raise unless a data set may be stored under this name."""
@@ -87,15 +99,30 @@ class Workspace:
         weights: str | Path | None = None,
         features: bool = True,
         report: Report = silent,
+        notes: Sequence[str] = (),
         **options: Any,
     ) -> StoredDataset:
         """Import a folder, a zip or a file. `options` are the fields of ImportOptions.
 
         weights: a folder with ResNet-50, in place of the download. features: false to only show the photos.
+        notes: lines to put before the import's report, such as a credit.
         """
         from engine.workspace.importing import import_data
 
-        return import_data(self, Path(path), name, replace, weights, features, report, options)
+        return import_data(self, Path(path), name, replace, weights, features, report, notes, options)
+
+    def fetch(
+        self,
+        key: str,
+        name: str | None = None,
+        replace: bool = False,
+        photos: bool = True,
+        report: Report = silent,
+    ) -> StoredDataset:
+        """Download a public data set, such as "allrecipes" or "ml-1m", and import it under that name."""
+        from engine.workspace.fetching import fetch
+
+        return fetch(self, key, name, replace, photos, report)
 
     def delete(self, name: str) -> None:
         """Remove a data set, with its checkpoints and results."""
@@ -103,6 +130,7 @@ class Workspace:
         if name == DEMO:
             raise PalateError("The demo is part of Palate and cannot be deleted.")
         datasets.delete(self._folders(name)[0])
+        clear_leftovers(self.home)
 
     def spec(self, name: str, model: str = "schgn", **settings: Any) -> Spec:
         return Spec.of(self.dataset(name), model, **settings)
@@ -151,11 +179,11 @@ class Workspace:
         spec = Spec.of(data, model, **settings)
         folder = self._folders(name)[0] / "checkpoints" / data.digest / spec.key
         # Held throughout, so that a second process asking for the same model waits and then finds it.
-        with lock_for(folder):
+        with writing(folder), lock_for(folder):
             checkpoint = self._find_sound(name, spec)
             if checkpoint is None:
-                fitted = fit(entry(model).model, spec.config, data, chosen, report)
-                checkpoint = checkpoints.store(folder, spec, fitted, half=False)
+                fitted = fit(entry(model).model, spec.config, data, chosen, report, self.half_precision)
+                checkpoint = checkpoints.store(folder, spec, fitted, self.half_precision)
         if self.stored(name).digest != data.digest:
             raise PalateError(
                 f"{name} was imported again while this model trained. Train it on the new data."
@@ -174,6 +202,19 @@ class Workspace:
         """Train and evaluate what is missing of `sweep.grid`: SCHGN's or, without recipes, BC-PMLP's."""
         specs = grid(self.dataset(name), model, **settings)
         return [recommender.checkpoint for recommender in fill(self, name, specs, device, all_users, report)]
+
+    def compare(
+        self,
+        name: str,
+        metric: str = "ndcg@10",
+        protocol: str = "full",
+        against: str | None = None,
+        report: Report = silent,
+    ) -> dict[str, pd.DataFrame]:
+        """The Compare page's tables. Differences are from the model `against`, by default the best."""
+        comparison = Comparison(Measurements(self, name, protocol))
+        comparison.measure(report)
+        return comparison.tables(metric, against)
 
     def _find_sound(self, name: str, spec: Spec) -> Checkpoint | None:
         try:

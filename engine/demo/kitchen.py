@@ -1,0 +1,88 @@
+"""Builds the demo in assets/: its data set from the cookbook, then its checkpoints and their results."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from engine.data import photos
+from engine.data.build import build_dataset
+from engine.demo.cookbook import read_cookbook
+from engine.demo.diners import DinerSettings, simulate
+from engine.illustration import illustrate
+from engine.models.registry import MODELS
+from engine.progress import Report
+from engine.workspace import datasets
+from engine.workspace.checkpoints import Spec
+from engine.workspace.files import remove
+from engine.workspace.sweep import fill, grid
+from engine.workspace.workspace import ASSETS, DEMO, Workspace
+
+COOKBOOK = ASSETS / "cookbook"
+FOLDER = ASSETS / DEMO
+TRUTH = ASSETS / "truth.parquet"
+COMPONENTS = 128
+NOTE = "The cookbook is model-written, its pictures are illustrations, and the diners are simulated."
+
+
+class _Kitchen(Workspace):
+    """A workspace that writes the demo's checkpoints into the package, at half size."""
+
+    half_precision = True
+
+    def _folders(self, name: str) -> list[Path]:
+        return [FOLDER]
+
+
+def build_data(report: Report) -> None:
+    cookbook = read_cookbook(COOKBOOK)
+    simulation = simulate(cookbook, DinerSettings())
+    keyed = [table.rename(columns={"recipe_id": "item_id"}) for table in (simulation.interactions, cookbook)]
+    data, _ = build_dataset(keyed[0], keyed[1], simulation.users)
+    dishes = cookbook.set_index("recipe_id").loc[data.items["item_id"]]
+    with TemporaryDirectory() as scratch:
+        pictures = {item: Path(scratch, f"{item}.jpg") for item in range(data.n_items)}
+        for path, dish in zip(pictures.values(), dishes.itertuples(), strict=True):
+            path.write_bytes(photos.thumbnail(illustrate(dish.name, dish.ingredients, dish.kind)))
+        features = _principal_components(photos.features(list(pictures.values()), report=report))
+        items = data.items.assign(picture="illustration", has_features=True)
+        remove(FOLDER)
+        data = replace(data, items=items, image_features=features)
+        datasets.store(FOLDER, data, [NOTE], pictures, replace=False, simulated=True)
+    simulation.truth.to_parquet(TRUTH, index=False)
+    _tidy()
+
+
+def shipped(workspace: Workspace) -> list[Spec]:
+    """Every model, both papers' presets, and what the Tune and Compare pages read."""
+    data = workspace.dataset(DEMO)
+    papers = ("schgn", "bcpmlp")
+    specs = [Spec.of(data, model) for model in MODELS] + [
+        Spec.of(data, model, preset="paper") for model in papers
+    ]
+    return list(dict.fromkeys(specs + [spec for model in papers for spec in grid(data, model)]))
+
+
+def build_checkpoints(report: Report, part: int = 0, parts: int = 1) -> None:
+    """Train what is missing, or every `parts`-th of it, and drop what is no longer shipped."""
+    kitchen = _Kitchen()
+    specs = shipped(kitchen)
+    for _ in fill(kitchen, DEMO, specs[part::parts], report=report):
+        pass
+    keys = tuple(spec.key for spec in specs)
+    for path in [*FOLDER.glob("checkpoints/*/[!.]*"), *FOLDER.glob("results/*/[!.]*")]:
+        if not path.name.startswith(keys):
+            remove(path)
+    if parts == 1:
+        _tidy()
+
+
+def _principal_components(features: np.ndarray) -> np.ndarray:
+    left, sizes, _ = np.linalg.svd(features - features.mean(0, dtype=np.float64), full_matrices=False)
+    return (left * sizes)[:, :COMPONENTS].astype(np.float16)
+
+
+def _tidy() -> None:
+    for lock in list(FOLDER.rglob(".*.lock")):
+        remove(lock)
