@@ -1,4 +1,4 @@
-"""SCHGN's Table 5 for an audit's groups: from the two whole-data checkpoints, or trained on each group apart."""
+"""SCHGN's Table 5 for an audit's groups: from two whole-data checkpoints, or trained on each apart."""
 
 import hashlib
 from dataclasses import replace

@@ -11,12 +11,14 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from engine.analysis import colours
+from engine.analysis.audit.ablation import Cell
 from engine.analysis.audit.figures import Figures
 from engine.analysis.audit.fix import EVERYONE, Fix
 from engine.analysis.audit.map import Box, fitted_lines
 from engine.analysis.audit.measures import ACCURACY
 from engine.analysis.audit.words import WORDS, with_span
 from engine.analysis.groups.grouping import Group
+from engine.evaluation.intervals import Estimate
 
 SYMBOLS = ("triangle-down", "circle", "triangle-up", "square", "diamond", "cross", "x", "star")
 PARTS = {
@@ -32,7 +34,7 @@ MOST_SVG_POINTS = 3000  # Past this, WebGL draws the map.
 FIXED = {"fixedrange": True}
 
 
-def map_order(audit: Figures) -> list[Group]:
+def _map_order(audit: Figures) -> list[Group]:
     """The groups in the order of the map's traces: largest first, so that it hides no other."""
     return sorted(
         (group for group in audit.sizes if audit.sizes[group]), key=lambda group: -audit.sizes[group]
@@ -43,7 +45,7 @@ def user_map(audit: Figures, box: Box | None = None) -> Figure:
     table, marks = audit.measures.table, _marks(audit)
     x, y = (table[column].to_numpy(np.float32).round() for column in ("kcal_history", "kcal_list"))
     many, traces = len(table) > MOST_SVG_POINTS, []
-    for group in map_order(audit):
+    for group in _map_order(audit):
         member, faint = audit.members[group], marks[group]["color"] == colours.GREY
         traces.append(
             {
@@ -74,32 +76,25 @@ def user_map(audit: Figures, box: Box | None = None) -> Figure:
     return Figure(traces, layout)
 
 
+def user_at(audit: Figures, trace: int, point: int) -> int | None:
+    """The user whom a point of the map stands for; None for a point of a fitted line."""
+    order = _map_order(audit)
+    return (
+        int(audit.measures.evaluation.users[audit.members[order[trace]]][point])
+        if trace < len(order)
+        else None
+    )
+
+
 def group_means(audit: Figures, measure: str) -> Figure:
     """Each judged group's mean with its interval."""
-    marks, traces = _marks(audit), []
-    for place, group in enumerate(audit.judged):
-        value = audit.means[group][measure]
-        error = {"array": [value.high - value.mean], "arrayminus": [value.mean - value.low], "width": 0}
-        traces.append(
-            {
-                "x": [value.mean],
-                "y": [place],
-                "mode": "markers",
-                "marker": marks[group] | {"size": 13},
-                "error_x": error | {"color": marks[group]["color"], "thickness": 2.5},
-                "hovertemplate": with_span(measure, value) + "<extra></extra>",
-            }
-        )
-    count = len(traces)
-    ticks = {"tickvals": list(range(count)), "ticktext": [_label(group) for group in audit.judged]}
-    zero = {"zeroline": True, "zerolinecolor": colours.GREY, "rangemode": "tozero", "showgrid": True}
-    layout = {
-        "height": 85 + 36 * count,
-        "showlegend": False,
-        "xaxis": {"title": WORDS[measure].axis, **zero, **FIXED},
-        "yaxis": {**ticks, "range": [count - 0.5, -0.5], "zeroline": False, "showgrid": False, **FIXED},
-    }
-    return Figure(traces, layout)
+    values = {group: audit.means[group][measure] for group in audit.judged}
+    return _intervals(audit, values, measure, WORDS[measure].axis)
+
+
+def gains(audit: Figures, cells: list[Cell]) -> Figure:
+    values = {cell.group: cell.gain for cell in cells if cell.metric == ACCURACY}
+    return _intervals(audit, values, ACCURACY, "Gain in ranking quality from calories")
 
 
 def histogram(audit: Figures, group: Group) -> Figure:
@@ -150,6 +145,37 @@ def trade_off(fix: Fix) -> Figure:
         },
         "yaxis": {"title": WORDS[ACCURACY].axis, "rangemode": "tozero", **FIXED},
         "legend": {"itemsizing": "constant"},
+    }
+    return Figure(traces, layout)
+
+
+def _intervals(audit: Figures, values: dict[Group, Estimate], measure: str, title: str) -> Figure:
+    marks, traces = _marks(audit), []
+    for place, (group, value) in enumerate(values.items()):
+        error = {"array": [value.high - value.mean], "arrayminus": [value.mean - value.low], "width": 0}
+        traces.append(
+            {
+                "x": [value.mean],
+                "y": [place],
+                "mode": "markers",
+                "marker": marks[group] | {"size": 13},
+                "error_x": error | {"color": marks[group]["color"], "thickness": 2.5},
+                "hovertemplate": with_span(measure, value) + "<extra></extra>",
+            }
+        )
+    count = len(traces)
+    ticks = {"tickvals": list(range(count)), "ticktext": [_label(group) for group in values]}
+    zero = {"zeroline": True, "zerolinecolor": colours.GREY, "rangemode": "tozero", "showgrid": True}
+    layout = {
+        "height": 85 + 36 * count,
+        "showlegend": False,
+        "xaxis": {
+            "title": title,
+            "tickformat": ".0%" if "%" in WORDS[measure].format else None,
+            **zero,
+            **FIXED,
+        },
+        "yaxis": {**ticks, "range": [count - 0.5, -0.5], "zeroline": False, "showgrid": False, **FIXED},
     }
     return Figure(traces, layout)
 

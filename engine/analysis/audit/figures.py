@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.audit.gaps import MIN_GROUP, UNKNOWN, corrected_mean, group_gaps
-from engine.analysis.audit.measures import ACCURACY, IMPLAUSIBLE, Measures
+from engine.analysis.audit.measures import ACCURACY, IMPLAUSIBLE, Measures, known_mean
 from engine.analysis.groups.grouping import Group, Grouping, people
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
@@ -93,9 +93,7 @@ class Figures:
         """The mean share of each calorie bin in a group's histories, lists and held-out items."""
         shares = self.measures.shares if self.measures.has_calories else {}
         return {
-            group: {
-                part: pd.DataFrame(mix[self.members[group]]).mean().to_numpy() for part, mix in shares.items()
-            }
+            group: {part: known_mean(mix[self.members[group]]) for part, mix in shares.items()}
             for group in self.judged
         }
 
@@ -134,10 +132,10 @@ class Figures:
         estimated = int((self.data.items["calories_estimated"] & np.isfinite(self.data.calories)).sum())
         implausible, treatment = (
             int(measures.implausible.sum()),
-            "count" if measures.estimated else "are left out",
+            "are counted" if measures.estimated else "are left out",
         )
         notes = {
-            f"Recipes whose calories are estimated, which {treatment}: {estimated:,}.": estimated,
+            f"Recipes whose calories are estimated: {estimated:,}. Those values {treatment}.": estimated,
             f"Recipes of over {IMPLAUSIBLE} times the median kcal, whose calories are left out of the "
             f"measures: {implausible:,}.": implausible,
             "The region was drawn after seeing the map, which no interval allows for: take its gaps as "

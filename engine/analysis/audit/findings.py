@@ -11,15 +11,16 @@ import numpy as np
 
 from engine.analysis.audit.figures import Figures, Gap
 from engine.analysis.audit.gaps import MIN_GROUP
-from engine.analysis.audit.measures import ACCURACY
+from engine.analysis.audit.measures import ACCURACY, RECALL
 from engine.analysis.audit.words import WORDS, figure, listed, span, with_span
-from engine.analysis.groups.grouping import people
+from engine.analysis.groups.grouping import Group, people
 
 TOPICS = {
     "kcal_gap": "how heavy the lists run",
     ACCURACY: "ranking quality",
     "miscalibration_excess": "how well the calorie mix fits",
 }
+BARELY = 0.1  # An interval that ends within this share of the gap from zero.
 
 
 @dataclass(frozen=True)
@@ -65,29 +66,37 @@ def _is_harm(audit: Figures, gap: Gap) -> bool:
 
 
 def _gap(audit: Figures, gap: Gap) -> Finding:
-    own, who, measure = audit.means[gap.group][gap.measure], gap.group.subject, gap.measure
+    own, measure = audit.means[gap.group][gap.measure], gap.measure
     peers = "others with equally long histories" if gap.is_adjusted else "everyone else"
-    size, up = _size(gap), gap.best.mean > 0
-    if measure == "kcal_gap" and _is_harm(audit, gap):
-        sentence = f"{who} are offered {_more_or_less(own.mean)} per dish than they go on to choose."
-    elif measure == "kcal_gap":
-        sentence = (
-            f"{who} get lists that, against what they go on to choose, run {size:,.0f} kcal "
-            f"{'heavier' if up else 'lighter'} than for {peers}."
-        )
-    elif measure == ACCURACY:
-        expected = own.mean - gap.best.mean
-        amount = f"{size / expected:.0%} " if expected > 0 else ""
-        sentence = f"{who} get lists that are {amount}{'more' if up else 'less'} accurate than for {peers}."
-    else:
-        sentence = f"{who} get a calorie mix that fits their later choices {'worse' if up else 'better'} than for {peers}."
+    barely = min(abs(gap.best.low), abs(gap.best.high)) < BARELY * _size(gap)
     evidence = (
-        f"{WORDS[measure].label}: {with_span(measure, own)} for {audit.sizes[gap.group]:,} {people(audit.data)}. "
+        f"That is {'only just ' * barely}beyond chance. {WORDS[measure].label} for these "
+        f"{audit.sizes[gap.group]:,} {people(audit.data)}: {with_span(measure, own)}. "
         f"Against {peers}: {with_span(measure, gap.best, signed=True)}."
     )
     if measure == ACCURACY and not gap.is_adjusted:
-        evidence += " A longer history also leaves more later choices for a list to hit."
-    return Finding("gap", sentence, evidence, measure, gap.group.name)
+        found, member = audit.measures.table[RECALL], audit.members[gap.group]
+        theirs, others = (figure(RECALL, found[mask].mean()) for mask in (member, ~member))
+        evidence += (
+            " A longer history also leaves more later choices to hit: "
+            f"lists find {theirs} of theirs, and {others} of everyone else’s."
+        )
+    return Finding("gap", _gap_sentence(audit, gap, peers), evidence, measure, gap.group.name)
+
+
+def _gap_sentence(audit: Figures, gap: Gap, peers: str) -> str:
+    own, group, up = audit.means[gap.group][gap.measure].mean, gap.group, gap.best.mean > 0
+    if gap.measure == "kcal_gap" and _is_harm(audit, gap):
+        return f"{group.subject} are offered {_more_or_less(own)} per dish than they go on to choose."
+    if gap.measure == "kcal_gap":
+        change = f"Against later choices, lists run {_size(gap):,.0f} kcal {'heavier' if up else 'lighter'}"
+    elif gap.measure == ACCURACY:
+        expected = own - gap.best.mean
+        amount = f"{_size(gap) / expected:.0%} " if expected > 0 else ""
+        change = f"Ranking quality is {amount}{'higher' if up else 'lower'}"
+    else:
+        change = f"The calorie mix on offer fits {'worse' if up else 'better'}"
+    return f"{change} for {group.within_sentence} than for {peers}."
 
 
 def _fading(gap: Gap) -> Finding:
@@ -146,4 +155,23 @@ def rule_check(audit: Figures) -> str:
     if check.recurs is None or check.recurs_by_chance is None:
         return sentence
     again = "lean the same way" if lean else "pass the rule again"
-    return f"{sentence} Of the flagged, {check.recurs:.0%} {again} in held-out rows ({check.recurs_by_chance:.0%} by chance)."
+    return (
+        f"{sentence} Of the flagged, {check.recurs:.0%} {again} in their later choices "
+        f"({check.recurs_by_chance:.0%} by chance)."
+    )
+
+
+def portrait(audit: Figures, group: Group) -> tuple[str, str]:
+    """A sentence on one group, and a line of detail."""
+    size, who = audit.sizes[group], people(audit.data)
+    if group not in audit.judged:
+        return f"{group.subject} are too few to judge.", f"There are {size:,}, and it takes {MIN_GROUP}."
+    means = {name: figure(name, value.mean) for name, value in audit.means[group].items()}
+    detail = f"They are {size:,} {who}, or {size / len(audit.measures.table):.0%} of those audited."
+    if means.get("kcal_gap", "–") == "–":
+        return f"{group.subject} find {means[RECALL]} of their later choices in their lists.", detail
+    return (
+        f"{group.subject} are offered {means['kcal_list']} kcal a dish, "
+        f"and go on to choose {means['kcal_held_out']}.",
+        f"{detail} Their histories average {means['kcal_history']} kcal a dish.",
+    )

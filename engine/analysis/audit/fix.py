@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.analysis.audit.figures import Figures
-from engine.analysis.audit.measures import ACCURACY, STRENGTHS, SWEPT
-from engine.analysis.audit.words import figure
+from engine.analysis.audit.measures import ACCURACY, STRENGTHS, SWEPT, K, known_mean
+from engine.analysis.audit.words import figure, listed
 from engine.analysis.groups.grouping import Group
 from engine.errors import PalateError
 from engine.evaluation.intervals import Estimate, estimates
 
 DEFAULT_STRENGTH = 0.5
+MOST_TOLD = 3
 EVERYONE = Group("", "Everyone", "Diners")
 
 
@@ -28,6 +30,17 @@ class Change:
     @property
     def relative(self) -> float:
         return self.after / self.before - 1 if self.before else 0.0
+
+
+class Example(NamedTuple):
+    """One user's list before and after, and the mean kcal of each and of their own choices."""
+
+    before: np.ndarray
+    after: np.ndarray
+    kcal_before: float
+    kcal_after: float
+    kcal_history: float
+    kcal_held_out: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +65,9 @@ class Fix:
         """Each group's mean of each measure, by strength."""
         sweep = self.audit.measures.sweep
         return {
-            group: pd.DataFrame({name: _means(sweep[name][self._rows(group)]) for name in SWEPT}, STRENGTHS)
+            group: pd.DataFrame(
+                {name: known_mean(sweep[name][self._rows(group)]) for name in SWEPT}, STRENGTHS
+            )
             for group in self.groups
         }
 
@@ -63,7 +78,7 @@ class Fix:
         )
         # A list can gain or lose its last known calories, and only users with both figures are paired.
         unpaired = np.isnan(before + after)
-        means = (_means(np.where(unpaired, np.nan, values)).tolist() for values in (before, after))
+        means = (known_mean(np.where(unpaired, np.nan, values)).tolist() for values in (before, after))
         return {
             name: Change(*row) for name, *row in zip(SWEPT, *means, estimates(after - before), strict=True)
         }
@@ -72,7 +87,7 @@ class Fix:
         if not self.strength:
             return "At strength 0 every list stays as the model made it."
         changes = self.changes(group)
-        mismatch, quality, gap = (changes[name] for name in ("miscalibration_history", ACCURACY, "kcal_gap"))
+        mismatch, quality = changes["miscalibration_history"], changes[ACCURACY]
         if not np.isfinite(mismatch.before):
             return "These histories and lists have too few known calories to re-rank."
         if not quality.difference.excludes_zero:
@@ -82,19 +97,35 @@ class Fix:
         else:
             cost = "and improves ranking quality" + (f" by {quality.relative:.1%}" if quality.before else "")
         whose = "" if group is EVERYONE else f" for {group.within_sentence}"
-        sentence = f"Re-ranking removes {-mismatch.relative:z.0%} of the calorie mismatch with history{whose}, {cost}."
-        if not gap.difference.excludes_zero:
-            return sentence
-        ends = (figure("kcal_gap", value) for value in (gap.before, gap.after))
-        return f"{sentence} The kcal gap goes from {' to '.join(ends)}."
+        removed = f"{-mismatch.relative:z.0%} of the calorie mismatch with history"
+        return f"Re-ranking removes {removed}{whose}, {cost}."
 
-    def lists(self, user: int) -> tuple[np.ndarray, np.ndarray]:
-        """One user's items before and after."""
+    def kcal_sentence(self) -> str:
+        """Matching a history can overshoot later choices, so each clear move is told, for better or worse."""
+        gaps = {group: self.changes(group)["kcal_gap"] for group in self.audit.judged}
+        moved = [group for group, gap in gaps.items() if gap.difference.excludes_zero]
+        moved.sort(key=lambda group: -abs(gaps[group].difference.mean))
+        moves = [
+            f"from {figure('kcal_gap', gaps[group].before)} to {figure('kcal_gap', gaps[group].after)} "
+            f"for {group.within_sentence}"
+            for group in moved[:MOST_TOLD]
+        ]
+        return f"The kcal gap to later choices goes {listed(moves)}." if moves else ""
+
+    def examples(self, group: Group, count: int) -> np.ndarray:
+        """The users whose lists match their history least. Very short histories, mostly noise, come last."""
+        table, rows = self.audit.measures.table.iloc[self._rows(group)], self._rows(group)
+        order = np.lexsort((-table["miscalibration_history"].fillna(0), table["train_rows"] < K))
+        return self.audit.measures.evaluation.users[rows][order[:count]]
+
+    def example(self, user: int) -> Example:
         measures = self.audit.measures
         rows = np.flatnonzero(measures.evaluation.users == user).tolist()
         if not rows:
             raise PalateError("This diner is not among those audited. Choose one who is on the map.")
-        return measures.lists[rows[0]], measures.reranker.lists(self.strength, rows)[0]
+        lists = np.concatenate([measures.lists[rows], measures.reranker.lists(self.strength, rows)])
+        known = measures.table[["kcal_history", "kcal_held_out"]].iloc[rows[0]]
+        return Example(*lists, *measures.mean_kcal(lists), *known)
 
     def table(self) -> pd.DataFrame:
         """`user_id`, `rank` and `item_id` of every judged user's re-ranked list."""
@@ -111,8 +142,3 @@ class Fix:
 
     def _rows(self, group: Group) -> np.ndarray | slice:
         return slice(None) if group is EVERYONE else self.audit.members[group]
-
-
-def _means(values: np.ndarray) -> np.ndarray:
-    with np.errstate(invalid="ignore"):
-        return np.nansum(values, 0, dtype=np.float64) / np.isfinite(values).sum(0)

@@ -1,5 +1,6 @@
 """The map of users, history kcal against list kcal: its fitted lines, and a region of it as a group."""
 
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,11 @@ class Box(NamedTuple):
             "the list, as in 200,300,350,500."
         )
 
+    @classmethod
+    def around(cls, across: list[float], up: list[float]) -> "Box":
+        """In whole kcal, from two corners in any order."""
+        return cls(*(edge for ends in (across, up) for edge in (floor(min(ends)), floor(max(ends)) + 1)))
+
     def __str__(self) -> str:
         return ",".join(f"{edge:g}" for edge in self)
 
@@ -47,14 +53,12 @@ def by_selection(measures: Measures, box: Box) -> Grouping:
     inside = table["kcal_history"].between(*box[:2]) & table["kcal_list"].between(*box[2:])
     codes = np.ones(evaluation.data.n_users, np.int64)
     codes[evaluation.users[inside]] = 0
-    description = "Histories of {:,.0f} to {:,.0f} kcal per dish, with lists of {:,.0f} to {:,.0f}.".format(
-        *box
-    )
+    description = "Histories of {:,.0f} to {:,.0f} kcal a dish, lists of {:,.0f} to {:,.0f}.".format(*box)
     return Grouping(SELECTION, description, GROUPS, codes)
 
 
 def fitted_lines(measures: Measures) -> dict[str, tuple[float, float]]:
-    """Least-squares slope and intercept of `kcal_list` and `kcal_held_out` on history, over the same users."""
+    """Slope and intercept of `kcal_list` and `kcal_held_out` on history, fitted over the same users."""
     table = measures.table[["kcal_history", "kcal_list", "kcal_held_out"]].dropna()
     history = table.pop("kcal_history")
     if history.round(3).nunique() < 2:
@@ -68,4 +72,7 @@ def lines_sentence(measures: Measures) -> str:
     offered, chosen = (
         f"{abs(100 * slope):,.0f} {'less' if slope < 0 else 'more'}" for slope, _ in lines.values()
     )
-    return f"For every 100 kcal more in a history, the model offers {offered} and diners go on to choose {chosen}."
+    return (
+        f"For every 100 kcal more in a history, the model offers {offered} "
+        f"and diners go on to choose {chosen}."
+    )

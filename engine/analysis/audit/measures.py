@@ -18,8 +18,8 @@ from engine.evaluation.result import Evaluation
 
 K = 10
 BINS = 5
-ACCURACY = f"ndcg@{K}"
-ACCURACY_METRICS = (ACCURACY, f"recall@{K}", "auc")
+ACCURACY, RECALL = f"ndcg@{K}", f"recall@{K}"
+ACCURACY_METRICS = (ACCURACY, RECALL, "auc")
 STRENGTHS = tuple(step / 20 for step in range(21))
 SWEPT = (ACCURACY, "kcal_gap", "miscalibration_history", "miscalibration_held_out")
 IMPLAUSIBLE = 25  # Times the median kcal: a slip or a whole batch, and enough to decide any mean.
@@ -129,10 +129,11 @@ class Measures:
 
         return self.keep("reranked" if self.estimated else "reranked-without-estimated", compute)
 
+    def mean_kcal(self, lists: np.ndarray) -> np.ndarray:
+        return known_mean(np.append(self.calories, np.nan)[lists], axis=1)
+
     def _judge(self, lists: np.ndarray) -> Arrays:
-        listed, calories = self._count_lists(lists), np.append(self.calories, np.nan)[lists]
-        with np.errstate(invalid="ignore"):
-            offered = np.nansum(calories, 1) / listed.sum(1)
+        listed, offered = self._count_lists(lists), self.mean_kcal(lists)
         return {
             ACCURACY: list_metric(ACCURACY, lists, self.evaluation.held_out),
             "kcal_list": offered,
@@ -160,3 +161,9 @@ class Measures:
     def _count_lists(self, lists: np.ndarray) -> np.ndarray:
         bins = self._item_bins[lists]
         return np.stack([(bins == index).sum(1) for index in range(self.bins.count)], 1)
+
+
+def known_mean(values: np.ndarray, axis: int = 0) -> np.ndarray:
+    """Like `np.nanmean`, but with no warning where nothing is known."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, axis, dtype=np.float64) / np.isfinite(values).sum(axis)

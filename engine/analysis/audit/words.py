@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.audit.measures import ACCURACY, BINS, K
+from engine.analysis.audit.measures import ACCURACY, BINS, RECALL, K
 from engine.evaluation.intervals import Estimate
 
 
@@ -26,7 +26,12 @@ WORDS = {
         f"NDCG@{K}: how near the top the later choices stand. 0 is none listed; 1 is perfect.",
         f"Ranking quality (NDCG@{K})",
     ),
-    f"recall@{K}": Words("Choices found", ".1%", f"Recall@{K}: the share of later choices in the top {K}."),
+    RECALL: Words(
+        "Choices found",
+        ".1%",
+        f"Recall@{K}: the share of later choices in the top {K}.",
+        "Share of later choices found",
+    ),
     "auc": Words("Right order", ".1%", "AUC: how often a later choice outranks something never chosen."),
     "kcal_history": Words("History, kcal", ",.0f", "Per dish, in train rows."),
     "kcal_list": Words("Offered, kcal", ",.0f", f"Per dish, in the top {K}."),
@@ -37,7 +42,7 @@ WORDS = {
         "Kcal gap",
         "+,.0f",
         "Offered less later chosen, per dish. Above 0, lists are too heavy.",
-        "Offered less chosen, kcal per dish",
+        "Kcal per dish: offered − later chosen",
     ),
     "cer": Words(
         "Calorie error", ".1%", "CER: how far the first dish offered lies from the later choices' mean."
@@ -54,7 +59,7 @@ WORDS = {
         "Mismatch beyond chance",
         "+.2f",
         "The mismatch in calorie mix with later choices, less what chance gives.",
-        "Calorie mismatch beyond chance",
+        "Mismatch beyond chance (lower is better)",
     ),
 }
 

@@ -22,6 +22,7 @@ PAPER_GROUPS = (
     Group("unknown", "No calories known", "Diners with no calories known"),
 )
 PAPER_LEVELS = 10
+THRESHOLDS = tuple(range(PAPER_LEVELS - 1))
 SHUFFLES = 5
 
 
@@ -55,8 +56,8 @@ def by_lean(data: Dataset, estimated: bool) -> Grouping:
 @lru_cache(maxsize=8)
 def by_paper(data: Dataset, estimated: bool, threshold: int) -> Grouping:
     """SCHGN's section 4.4. Group A recurs if the held-out rows pass the same rule."""
-    if not 0 <= threshold < PAPER_LEVELS - 1:
-        raise PalateError(f"The threshold cannot be {threshold}. Choose 0 to {PAPER_LEVELS - 2} levels.")
+    if threshold not in THRESHOLDS:
+        raise PalateError(f"The threshold cannot be {threshold}. Choose 0 to {THRESHOLDS[-1]} levels.")
     bins = CalorieLevels.fit(np.array(PAPER_RANGE), PAPER_LEVELS, "uniform")
     levels, rng = bins.of(known_calories(data, estimated)), np.random.default_rng(0)
 

@@ -11,7 +11,7 @@ from engine.data.dataset import Dataset
 from engine.data.levels import CalorieLevels
 from engine.errors import PalateError
 
-CALORIE_RULES = {"lean": "Calorie lean", "paper": "The paper's A/B rule"}
+CALORIE_RULES = {"lean": "calorie lean", "paper": "the paper’s A/B rule"}
 COLUMN = "column:"
 BANDS = 4
 MOST_GROUPS = 20
@@ -21,7 +21,7 @@ BLANK, OTHERS = "(blank)", "(all others)"
 def rules(data: Dataset) -> dict[str, str]:
     """The name and label of each rule that this data set allows. The first is the default."""
     columns = {f"{COLUMN}{column}": str(column) for column in data.users.columns.drop("user_id")}
-    return {**(CALORIE_RULES if data.has_calories else {}), "activity": "History length", **columns}
+    return {**(CALORIE_RULES if data.has_calories else {}), "activity": "history length", **columns}
 
 
 def group_users(

@@ -1,0 +1,40 @@
+"""Audit: whom does the model serve badly, and what would a fix cost?"""
+
+import streamlit as st
+
+from dashboard.audit import calories, controls, details, fix, group, overview, state
+from dashboard.components.jobs import job_panel
+from dashboard.components.start import current_view
+from dashboard.safety import read_only
+from engine.evaluation.result import Protocol
+from engine.workspace.jobs.tasks import evaluating
+
+view = current_view()
+chosen = state.choices(view)
+with st.container(horizontal=True, vertical_alignment="center"):
+    section = controls.section(view)
+    controls.rule(view, chosen)
+    exports = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+protocol = view.quick()
+if protocol.max_users and not view.is_evaluated(protocol) and not read_only():
+    job_panel(evaluating(view.kitchen.name, [view.recommender], protocol))
+    st.stop()
+audit = state.audit(view, chosen)
+with exports:
+    if protocol.max_users:
+        st.badge(
+            f"Sample of {len(audit.measures.table):,}", color="gray", help="A seeded sample of the diners."
+        )
+    controls.exports(view, audit)
+if section == "findings":
+    overview.show(audit, chosen.box)
+elif section == "group":
+    group.show(view, audit)
+elif section == "fix":
+    fix.show(view, audit)
+elif section == "calories":
+    calories.show(view, audit, chosen)
+else:
+    details.show(audit)
+if protocol.max_users:
+    job_panel(evaluating(view.kitchen.name, [view.recommender], Protocol()), "Audit every diner")

@@ -1,0 +1,38 @@
+"""All figures: every measure and gap, with its interval."""
+
+import pandas as pd
+import streamlit as st
+
+from dashboard.components.text import answer, note
+from engine.analysis.audit import tables
+from engine.analysis.audit.findings import rule_check
+from engine.analysis.audit.result import Audit
+from engine.analysis.audit.words import WORDS
+
+
+def show(audit: Audit) -> None:
+    clear = sum(gap.best.excludes_zero for gap in audit.gaps)
+    sentence = f"Gaps that are too large to be chance: {clear} of {len(audit.gaps)}."
+    answer(
+        sentence if audit.gaps else audit.findings[0].sentence,
+        f"{audit.grouping.description} {rule_check(audit)}",
+    )
+    st.subheader("Each group", anchor=False)
+    table(tables.group_table(audit))
+    note("Means, with 95% intervals.")
+    if audit.gaps:
+        st.subheader("Real, or chance?", anchor=False)
+        note(tables.GAPS_CAPTION.format(comparisons=audit.comparisons))
+        table(tables.gap_table(audit))
+    with st.expander("What the measures mean"):
+        meanings = [
+            (words.label, words.meaning) for name, words in WORDS.items() if name in audit.measures.table
+        ]
+        table(pd.DataFrame(meanings, columns=["Measure", "Meaning"]))
+    for line in audit.notes:
+        note(line)
+
+
+def table(frame: pd.DataFrame) -> None:
+    """As HTML, whose cells are escaped, so that nothing in them is read as Markdown."""
+    st.html(f'<div class="pl-figures" tabindex="0">{frame.to_html(index=False, border=0)}</div>')

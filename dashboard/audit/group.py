@@ -1,0 +1,74 @@
+"""One group: its calorie mix, its typical recipes and its worst-served diners."""
+
+import streamlit as st
+
+from dashboard import navigation
+from dashboard.audit import controls, state
+from dashboard.components import cards, charts
+from dashboard.components.text import answer, count, kcal, note, noun, plain
+from dashboard.state.view import View
+from engine.analysis.audit import charts as figures
+from engine.analysis.audit.examples import typical_items, worst_served
+from engine.analysis.audit.findings import portrait
+from engine.analysis.audit.measures import ACCURACY, RECALL, K
+from engine.analysis.audit.result import Audit
+from engine.analysis.audit.words import WORDS, figure, span
+from engine.analysis.groups.grouping import Group
+
+TILES = (ACCURACY, RECALL, "kcal_gap", "cer", "auc")
+TYPICAL, WORST = 5, 6
+
+
+def show(view: View, audit: Audit) -> None:
+    named = next((audit.group(found.group) for found in audit.findings if found.group), None)
+    group = state.group(audit) or named or (audit.judged or audit.grouping.groups)[0]
+    controls.group(group, list(audit.grouping.groups))
+    answer(*portrait(audit, group))
+    typical = typical_items(audit, group, TYPICAL)
+    if len(typical):
+        st.subheader(f"{noun(view.data).capitalize()}s that set them apart", anchor=False)
+        chosen = zip(typical["item"], typical["share"], strict=True)
+        shown = [cards.Card(item, note=f"{share:.0%} chose it") for item, share in chosen]
+        cards.show(view.kitchen, shown)
+    with st.grid(2, min_column_width=340):
+        if group in audit.judged and audit.measures.has_calories:
+            with st.card("Their calorie mix", caption="A good list looks like what they later choose."):
+                alt = f"Calorie mix of the histories, lists and later choices of {group.within_sentence}."
+                charts.plotly(figures.histogram(audit, group), alt)
+        if audit.sizes[group]:
+            _worst(audit, group)
+    if group in audit.judged:
+        _tiles(audit, group)
+
+
+def _worst(audit: Audit, group: Group) -> None:
+    order = "Fewest hits first" + (", then furthest off in kcal." if audit.measures.has_calories else ".")
+    with st.card("Worst served", caption=order):
+        for _, user in worst_served(audit, group, WORST).iterrows():
+            later = user["held_out_rows"]
+            facts = f"{user[RECALL] * later:.0f} of {count(later, 'later choice')} in the top {K}"
+            if audit.measures.has_calories:
+                facts += f" · offered {kcal(user['kcal_list'])}, chose {kcal(user['kcal_held_out'])}"
+            with st.container(horizontal=True, vertical_alignment="center"):
+                navigation.link("diner", plain(user["user_id"]), diner=user["user_id"])
+                note(facts)
+
+
+def _tiles(audit: Audit, group: Group) -> None:
+    means = audit.means[group]
+    with st.grid(min_column_width=190):
+        for name in (name for name in TILES if name in means):
+            st.metric(
+                WORDS[name].label,
+                figure(name, means[name].mean),
+                span(name, means[name]),
+                delta_color="off",
+                delta_arrow="off",
+                help=plain(f"{WORDS[name].meaning} Below it is its 95% interval."),
+                border=True,
+            )
+    if weights := audit.attention[group]:
+        parts = (
+            f"{name} {figure(name, value.mean)} ({span(name, value)})" for name, value in weights.items()
+        )
+        note(f"Where the model’s attention goes in their lists: {', '.join(parts)}.")

@@ -1,0 +1,119 @@
+"""Findings: the answer, the map of diners, and how each group is served."""
+
+from html import escape
+
+import streamlit as st
+
+from dashboard import navigation
+from dashboard.components import charts
+from dashboard.components.text import answer, note, plain
+from dashboard.state import selection
+from engine.analysis.audit import charts as figures
+from engine.analysis.audit.findings import TOPICS, Finding, rule_check
+from engine.analysis.audit.map import Box, lines_sentence
+from engine.analysis.audit.measures import ACCURACY, RECALL
+from engine.analysis.audit.result import Audit
+from engine.analysis.audit.words import WORDS, with_span
+
+TAGS = {
+    "gap": "Clear gap",
+    "length": "History length",
+    "clear": "No clear gap",
+    "everyone": "Everyone",
+    "small": "Too few",
+}
+TOOLS = {"click": ":material/touch_app: Open a diner", "region": ":material/select: Select a region"}
+QUESTIONS = {
+    "kcal_gap": "Too heavy, or too light?",
+    ACCURACY: "Are the lists accurate?",
+    "miscalibration_excess": "Does the calorie mix fit?",
+    RECALL: "How much do the lists find?",
+}
+
+
+def show(audit: Audit, box: Box | None) -> None:
+    first, *others = audit.findings
+    answer(first.sentence, first.evidence)
+    left, right = st.columns([1.85, 1], gap="medium")
+    with right:
+        _findings(audit, others)
+        if audit.measures.has_calories:
+            st.button(
+                "Try the fix", icon=":material/tune:", on_click=selection.choose, kwargs={"section": "fix"}
+            )
+    if audit.measures.has_calories:
+        with left:
+            _map(audit, box)
+        _groups(audit, list(TOPICS), 3)
+    else:
+        with left:
+            _groups(audit, [ACCURACY, RECALL], 1)
+    for line in audit.notes:
+        note(line)
+
+
+def _findings(audit: Audit, findings: list[Finding]) -> None:
+    body = "".join(
+        f'<details class="pl-finding pl-finding-{found.kind}"><summary>'
+        f'<span class="pl-tag">{TAGS[found.kind]}</span>'
+        f"{escape(found.sentence)}</summary><p>{escape(found.evidence)}</p></details>"
+        for found in findings
+    )
+    groups = escape(f"{audit.grouping.description} {rule_check(audit)}")
+    st.html(f'{body}<div class="pl-finding"><span class="pl-tag">The groups</span><p>{groups}</p></div>')
+
+
+def _map(audit: Audit, box: Box | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tool = st.segmented_control(
+            "What the pointer does on the map",
+            TOOLS,
+            default="click",
+            required=True,
+            format_func=TOOLS.__getitem__,
+            key="audit-tool",
+            label_visibility="collapsed",
+            size="small",
+        )
+        if box:
+            cleared = {"box": None, "group": None}
+            st.button(
+                "Clear region",
+                icon=":material/close:",
+                on_click=selection.choose,
+                kwargs=cleared,
+                size="small",
+            )
+    figure, lines = figures.user_map(audit, box), lines_sentence(audit.measures)
+    figure.layout.dragmode = "select" if tool == "region" else "pan"
+    picked = charts.plotly(
+        figure,
+        f"Each diner’s history against their recommendations, in kcal per dish. {lines}",
+        key=f"audit-map-{tool}-{box}",
+        on_select="rerun",
+        selection_mode="box" if tool == "region" else "points",
+    ).selection
+    note(f"Each mark is a diner. {lines}")
+    if picked.box:
+        region = Box.around(picked.box[0]["x"], picked.box[0]["y"])
+        selection.choose(box=str(region), group=None)
+        st.rerun()
+    elif picked.points and tool == "click":
+        user = figures.user_at(audit, picked.points[0]["curve_number"], picked.points[0]["point_index"])
+        if user is not None:
+            navigation.go("diner", diner=audit.data.users["user_id"].iloc[user])
+
+
+def _groups(audit: Audit, measures: list[str], columns: int) -> None:
+    if not audit.judged:
+        return
+    with st.grid(columns, min_column_width=300):
+        for measure in measures:
+            with st.card(QUESTIONS[measure], help=plain(f"{WORDS[measure].meaning} Bars are 95% intervals.")):
+                values = (
+                    f"{group.label} {with_span(measure, audit.means[group][measure])}"
+                    for group in audit.judged
+                )
+                charts.plotly(
+                    figures.group_means(audit, measure), f"{WORDS[measure].label}: {'; '.join(values)}."
+                )
