@@ -19,6 +19,7 @@ from engine.models.base import Scorer
 from engine.models.sparse import Rows
 from engine.progress import Report, silent
 
+HELD_OUT_BANDS = (32, 256)  # A GPU's chunk holds everyone, and one busy user would pad all the others.
 SAMPLED_CELLS = 4  # Drawing and scoring a candidate holds about this many times a catalogue cell's memory.
 
 
@@ -66,7 +67,8 @@ class Plan:
             self.short = available < protocol.negatives
 
     def chunks(self, ranker: Ranker, report: Report) -> Iterator[Tensor]:
-        return ranker.chunks(self.users[self.order], self.width, "Evaluating", report)
+        breaks = np.searchsorted(self.counts[self.order], HELD_OUT_BANDS)
+        return ranker.chunks(self.users[self.order], self.width, "Evaluating", report, breaks)
 
     def contests(self, ranker: Ranker, users: Tensor, repeats: Iterable[int]) -> Iterator[Contest]:
         positives = _padded(self.held, users)

@@ -1,7 +1,8 @@
 """A scorer applied under the protocol's rules: what is never listed, and who gets the popularity list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -40,12 +41,17 @@ class Ranker:
     def tensor(self, indices: np.ndarray) -> Tensor:
         return torch.tensor(indices, dtype=torch.int64, device=self.device)
 
-    def chunks(self, users: np.ndarray, width: int, stage: str, report: Report) -> Iterator[Tensor]:
-        """`users` in runs small enough that `width` scores for each fit the device's cache or memory."""
+    def chunks(
+        self, users: np.ndarray, width: int, stage: str, report: Report, breaks: Iterable[int] = ()
+    ) -> Iterator[Tensor]:
+        """`users` in runs small enough that `width` scores for each fit the device's cache or memory.
+
+        A run also ends at each position in `breaks`.
+        """
         step = max(1, CELLS_PER_CHUNK[self.device.type] // width)
-        for start in range(0, len(users), step):
-            yield self.tensor(users[start : start + step])
-            report(Progress(stage, min(start + step, len(users)), len(users)))
+        for start, stop in pairwise(sorted({*range(0, len(users), step), *breaks, len(users)})):
+            yield self.tensor(users[start:stop])
+            report(Progress(stage, int(stop), len(users)))
 
     @torch.no_grad()
     def scores(self, users: Tensor, items: Tensor | None = None) -> Tensor:
