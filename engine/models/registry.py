@@ -17,6 +17,7 @@ class Entry:
     summary: str
     model_path: str
     config_path: str
+    seeded: bool = True  # Whether another seed gives other weights.
 
     @property
     def model(self) -> "type[Model[Any]]":
@@ -46,17 +47,67 @@ MODELS = {
         "bcpmlp.ncf:Ncf",
         "bcpmlp.config:NcfConfig",
     ),
+    "calhafr": Entry(
+        "Cal-HAFR",
+        "HAFR with calories as one more part of a recipe",
+        "baselines.hafr:CalHafr",
+        "baselines.config:CalHafrConfig",
+    ),
+    "hafr": Entry(
+        "HAFR",
+        "Attention over a recipe's ingredients and photo, without a graph",
+        "baselines.hafr:Hafr",
+        "baselines.config:HafrConfig",
+    ),
+    "pup": Entry(
+        "PUP",
+        "A graph network over diners, recipes, calorie levels and ingredients",
+        "baselines.pup:Pup",
+        "baselines.config:PupConfig",
+    ),
+    "fmvbpr": Entry(
+        "FM-VBPR",
+        "Matrix factorisation with ingredients and photos",
+        "baselines.factorisation:FmVbpr",
+        "baselines.config:ContentConfig",
+    ),
+    "vbpr": Entry(
+        "VBPR",
+        "Matrix factorisation with photos",
+        "baselines.factorisation:Vbpr",
+        "baselines.config:ContentConfig",
+    ),
+    "fm": Entry(
+        "FM",
+        "Matrix factorisation with ingredients",
+        "baselines.factorisation:Fm",
+        "baselines.config:ContentConfig",
+    ),
+    "mfbpr": Entry(
+        "MF-BPR",
+        "Matrix factorisation, trained to rank",
+        "baselines.factorisation:MfBpr",
+        "baselines.config:BprConfig",
+    ),
+    "lda": Entry(
+        "LDA",
+        "A topic model of who chose what",
+        "baselines.lda:Lda",
+        "baselines.config:LdaConfig",
+    ),
     "ease": Entry(
         "EASE",
         "A linear model of which items are chosen together",
         "baselines.ease:Ease",
         "baselines.config:EaseConfig",
+        seeded=False,
     ),
     "popularity": Entry(
         "Popularity",
         "The most chosen items, the same for everyone",
         "baselines.popularity:Popularity",
         "config:Config",
+        seeded=False,
     ),
 }
 
