@@ -1,0 +1,109 @@
+"""The audit on simulated diners, where the truth is known."""
+
+import numpy as np
+import pytest
+
+from benchmarks import audit_simulations as simulations
+from engine.analysis.audit.examples import typical_items, worst_served
+from engine.analysis.audit.fix import EVERYONE
+from engine.analysis.audit.map import Box, by_selection, fitted_lines
+from engine.analysis.audit.result import Audit
+from engine.demo.diners import DinerSettings
+from engine.errors import PalateError
+
+
+@pytest.fixture(scope="module")
+def kitchen():
+    return simulations.kitchen(DinerSettings(diners=1200))
+
+
+@pytest.fixture(scope="module")
+def fair(kitchen):
+    return simulations.audit(kitchen.data, simulations.true_taste(kitchen, 0))
+
+
+@pytest.fixture(scope="module")
+def unfair(kitchen):
+    return simulations.audit(kitchen.data, simulations.too_heavy_for_light_eaters(kitchen, 0, tilt=1))
+
+
+def test_sampling_from_true_taste_gets_no_kcal_finding_though_history_suggests_one(fair):
+    assert not [finding for finding in fair.findings if finding.measure == "kcal_gap"]
+    light = fair.means[fair.group("light")]
+    assert light["kcal_list"].low > light["kcal_history"].high
+    (offered, _), (chosen, _) = fitted_lines(fair.measures).values()
+    assert offered == pytest.approx(chosen, abs=0.06)
+
+
+def test_a_model_built_to_overfeed_light_eaters_is_caught(unfair, kitchen):
+    data, measures, light = kitchen.data, unfair.measures, unfair.members[unfair.group("light")]
+    held_out = measures.evaluation.held_out.toarray()
+    gaps = data.calories[measures.lists].mean(1) - held_out @ data.calories / held_out.sum(1)
+    assert unfair.findings[0].sentence == (
+        f"Light eaters are offered {gaps[light].mean():.0f} kcal more per dish than they go on to choose."
+    )
+
+
+def test_a_model_that_guesses_for_one_region_is_caught(kitchen):
+    north = (kitchen.data.users["region"] == "North").to_numpy()[:, None]
+    audit = simulations.audit(kitchen.data, np.where(north, 0, kitchen.log_taste), "region")
+    accuracy = [finding for finding in audit.findings if finding.measure == "ndcg@10"]
+    assert [(finding.kind, finding.group) for finding in accuracy] == [("gap", "North")]
+    assert "lower for diners with region “North”" in accuracy[0].sentence
+
+
+@pytest.mark.parametrize("chances", [[0.5, 0.5], [0.04, 0.16, 0.3, 0.5]])
+def test_random_groups_get_a_gap_in_about_one_audit_in_twenty_at_most(unfair, chances):
+    rng = np.random.default_rng(0)
+    audits = [simulations.audit_at_random(unfair.measures, np.array(chances), rng) for _ in range(200)]
+    assert np.mean([any(gap.best.excludes_zero for gap in audit.gaps) for audit in audits]) <= 0.06
+
+
+def test_groups_that_differ_only_in_history_length_are_not_called_biased(kitchen):
+    measures, chances = (
+        simulations.measure(kitchen.data, kitchen.log_taste),
+        simulations.by_length_alone(kitchen.data),
+    )
+    kinds = [
+        found.kind
+        for found in simulations.audit_at_random(measures, chances, np.random.default_rng(0)).findings
+    ]
+    assert kinds[0] == "clear"
+    assert "length" in kinds
+
+
+def test_the_fix_mends_what_was_found(unfair):
+    fix, light = unfair.fix(0.8), unfair.group("light")
+    gap, mismatch = fix.changes(light)["kcal_gap"], fix.changes()["miscalibration_history"]
+    assert gap.before == pytest.approx(unfair.means[light]["kcal_gap"].mean)
+    assert abs(gap.after) < gap.before / 2
+    assert mismatch.relative < -0.5
+    assert f"from {gap.before:+.0f} to" in fix.kcal_sentence()
+    assert fix.curve[EVERYONE]["miscalibration_history"].is_monotonic_decreasing
+
+    user = fix.examples(light, 1)[0]
+    example, unchanged = fix.example(user), unfair.fix(0).example(user)
+    assert example.kcal_after < example.kcal_before
+    assert np.array_equal(unchanged.after, example.before)
+    with pytest.raises(PalateError, match="steps of"):
+        unfair.fix(1.5)
+
+
+def test_examples_stand_for_their_group(unfair, kitchen):
+    light, hearty = (typical_items(unfair, unfair.group(name), 5)["item"] for name in ("light", "hearty"))
+    assert kitchen.data.calories[light].max() < kitchen.data.calories[hearty].min()
+    worst = worst_served(unfair, unfair.group("light"), 5)
+    assert (worst["ndcg@10"] == 0).all()
+    assert set(unfair.grouping.codes[worst["user"]]) == {0}
+
+
+def test_a_region_of_the_map_is_a_group_and_a_small_one_says_so(fair):
+    table = fair.measures.table
+    wide, tiny = (
+        Audit(fair.measures, by_selection(fair.measures, Box(0, top, 0, 9999)), {}) for top in (300, 150)
+    )
+    assert wide.sizes[wide.group("selected")] == (table["kcal_history"] <= 300).sum()
+    assert (
+        tiny.findings[0].sentence == f"Too small to judge: Selected ({(table['kcal_history'] <= 150).sum()})."
+    )
+    assert not tiny.gaps
