@@ -9,8 +9,8 @@ from dashboard.safety import stop_address_lookups
 from dashboard.state import selection
 
 stop_address_lookups()
+frame.dress()
 page = st.navigation(pages(), position="top")
-frame.dress(page.title)
 selection.restore()
 frame.header(page.title)
 with guarded():

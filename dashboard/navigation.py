@@ -11,7 +11,9 @@ PAGES = {
     "home": ("Home", "home", "What is this, and where do I start?"),
     "diner": ("Diner", "restaurant", "What does this person get, and why?"),
     "what_if": ("What if", "experiment", "What would change their list?"),
+    "tune": ("Tune", "tune", "What do α and the calorie levels do?"),
     "audit": ("Audit", "balance", "Whom does the model serve badly, and what would a fix cost?"),
+    "compare": ("Compare", "leaderboard", "Which model is best, and is the difference real?"),
     "data": ("Data", "database", "How do I bring my own?"),
 }
 

@@ -2,8 +2,7 @@
 
 import os
 
-import streamlit as st
-from streamlit import net_util
+from streamlit import config, net_util
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
@@ -12,8 +11,10 @@ def read_only() -> bool:
     """Whether paths, uploads, training and deletion are off. They are once others can reach the server."""
     if os.environ.get("PALATE_READ_ONLY", "0") not in ("", "0"):
         return True
-    hosts = st.get_option("server.allowedHosts") or ["*"]
-    private = {st.get_option("server.address"), *hosts} <= LOOPBACK
+    if config.get_option("global.appTest"):  # Nothing listens, and config.toml is not read.
+        return False
+    hosts = config.get_option("server.allowedHosts") or ["*"]
+    private = {config.get_option("server.address"), *hosts} <= LOOPBACK
     return not private and os.environ.get("PALATE_ALLOW_WRITES") != "1"
 
 

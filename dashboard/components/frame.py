@@ -16,14 +16,16 @@ from engine.workspace.workspace import Workspace
 STYLE = Path(__file__).parents[1] / "style"
 
 
-def dress(title: str) -> None:
-    st.set_page_config(page_title=f"{title} · Palate", page_icon=str(STYLE / "logo.svg"), layout="wide")
+def dress() -> None:
+    """Call it before `st.navigation`, or the browser fetches the page's icon from Google for its tab."""
+    st.set_page_config(page_icon=str(STYLE / "logo.svg"), layout="wide")
     st.logo(str(STYLE / "logo.svg"), size="large")
     st.html(f"<style>{''.join(path.read_text('utf-8') for path in sorted(STYLE.glob('*.css')))}</style>")
 
 
 def header(title: str) -> None:
     """Drawn even when the URL names something unknown, so that there is always a way on."""
+    st.set_page_config(page_title=f"{title} · Palate")
     with st.container(horizontal=True, vertical_alignment="center", key="pl-header"):
         st.title("Palate" if title == "Home" else title, anchor=False, width="content")
         badges = st.container(horizontal=True, gap="xsmall", width="content")

@@ -84,6 +84,9 @@ def tour(view: View) -> None:
 def own_data() -> None:
     st.subheader("Use real data", anchor=False)
     fetch.on_home()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        navigation.link("data", "Import your own files", tab="Import")
-        navigation.link("data", "Fetch another public data set", tab="Fetch")
+    public, own = st.columns([2, 1])
+    with public:
+        fetch.on_home()
+    with own, st.card("Your own"):
+        st.markdown("A table of who chose what is enough. Add ingredients, calories and photos for the rest.")
+        navigation.link("data", "Import your files")

@@ -6,7 +6,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from engine import Workspace
 from tests.dashboard.driving import Tab, serve
+from tests.dashboard.samples import stock
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +24,18 @@ def browser():
 def served_home(tmp_path_factory):
     """The workspace of `server`. Tests add data sets to it under names of their own."""
     return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="session")
+def _stocked(served_home):
+    return stock(Workspace(served_home))
+
+
+@pytest.fixture
+def stocked(_stocked, monkeypatch):
+    """That workspace with the data sets of `samples.stock`, for `tab` and `run_page` alike."""
+    monkeypatch.setenv("PALATE_HOME", str(_stocked.home))
+    return _stocked
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,8 @@
 """Starting the dashboard, and driving it in a browser or without one."""
 
+import html
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -60,7 +62,8 @@ class Tab:
             self.page.wait_for_timeout(300)
             if self.page.locator(IDLE).count():
                 break
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        tracebacks = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not tracebacks, tracebacks
         return self
 
     @property
@@ -82,5 +85,20 @@ def run_page(page, **params):
     app.switch_page(f"app_pages/{page}.py")
     app.query_params.update(params)
     app.run()
+    assert not app.exception
+    return app
+
+
+def shown(app, css_class=None):
+    """The text of a page's HTML under AppTest: all of it, or a list with each element of one class."""
+    markup = "".join(element.proto.body for element in app.main.get("html"))
+    if css_class:
+        return [html.unescape(text) for text in re.findall(f'class="{css_class}">([^<]*)', markup)]
+    return html.unescape(re.sub("<[^>]*>", " ", markup))
+
+
+def press(app, label):
+    """Click the first button whose label starts so."""
+    next(button for button in app.button if button.label.startswith(label)).click().run()
     assert not app.exception
     return app

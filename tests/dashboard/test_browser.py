@@ -1,0 +1,35 @@
+"""What only a real browser shows: clicks on cards, the URL, and how text is rendered."""
+
+from tests.dashboard.samples import MARKUP
+
+
+def test_from_home_to_a_reason_and_a_what_if_and_back_by_a_copied_link(stocked, tab):
+    tab.open(data="awkward").click("See diner", "link")
+    diner = tab.params["diner"]
+    second = tab.page.locator(".pl-name").nth(1).inner_text()
+    tab.click(f"Explain {second}")
+    assert f"Why {second}?" in tab.text
+
+    tab.click("Change it", "link")
+    tab.page.get_by_role("slider").press("ArrowRight")
+    answer = tab.settle().page.locator(".pl-answer").inner_text()
+    assert answer.startswith(f"{second}, at ") and answer.endswith(f"for diner {diner}.")
+
+    tab.open("what_if", **tab.params)
+    assert tab.page.locator(".pl-answer").inner_text() == answer
+
+
+def test_the_menu_carries_the_selection_and_back_restores_it(stocked, tab):
+    tab.open("diner", data="films", diner="a&b=c").click("What if", "link")
+    assert (tab.params["data"], tab.params["diner"]) == ("films", "a&b=c")
+    assert "diner a&b=c" in tab.click("Remove or restore").text
+    tab.page.go_back()
+    assert "had chosen differently" in tab.settle().text
+
+
+def test_text_from_the_data_is_shown_as_typed(stocked, tab):
+    page = tab.open("what_if", data="awkward", diner="5", ask="recipe", recipe="0").page
+    assert page.locator(".pl-answer").inner_text().startswith(MARKUP)
+    assert page.locator('[class*="st-key-chip-close"] p').all_inner_texts() == ["salt", MARKUP]
+    assert not page.locator(".stMain :is(.katex, .stButton a, .stButton img, img:not([alt]))").count()
+    assert MARKUP in tab.open("diner", data="awkward", diner=MARKUP).page.get_by_role("alert").inner_text()

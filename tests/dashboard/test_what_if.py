@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+from engine.data.dataset import row_of
+from tests.dashboard.driving import press, run_page, shown
+from tests.dashboard.samples import NO_HISTORY, SEEN_ALL
+
+QUESTIONS = ["history", "new", "recipe", "limits"]
+
+
+def what_if(**params):
+    return run_page("what_if", **{"data": "awkward", "diner": "5", **params})
+
+
+def names(data, items):
+    return list(data.items["name"].iloc[items])
+
+
+def test_removing_a_recipe_rescores_the_history_and_can_be_undone(stocked):
+    ease = stocked.load("awkward", "ease")
+    own = row_of(ease.data.train, 5)
+    app = what_if(model="ease")
+    before = shown(app, "pl-name")[-10:]
+    app.button(f"pl-over-own-{own[-1]}").click().run()
+    after = names(ease.data, ease.ranker.view(5, own[:-1]).top(10))
+    assert shown(app, "pl-name")[-20:] == before + after and before != after
+    assert shown(press(app, "Start again"), "pl-name")[-10:] == before
+
+
+def test_a_new_diner_gets_a_list_with_reasons(stocked):
+    schgn = stocked.load("awkward", epochs=2)
+    first = schgn.ranker.view(None, np.array([5, 9])).top(1)
+    app = what_if(ask="new", likes=["5", "9"])
+    assert shown(app, "pl-answer") == [f"If you like Dish 5 and Dish 9, try {names(schgn.data, first)[0]}."]
+    assert "If removed" in shown(app)
+
+
+def test_a_recipe_edit_reports_the_new_score(stocked):
+    from engine.analysis.whatif import edit_recipe
+
+    view = stocked.load("awkward", epochs=2).ranker.view(5)
+    app = what_if(ask="recipe", recipe="4")
+    app.slider("slider-kcal").set_value(700).run()
+    app.button("chip-close-salt").click().run()
+    kept = [name for name in view.ranker.data.items["ingredients"][4] if name != "salt"]
+    after = edit_recipe(view, 4, 700, kept).after
+    assert shown(app, "pl-answer")[0].startswith("Dish 4, at 700 kcal and without salt")
+    assert shown(app, "pl-detail") == [f"Its score goes from {view.scores[4]:.3f} to {after.scores[4]:.3f}."]
+
+
+def test_a_word_excludes_every_ingredient_that_holds_it(stocked):
+    items = stocked.dataset("awkward").items.set_index("name")
+    after = items.loc[shown(what_if(ask="limits", model="ease", without="club 1", cap="600"), "pl-name")[10:]]
+    assert len(after) == 10 and (after["calories"] <= 600).all()
+    assert not after["ingredients"].explode().str.contains("club 1").any()
+
+
+def test_a_checkpoint_that_cannot_answer_says_so_and_offers_one_that_can(stocked):
+    paper = stocked.spec("awkward", preset="paper", epochs=1).key
+    for params in ({"model": paper}, {"model": "ease", "ask": "recipe"}):
+        app = what_if(**params)
+        assert "cannot" in app.warning[0].value
+        assert shown(press(app, "Use SCHGN tuned"), "pl-answer")
+
+
+@pytest.mark.parametrize(
+    "params", [{"add": "nothing"}, {"ask": "limits", "cap": "nan"}, {"ask": "recipe", "put": "nothing"}]
+)
+def test_a_bad_edit_in_a_link_gets_a_message(stocked, params):
+    app = what_if(**params)
+    assert app.warning and not shown(app, "pl-name")
+    assert not press(app, "Start again").warning
+
+
+@pytest.mark.parametrize("ask", QUESTIONS)
+@pytest.mark.parametrize(
+    "params", [{"data": "films", "diner": "7"}, {"diner": NO_HISTORY}, {"diner": SEEN_ALL}]
+)
+def test_every_question_has_an_answer_or_a_reason(stocked, ask, params):
+    app = what_if(ask=ask, **params)
+    assert shown(app, "pl-answer") or app.warning
