@@ -23,9 +23,9 @@ KINDS = {
 # What happens in a step, and its link's label, page and parameters.
 TOUR: tuple[tuple[str, str, str, dict[str, str]], ...] = (
     ("See what a diner chose before, and what they are offered now.", "Meet a diner", "diner", {}),
-    ("Click any dish on their list to see what the model paid attention to.", "Ask why", "diner", {}),
+    ("Click any card on their list to see what the model paid attention to.", "Ask why", "diner", {}),
     (
-        "Pick a few dishes that you like, and get a list of your own.",
+        "Pick a few things that you like, and get a list of your own.",
         "Ask what if",
         "what_if",
         {"ask": "new"},
@@ -73,9 +73,6 @@ def tour(view: View) -> None:
     steps = [step for step in TOUR if view.data.has_calories or "strength" not in step[3]]
     for number, (words, label, page, params) in enumerate(steps, 1):
         with grid.container(border=True, height="stretch", key=f"pl-step-{number}"):
-            words = (
-                words if view.data.has_recipes else words.replace("dishes", "items").replace("dish", "item")
-            )
             st.html(f'<p class="pl-step"><span>{number}</span>{words}</p>')
             st.space("stretch")
             navigation.link(page, label, diner=view.user_id, **params)
@@ -83,7 +80,6 @@ def tour(view: View) -> None:
 
 def own_data() -> None:
     st.subheader("Use real data", anchor=False)
-    fetch.on_home()
     public, own = st.columns([2, 1])
     with public:
         fetch.on_home()
