@@ -9,10 +9,11 @@ from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
 from engine.models.base import DotScorer, Scorer
+from engine.models.batches import user_batches
 from engine.models.bcpmlp.config import BcPmlpConfig
 from engine.models.bcpmlp.layers import Factors, Histories
 from engine.models.bcpmlp.losses import listwise_terms, quadruple_loss
-from engine.models.bcpmlp.sampling import dynamic_negatives, quadruples, user_batches
+from engine.models.bcpmlp.sampling import dynamic_negatives, quadruples
 from engine.models.sparse import Rows
 from engine.models.trainer import Stage, Trainer
 

@@ -8,9 +8,10 @@ from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
 from engine.models.base import Model, Scorer
+from engine.models.batches import shuffled
 from engine.models.bcpmlp.config import NcfConfig
 from engine.models.bcpmlp.layers import Factors, Tower, dots
-from engine.models.bcpmlp.sampling import shuffled, with_unseen
+from engine.models.bcpmlp.sampling import with_unseen
 from engine.models.sparse import Rows
 from engine.models.stepping import Batch
 from engine.models.trainer import Stage, Trainer

@@ -1,29 +1,13 @@
-"""One epoch's batches, drawn on the device."""
+"""Negative items and users, drawn on the device."""
 
-import math
 from collections.abc import Iterator
 
 import torch
 from torch import Tensor
 
+from engine.models.batches import shuffled
 from engine.models.sparse import Rows
 from engine.models.stepping import Batch
-
-MIN_STEPS = 24  # Per epoch, so that small data need no schedule of their own.
-ROWS_PER_STEP = 8192
-
-
-def shuffled(*columns: Tensor, at_most: int = ROWS_PER_STEP) -> Iterator[Batch]:
-    count = len(columns[0])
-    if count:
-        order = torch.randperm(count, device=columns[0].device)
-        size = min(at_most, math.ceil(count / MIN_STEPS))
-        yield from zip(*(column[order].split(size) for column in columns), strict=True)
-
-
-def user_batches(rows: Rows, at_most: int) -> Iterator[Batch]:
-    """The users who have rows."""
-    return shuffled(rows.starts.diff().nonzero()[:, 0], at_most=at_most)
 
 
 def with_unseen(rows: Rows, users: Tensor, per_row: int) -> tuple[Tensor, Tensor]:

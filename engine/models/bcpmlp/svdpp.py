@@ -5,10 +5,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset, Split
+from engine.models.batches import user_batches
 from engine.models.bcpmlp.config import BcPmlpConfig
 from engine.models.bcpmlp.layers import Factors, Histories
 from engine.models.bcpmlp.ratings import Ratings
-from engine.models.bcpmlp.sampling import user_batches
 from engine.models.config import GradientConfig
 from engine.models.sparse import Rows
 from engine.models.trainer import Measure, Stage, Trainer
