@@ -106,7 +106,8 @@ def test_awkward_data_trains_and_scores(name, preset):
 
 @every_model
 def test_a_user_who_has_seen_everything_ends_training(name, preset):
-    data = dataset([("all", item, "train") for item in range(3)], [{"item_id": "0", "ingredients": ["egg"]}])
+    recipes = [{"item_id": "0", "calories": 90.0, "ingredients": ["egg"]}]
+    data = dataset([("all", item, "train") for item in range(3)], recipes)
     data = replace(
         data, items=data.items.assign(has_features=True), image_features=np.eye(3, dtype=np.float16)
     )
