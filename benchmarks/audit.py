@@ -1,6 +1,7 @@
 """How far the audit can be trusted, on simulated diners, and what it finds on allrecipes-dense."""
 
 import tempfile
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from benchmarks import audit_simulations as simulations
 from benchmarks.common import real_dataset
 from engine import Workspace
 from engine.analysis.audit import ablation, tables
-from engine.analysis.audit.findings import rule_check
+from engine.analysis.audit.findings import TOPICS, rule_check
 from engine.analysis.audit.fix import EVERYONE
 from engine.analysis.audit.map import lines_sentence
 from engine.analysis.audit.measures import Measures
@@ -36,17 +37,17 @@ def lean_rule() -> None:
 
 
 def built_models() -> None:
-    false, any_gap, caught = 0, 0, 0
+    fair: Counter[str | None] = Counter(dict.fromkeys(TOPICS, 0))
+    caught = 0
     for seed in range(KITCHENS):
         simulated = simulations.kitchen(DinerSettings(seed=seed))
-        fair = simulations.audit(simulated.data, simulations.true_taste(simulated, seed)).findings
+        findings = simulations.audit(simulated.data, simulations.true_taste(simulated, seed)).findings
+        fair.update({finding.measure for finding in findings if finding.measure})
         unfair = simulations.audit(simulated.data, simulations.too_heavy_for_light_eaters(simulated, seed))
-        false += any(finding.measure == "kcal_gap" for finding in fair)
-        any_gap += any(finding.kind == "gap" for finding in fair)
         caught += (unfair.findings[0].measure, unfair.findings[0].group) == ("kcal_gap", "light")
     print(f"\nOf {KITCHENS} kitchens of 1,600 diners:")
-    print(f"  sampling from true taste gets a kcal-gap finding in {false}, and any gap in {any_gap}")
-    print(f"  tilted against light eaters is caught, as the first finding, in {caught}")
+    print(f"  a model that samples from true taste gets a finding in {dict(fair)}")
+    print(f"  one tilted against light eaters is caught, as the first finding, in {caught}")
 
 
 def random_groups(title: str, measures: Measures) -> None:

@@ -1,6 +1,7 @@
 """The bar above the audit: the section, the rule and the exports."""
 
 import json
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -96,7 +97,7 @@ def exports(view: View, audit: Audit) -> None:
     def cells() -> list[Cell]:
         return whole_data(Workspace(), view.kitchen.name, recommender, audit)
 
-    files = {
+    files: dict[str, tuple[str, str, Callable[[], str | bytes]]] = {
         "Report (HTML)": ("html", "text/html", lambda: audit.to_html(strength, cells())),
         "One row per diner (CSV)": ("csv", "text/csv", lambda: to_csv(audit.users()).encode("utf-8-sig")),
         "All figures (JSON)": (

@@ -65,16 +65,15 @@ def _tiles(fix: Fix, group: Group) -> None:
 
 def _lists(view: View, fix: Fix, group: Group) -> None:
     audit, examples = fix.audit, fix.examples(group, EXAMPLES).tolist()
-    if view.chosen is not None and view.chosen in audit.measures.evaluation.users:
-        examples = list(dict.fromkeys([*examples, view.chosen]))
     if not examples:
         return
-    user, ids = view.chosen if view.chosen in examples else examples[0], view.data.users["user_id"]
+    audited = view.chosen is not None and view.user in audit.measures.evaluation.users
+    user, ids = view.user if audited else examples[0], view.data.users["user_id"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("One diner, before and after", anchor=False, width="content")
         st.selectbox(
             "Diner",
-            ids.iloc[examples],
+            ids.iloc[[*examples, user]].unique().tolist(),
             format_func="Diner {}".format,
             label_visibility="collapsed",
             width=220,

@@ -81,6 +81,8 @@ def _gap(audit: Figures, gap: Gap) -> Finding:
             " A longer history also leaves more later choices to hit: "
             f"lists find {theirs} of theirs, and {others} of everyone else’s."
         )
+    elif measure == ACCURACY and audit.grouping.check:
+        evidence += " Narrow tastes are easier to predict, so even a perfect model can show such a gap."
     return Finding("gap", _gap_sentence(audit, gap, peers), evidence, measure, gap.group.name)
 
 

@@ -1,0 +1,109 @@
+import html
+import json
+from dataclasses import replace
+
+import pytest
+
+from engine import Workspace
+from tests.dashboard.driving import run_page
+from tests.factories import dataset, planted
+
+HOSTILE = "![x](http://localhost/a.png) **b** <i>c</i> $1$"
+
+
+def add_clubs(workspace, name):
+    data = planted(n_users=160, photos=False)
+    workspace.add(name, replace(data, users=data.users.assign(tag=[HOSTILE, "plain"] * 80).astype("str")))
+    return workspace.train(name, "popularity")
+
+
+def words(app):
+    return html.unescape(" ".join(element.proto.body for element in app.get("html")))
+
+
+def test_every_section_leads_with_the_engines_answer(workspace):
+    audit = add_clubs(workspace, "clubs").audit()
+    expected = [
+        ({}, audit.findings[0].sentence),
+        ({"group": "hearty"}, "Hearty eaters are offered"),
+        ({"strength": "0.3", "group": "light"}, audit.fix(0.3).sentence(audit.group("light"))),
+        ({"section": "calories"}, "This compares SCHGN"),
+        ({"section": "figures", "rule": "paper", "threshold": "0"}, "differ by at most 0"),
+        ({"box": "0,100,0,100", "group": "selected"}, "too few to judge"),
+    ]
+    for params, sentence in expected:
+        assert sentence in words(run_page("audit", data="clubs", **params))
+
+
+def test_controls_write_the_url(workspace):
+    add_clubs(workspace, "clubs")
+    app = run_page("audit", data="clubs", strength="0.3", group="light")
+    app.slider("audit-strength").set_value(0.85).run()
+    app.selectbox("audit-rule").set_value("column:tag").run()
+    assert not app.exception
+    params = {name: "".join(value) for name, value in app.query_params.items()}
+    assert params == {"data": "clubs", "section": "fix", "strength": "0.85", "rule": "column:tag"}
+
+
+@pytest.mark.parametrize("stale", [{"rule": "column:age"}, {"group": "A"}, {"strength": "7"}, {"box": "1,2"}])
+def test_a_stale_link_says_so_and_offers_a_way_on(workspace, stale):
+    add_clubs(workspace, "clubs")
+    app = run_page("audit", data="clubs", **stale)
+    assert app.warning
+    next(button for button in app.button if button.label == "Use the default").click().run()
+    assert not app.warning
+    assert not app.exception
+
+
+def test_data_without_calories_are_audited_by_history_length(workspace):
+    rows = [(u, i, "train" if i else "test") for u in range(140) for i in range(2 + u % 4)]
+    workspace.add("films", dataset(rows))
+    workspace.train("films", "popularity")
+    assert "Bands of about equal size" in words(run_page("audit", data="films", strength="0.5"))
+    assert "of their later choices" in words(run_page("audit", data="films", section="group"))
+
+
+def test_the_map_opens_a_diner_and_selects_a_group_and_the_report_opens_offline(tab, served_home, tmp_path):
+    audit = add_clubs(Workspace(served_home), "audited").audit("tag")
+    page = tab.open("audit", data="audited", rule="column:tag").page
+    page.wait_for_selector(".legendtext")
+    assert f"{HOSTILE} (80)" in page.locator(".legendtext").all_text_contents()
+
+    tab.click("Export")
+    for label, name in (("Report", "report.html"), ("JSON", "audit.json")):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).click()
+        download.value.save_as(tmp_path / name)
+    page.keyboard.press("Escape")
+    assert json.loads((tmp_path / "audit.json").read_bytes()) == audit.to_json()
+
+    page.get_by_text("Select a region").click()
+    area = tab.settle().page.locator(".nsewdrag").first.bounding_box()
+    page.mouse.move(area["x"] + area["width"] / 2, area["y"] + area["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 1, area["y"] + area["height"] - 1, steps=4)
+    page.mouse.up()
+    page.wait_for_url("**box=*")
+    low, high, bottom, top = map(float, tab.settle().params["box"].split(","))
+    table = audit.measures.table
+    inside = table["kcal_history"].between(low, high) & table["kcal_list"].between(bottom, top)
+    tab.open("audit", **tab.params).page.wait_for_selector(".legendtext")
+    assert f"Selected ({inside.sum()})" in page.locator(".legendtext").all_text_contents()
+
+    points = page.locator(".scatterlayer").first.locator(".point")
+    mark = min((point.bounding_box() for point in points.all()), key=lambda box: -box["x"])
+    page.mouse.move(mark["x"] + mark["width"] / 2, mark["y"] + mark["height"] / 2, steps=2)
+    page.wait_for_selector(".hovertext")
+    hovered = page.locator(".hovertext").text_content()
+    page.mouse.down()
+    page.mouse.up()
+    page.wait_for_url("**/diner?*")
+    user = table.iloc[audit.data.user_index(tab.settle().params["diner"])]
+    assert hovered == f"History {user['kcal_history']:.0f} kcalOffered {user['kcal_list']:.0f} kcal"
+
+    with page.context.browser.new_context(offline=True) as offline:
+        report = offline.new_page()
+        report.goto((tmp_path / "report.html").as_uri())
+        assert report.locator("h1").inner_text() == audit.findings[0].sentence
+        assert report.locator("figure:has(.main-svg)").count() == report.locator("figure").count() > 4
+        assert f"{HOSTILE} (80)" in report.locator(".legendtext").all_text_contents()
