@@ -108,7 +108,7 @@ def figure(kitchen: Kitchen, item: int) -> str:
     """The picture alone, or nothing where the items are not food."""
     if not kitchen.data.has_recipes:
         return ""
-    source, drawn = picture(kitchen, item)
-    alt = escape(f"{'Illustration' if drawn else 'Photo'} of {item_name(kitchen.data, item)}")
-    mark = '<span class="pl-drawn" aria-hidden="true"></span>' if drawn else ""
+    source, kind = picture(kitchen, item)
+    alt = escape(f"{'Photo' if kind == 'photo' else 'Illustration'} of {item_name(kitchen.data, item)}")
+    mark = '<span class="pl-drawn" aria-hidden="true"></span>' if kind == "stand-in" else ""
     return f'<div class="pl-figure"><img src="{source}" alt="{alt}" title="{alt}">{mark}</div>'

@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard.components import cards
 from dashboard.components.text import note, noun
+from dashboard.state import selection
 from dashboard.state.selection import Kitchen
 from engine.analysis.diners import search_items
 
@@ -38,3 +39,16 @@ def recipe_finder(
     ticked = set(selected)
     shown = [cards.Card(item, badge="✓" if item in ticked else "", tone="gain") for item in found]
     cards.pick(kitchen, shown, key, on_click, verb, layout, ticked)
+
+
+def recipe_popover(kitchen: Kitchen, label: str, verb: str, hidden: Iterable[int] = ()) -> None:
+    """The finder behind a button. It puts the chosen recipe in the URL, and closes."""
+
+    def choose(item: int) -> None:
+        selection.choose(recipe=kitchen.data.items["item_id"].iloc[item])
+        st.session_state["recipe-popover"] = False
+
+    popover = st.popover(label, icon=":material/search:", key="recipe-popover", on_change="rerun")
+    if popover.open:
+        with popover:
+            recipe_finder(kitchen, "any", choose, verb, 4, hidden, layout="rows")

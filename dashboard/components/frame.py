@@ -39,7 +39,7 @@ def header(title: str) -> None:
         with suppress(PalateError):
             kitchen = selection.kitchen()
             if kitchen.stored.simulated:
-                reason = "A program made up these diners and their tastes. They are not real people."
+                reason = "A program made up these diners and their tastes, and drew the pictures."
                 badges.badge("Simulated diners", icon=":material/science:", color="orange", help=reason)
             _model_select(kitchen, badges)
 

@@ -30,7 +30,7 @@ def diner_picker(view: View) -> None:
             placeholder=f"Find a diner by id, {'dish or ingredient' if data.has_recipes else 'or by item'}",
             label_visibility="collapsed",
             icon=":material/search:",
-            width=330,
+            width=295,
         )
         for lean, (label, icon) in DRAWS.items():
             if lean is None or data.has_calories:

@@ -13,17 +13,17 @@ from engine.illustration import illustrate
 SIZE = (400, 300)
 
 
-def picture(kitchen: Kitchen, item: int) -> tuple[str, bool]:
-    """A data URL, and whether it shows an illustration and not a photo."""
+def picture(kitchen: Kitchen, item: int) -> tuple[str, str]:
+    """A data URL, and whether it is the data set's "photo" or "illustration", or a "stand-in" drawn here."""
     items = kitchen.data.items
     kind = items["picture"].iloc[item]
     if kind and (stored := _stored(kitchen.stored.picture(item), kitchen.stored.digest)):
-        return stored, kind == "illustration"
-    return drawn(items["name"].iloc[item], tuple(items["ingredients"].iloc[item])), True
+        return stored, kind
+    return _drawn(items["name"].iloc[item], tuple(items["ingredients"].iloc[item])), "stand-in"
 
 
 @lru_cache(maxsize=1024)
-def drawn(name: str, ingredients: tuple[str, ...]) -> str:
+def _drawn(name: str, ingredients: tuple[str, ...]) -> str:
     return _data_url(illustrate(name, ingredients))
 
 

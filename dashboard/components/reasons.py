@@ -47,7 +47,7 @@ def show(view: View, user: int | None, item: int, history: tuple[int, ...] | Non
         )
         if terms:
             st.html(f'<table class="pl-table"><caption>Behind the score</caption>{terms}</table>')
-        note(f"{model.label} has no attention to show. {model.summary}.")
+        note(f"{model.label}: {model.summary}. It has no attention to show.")
         if ingredients := list(view.data.items["ingredients"].iloc[item]):
             note(f"Made with {listed(ingredients)}.")
     if len(found.similar):

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import navigation
 from dashboard.components import cards, metrics, palette, reasons
 from dashboard.components.calories import histogram, level_edges
-from dashboard.components.finder import recipe_finder
+from dashboard.components.finder import recipe_popover
 from dashboard.components.portrait import portrait
 from dashboard.components.text import answer, count, kcal, listed, note, noun
 from dashboard.state import selection
@@ -74,7 +74,7 @@ def past_choices(view: View, item: int | None) -> None:
         st.subheader(
             "Their history", anchor=False, help="What the model learned from, the latest or best rated first."
         )
-        rows = rows.iloc[cards.paged(len(rows), 14, f"history-{view.user}")]
+        rows = rows.iloc[cards.paged(len(rows), 14 if view.data.has_recipes else 28, f"history-{view.user}")]
     shown = [
         cards.Card(chosen, note=f"★ {rating:g}" if np.isfinite(rating) else "")
         for chosen, rating in zip(rows["item"], rows["rating"], strict=True)
@@ -88,12 +88,7 @@ def why(view: View, item: int | None) -> None:
     elif "recipe" in st.query_params:
         note(f"There is no {noun(view.data)} with the id {st.query_params['recipe']!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        search = st.popover(
-            f"Any {noun(view.data)}", icon=":material/search:", on_change="rerun", size="medium"
-        )
-        if search.open:
-            with search:
-                recipe_finder(view.kitchen, "any", partial(_select, view.data), "Explain", 5, layout="rows")
+        recipe_popover(view.kitchen, f"Any {noun(view.data)}", "Explain")
         if (
             item is not None
             and item not in row_of(view.data.seen, view.user)

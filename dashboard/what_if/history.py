@@ -27,14 +27,17 @@ def show(view: View) -> None:
     after = before = view.outcome().items[: parts.K]
     if added or dropped:
         edited = np.setdiff1d(own + added, dropped)
-        after = view.recommender.ranker.view(view.user, edited).top(parts.K)
+        # What was taken out would come straight back as a recommendation, and hide the edit's real effect.
+        after = view.recommender.ranker.view(view.user, edited).top(parts.K + len(dropped))
+        after = after[~np.isin(after, dropped)][: parts.K]
         edits = [
             f"{verb} {_named(data, items)}"
             for verb, items in (("adding", added), ("removing", dropped))
             if items
         ]
-        remark = "With no history left, they get whatever is most popular."
-        parts.report(view, listed(edits), before, after, "Nothing was retrained." if len(edited) else remark)
+        remark = "What you took out is kept off the list." if dropped else ""
+        remark = remark if len(edited) else "With no history left, they get whatever is most popular."
+        parts.report(view, listed(edits), before, after, remark)
     else:
         answer(f"What if diner {view.user_id} had chosen differently?", "Click a card to find out.")
     controls, lists = st.columns(parts.COLUMNS, gap="large")

@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard.components import charts, palette, reasons
 from dashboard.components.errors import guarded
-from dashboard.components.finder import recipe_finder
+from dashboard.components.finder import recipe_popover
 from dashboard.components.text import answer, item_name, kcal, listed, note
 from dashboard.state import selection
 from dashboard.state.view import View
@@ -82,22 +82,9 @@ def _answer(view: View, item: int, changes: list[str], before: "ranker.View", af
 
 
 def _dish(view: View, item: int) -> None:
-    ids = view.data.items["item_id"]
     with st.container(horizontal=True, vertical_alignment="center"):
         reasons.heading(view.kitchen, item, item_name(view.data, item), [])
-        search = st.popover("Another recipe", icon=":material/search:", on_change="rerun")
-        if search.open:
-            with search:
-                seen = row_of(view.data.seen, view.user)
-                recipe_finder(
-                    view.kitchen,
-                    "edit",
-                    lambda other: selection.choose(recipe=ids.iloc[other]),
-                    "Change",
-                    5,
-                    seen,
-                    layout="rows",
-                )
+        recipe_popover(view.kitchen, "Another recipe", "Change", row_of(view.data.seen, view.user))
 
 
 def _calories(view: View, item: int, calories: float | None) -> None:

@@ -28,8 +28,8 @@ def contrasting(data: Dataset) -> list[Starter]:
     extremes = {
         "light": (leans.labels == "light", -leans.shift),
         "hearty": (leans.labels == "hearty", leans.shift),
-        "niche": (leans.labels == "none", -fame),
         "mainstream": (leans.labels == "none", fame),
+        "niche": (leans.labels == "none", -fame),
         "busy": (True, data.activity),
     }
     found: dict[int, str] = {}

@@ -19,7 +19,7 @@ SMALL = dataset(
 
 def test_contrasting_diners_are_light_hearty_and_neither():
     users, kinds = zip(*diners.contrasting(DATA), strict=True)
-    assert kinds == ("light", "hearty", "niche")
+    assert kinds == ("light", "hearty", "mainstream")
     assert list(calorie_leans(DATA).labels[list(users)]) == ["light", "hearty", "none"]
 
 
