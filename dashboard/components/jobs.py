@@ -11,6 +11,7 @@ from engine.workspace.jobs.job import Job, Request
 from engine.workspace.workspace import Workspace
 
 REFRESH = 1.0  # Seconds.
+DEVICES = {"cpu": "CPU", "cuda": "GPU"}
 
 
 def job_panel(request: Request, label: str | None = None) -> Job | None:
@@ -46,6 +47,13 @@ def show_job(request: Request) -> Job | None:
         _follow(request)
     _outcome(job)
     return job
+
+
+@st.fragment(run_every=REFRESH)
+def rerun_after(request: Request) -> None:
+    """Draws nothing, and redraws the page when a running job ends."""
+    if not ((job := Workspace().jobs.find(request)) and job.running):
+        st.rerun()
 
 
 def running_jobs() -> None:

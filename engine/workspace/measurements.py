@@ -30,7 +30,8 @@ class Measurements:
             )
         self.checkpoints = {checkpoint.spec: checkpoint for checkpoint in workspace.checkpoints(name)}
         self.protocol, everyone = Protocol.affordable(self.data, protocol), Protocol(protocol)  # type: ignore[arg-type]
-        if self.protocol != everyone:
+        self.is_large = self.protocol != everyone
+        if self.is_large:
             recommenders = [self.recommender(spec) for spec in self.checkpoints]
             sampled, whole = (sum(r.is_evaluated(p) for r in recommenders) for p in (self.protocol, everyone))
             self.protocol = everyone if whole >= max(sampled, 1) else self.protocol

@@ -1,6 +1,6 @@
 """The checkpoints behind the Tune page and the ablations, and filling in those that are missing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -42,9 +42,10 @@ def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]
     """
     model = model or ("schgn" if data.has_recipes else "bcpmlp")
     default = Spec.of(data, model, **settings)
-    specs = [default, *(default.varied(data, seed=default.config.seed + extra) for extra in EXTRA_SEEDS)]
+    seeds = [default.config.seed + extra for extra in EXTRA_SEEDS if MODELS[model].seeded]
+    specs = [default, *(default.varied(data, seed=seed) for seed in seeds)]
     specs += ablations(data, default).values()
-    if isinstance(config := default.config, SchgnConfig):
+    if type(config := default.config) is SchgnConfig:  # Not HAFR, which has no such weight.
         levels = LEVELS if data.has_calories else (config.levels,)
         pairs = sorted(
             product(levels, SSL_WEIGHTS),
@@ -72,14 +73,19 @@ def fill(
         for protocol in protocols:
             if not recommender.is_evaluated(protocol):
                 recommender.evaluate(protocol, report)
+            # Tune's slider reads this. Seeds and ablations get theirs when someone asks.
+            if recommender.fusion_alpha is not None and not spec.changes.keys() & {"seed", "without"}:
+                recommender.fusion_sweep(protocol, report)
         yield recommender
 
 
-def untrained_models(workspace: "Workspace", name: str) -> tuple[list[Spec], list[str]]:
+def untrained_models(
+    workspace: "Workspace", name: str, models: Iterable[str] = MODELS
+) -> tuple[list[Spec], list[str]]:
     """The default of each model that has no checkpoint, and the reasons of those that do not fit the data."""
     data, trained = workspace.dataset(name), {found.spec.model for found in workspace.checkpoints(name)}
     specs, refusals = [], []
-    for spec in (Spec.of(data, model) for model in MODELS if model not in trained):
+    for spec in (Spec.of(data, model) for model in models if model not in trained):
         try:
             MODELS[spec.model].model.check(data, spec.config)
             specs.append(spec)

@@ -29,13 +29,13 @@ def test_levels_are_not_swept_without_calories():
 
 def test_an_interrupted_sweep_resumes_and_stores_both_protocols(workspace):
     workspace.add("clubs", planted())
-    first = next(fill(workspace, "clubs", grid(workspace.dataset("clubs"), "ease", l2=5)))
-    result = CliRunner().invoke(app, ["sweep", "clubs", "--model", "ease", "--set", "l2=5"])
+    first = next(fill(workspace, "clubs", grid(workspace.dataset("clubs"), "ncf", epochs=1)))
+    result = CliRunner().invoke(app, ["sweep", "clubs", "--model", "ncf", "--set", "epochs=1"])
     assert "3 checkpoints, of which 2 need training" in result.stderr
     assert result.stdout.count("cached") == 1
 
     checkpoints = workspace.sweep(
-        "clubs", "ease", l2=5, report=lambda _: pytest.fail("Nothing is left to do")
+        "clubs", "ncf", epochs=1, report=lambda _: pytest.fail("Nothing is left to do")
     )
     assert checkpoints[0].seconds == first.checkpoint.seconds
     for checkpoint in checkpoints:

@@ -1,7 +1,7 @@
 """Whether a difference between two evaluations is real."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -25,33 +25,23 @@ def seed_spread(seeds: Sequence[Evaluation], metric: str) -> float:
     return max(means) - min(means) if len(means) > 1 else math.nan
 
 
-def widest(spreads: Iterable[float]) -> float:
-    return max((spread for spread in spreads if math.isfinite(spread)), default=math.nan)
-
-
 @dataclass(frozen=True)
 class Change:
     """A metric, less its value under a reference. `spread` is the seed spread that it has to clear."""
 
     difference: Estimate
-    reference: float
     spread: float
     verdict: Verdict
 
     @classmethod
     def between(cls, found: Evaluation, reference: Evaluation, metric: str, spread: float) -> "Change":
-        base = reference.estimate(metric)
         if found is reference:
-            return cls(Estimate(0.0, 0.0, 0.0), base.mean, spread, "reference")
+            return cls(Estimate(0.0, 0.0, 0.0), spread, "reference")
         if parse_metric(metric)[0] == "coverage":
-            difference = _unpaired(found.estimate(metric), base)
+            difference = _unpaired(found.estimate(metric), reference.estimate(metric))
         else:
             difference = found.minus(reference, metric)
-        return cls(difference, base.mean, spread, judge(difference, spread, metric))
-
-    @property
-    def relative(self) -> float:
-        return self.difference.mean / self.reference if self.reference else math.nan
+        return cls(difference, spread, judge(difference, spread, metric))
 
     def columns(self) -> dict[str, Any]:
         mean, low, high = asdict(self.difference).values()

@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from engine.analysis.comparison.change import Change, direction, seed_spread, widest
+from engine.analysis.comparison.change import Change, direction, seed_spread
 from engine.errors import PalateError
 from engine.evaluation.metrics import KS, RANK_METRICS, parse_metric
 from engine.evaluation.result import Evaluation
+from engine.models.registry import entry
 from engine.progress import CurvePoint
 
 PERCENTILES = np.arange(1, 100)
@@ -31,9 +32,13 @@ class Entrant:
     def mean(self, metric: str) -> float:
         return self.evaluation.estimate(metric).mean
 
+    def spread(self, metric: str) -> float:
+        return seed_spread(self.seeds, metric) if entry(self.model).seeded else 0.0
+
     def against(self, reference: "Entrant", metric: str) -> Change:
-        spread = widest(seed_spread(entrant.seeds, metric) for entrant in (self, reference))
-        return Change.between(self.evaluation, reference.evaluation, metric, spread)
+        """The spread to clear is the wider of those measured on models that take a seed."""
+        spreads = [entrant.spread(metric) for entrant in (self, reference) if entry(entrant.model).seeded]
+        return Change.between(self.evaluation, reference.evaluation, metric, np.fmax.reduce(spreads or [0.0]))
 
 
 def ranked(entrants: Sequence[Entrant], metric: str) -> list[Entrant]:
@@ -72,7 +77,7 @@ def leaderboard(entrants: Sequence[Entrant], reference: Entrant, metric: str) ->
                 **entrant.against(reference, metric).columns(),
                 "seeds": len(seeds),
                 "seed_mean": np.mean(seeds),
-                "seed_spread": seed_spread(entrant.seeds, metric),
+                "seed_spread": entrant.spread(metric),
             }
         )
     return pd.DataFrame(rows)

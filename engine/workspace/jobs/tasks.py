@@ -89,6 +89,11 @@ def fuse(workspace: Workspace, report: Report, name: str, settings: Settings, pr
     recommender_for(workspace, name, settings).fusion_sweep(_protocol(protocol), report)
 
 
+def trains(request: Request, name: str) -> bool:
+    training_tasks = {Request.of(task, "").task for task in (train, sweep, complete)}
+    return request.task in training_tasks and request.arguments["name"] == name
+
+
 def _in_turn(report: Report, verb: str, labels: list[str]) -> Iterator[Report]:
     """A report for each of several checkpoints, so that progress and time left are those of the whole."""
     stage = f"{verb} {len(labels)} checkpoints"

@@ -1,0 +1,88 @@
+"""What one mean hides: other lengths of list, the spread over diners, and the rare and the new."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard.compare import charts
+from dashboard.compare.contest import Contest
+from dashboard.components import intervals, metrics
+from dashboard.components.intervals import quantity
+from dashboard.components.text import count, note, noun
+from engine.analysis.comparison import standings
+from engine.analysis.comparison.slices import slices
+from engine.evaluation.metrics import KS, RANK_METRICS, parse_metric
+
+
+def against_k(contest: Contest) -> None:
+    finding, shown = st.container(), contest.choose_shown()
+    table = contest.table(standings.against_k, shown)
+    metric = f"{table['metric'].iloc[0]}@10"
+    leaders = table.loc[table.groupby("k")["mean"].idxmax(), "model"].tolist()
+    said = f"{leaders[0]} comes first at every length from {KS[0]} to {KS[-1]}."
+    if turn := next((place for place, leader in enumerate(leaders) if leader != leaders[0]), 0):
+        said = f"{leaders[0]} comes first on lists of {KS[0]}, and {leaders[turn]} on lists of {KS[turn]}."
+    said = said if len(shown) == len(contest.entrants) else f"Of those shown, {said}"
+    finding.markdown(f"**{said}**")
+    x = {
+        "field": "k",
+        "type": "quantitative",
+        "title": "Length of the list (k)",
+        "scale": {"zero": False, "nice": False},
+        "axis": {"values": KS},
+    }
+    y = quantity("mean", metric, metrics.axis_title(metric).replace("@10", "@k"), scale={"zero": False})
+    charts.lines(table, contest.colours, x, y, said, band=True)
+    note("Shading is the 95% interval over diners.")
+    contest.download("against_k", table)
+
+
+def distribution(contest: Contest) -> None:
+    finding, shown = st.container(), contest.choose_shown()
+    table = contest.table(standings.distribution, shown)
+    middle = table[table["percentile"] == 50].iloc[0]
+    metric, (kind, k) = middle["metric"], parse_metric(middle["metric"])
+    said = f"Under {middle['model']}, the middle diner scores {metrics.formatted(metric, middle['value'])}"
+    if kind in RANK_METRICS:
+        said += f", and {middle['share_at_zero']:.0%} of diners have no held-out choice in their top {k}"
+    finding.markdown(f"**{said}.**")
+    x = {
+        "field": "percentile",
+        "type": "quantitative",
+        "title": "Diners, from the lowest figure to the highest (percentile)",
+    }
+    charts.lines(table, contest.colours, x, quantity("value", metric), said)
+    contest.download("distribution", table)
+
+
+def by_slice(contest: Contest) -> None:
+    finding, shown = st.container(), contest.choose_shown()
+    table = contest.table(slices, shown)
+    metric, thing, first = table["metric"].iloc[0], noun(contest.data), shown[0].label
+    items = table[(table["model"] == first) & (table["of"] == "items")]
+    rare, common = (items.iloc[place] for place in (min(int(items["most"].iloc[0] == 0), len(items) - 1), -1))
+    most, least = (metrics.formatted(metric, case["mean"]) for case in (common, rare))
+    said = f"{metrics.label(metric)} under {first} is {most} on the most chosen {thing}s"
+    finding.markdown(f"**{said}, and {least} on the least chosen.**")
+    titles = {"items": f"By how often each {thing} was chosen", "users": "By the length of a diner’s history"}
+    for of, cases in table.groupby("of"):
+        st.markdown(f"##### {titles[str(of)]}")
+        with st.grid(4, min_column_width=230):
+            for _, rows in cases.groupby("fewest"):
+                name = _case_name(rows.iloc[0], thing)
+                rows = rows.assign(label=rows["model"], colour=rows["model"].map(contest.colours))
+                with st.card(name, caption=count(rows["users"].iloc[0], "diner")):
+                    intervals.bars(rows, metric, cases["high"].max())
+    note(
+        f"Choices are counted in the train rows. A slice of {thing}s counts only held-out choices of them, "
+        "at their place in the whole list."
+    )
+    contest.download("slices", table)
+
+
+def _case_name(case: Any, thing: str) -> str:
+    amount = f"{case['fewest']:,}" + (f" to {case['most']:,}" if case["most"] > case["fewest"] else "")
+    plural = "s" * int(case["most"] != 1)
+    if case["of"] == "items":
+        return f"Chosen {amount} time{plural}" if case["most"] else f"New {thing}s"
+    return f"{amount} past choice{plural}" if case["most"] else "New diners"

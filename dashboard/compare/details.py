@@ -1,0 +1,27 @@
+"""The tabs under the leaderboard. Only the open one is worked out."""
+
+import streamlit as st
+
+from dashboard.compare import accuracy, disagreements, leaderboard, training
+from dashboard.compare.contest import Contest
+from dashboard.components.errors import guarded
+
+TABS = {
+    "List length": accuracy.against_k,
+    "Per diner": accuracy.distribution,
+    "Rare and new": accuracy.by_slice,
+    "Disagreements": disagreements.show,
+    "Ablations": training.ablations,
+    "Learning": training.learning,
+    "Speed": training.speed,
+    "Table": leaderboard.figures,
+}
+
+
+def show(contest: Contest) -> None:
+    st.subheader("A closer look", anchor=False)
+    tabs = st.tabs(list(TABS), key="look", on_change="rerun", bind="query-params")
+    for tab, draw in zip(tabs, TABS.values(), strict=True):
+        if tab.open:
+            with tab, guarded():
+                draw(contest)

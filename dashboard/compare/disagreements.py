@@ -1,0 +1,68 @@
+"""The diners whom two models serve most differently, each one click from the Diner page."""
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import navigation
+from dashboard.compare.contest import Contest
+from dashboard.components import metrics
+from dashboard.components.frame import url_select
+from dashboard.components.text import count, note, plain
+from engine.analysis.comparison import standings
+from engine.analysis.comparison.standings import Entrant
+from engine.evaluation.metrics import parse_metric
+
+SHOWN = 5
+
+
+def show(contest: Contest) -> None:
+    first = contest.reference
+    if not (others := [entrant for entrant in contest.entrants if entrant is not first]):
+        st.markdown("**It takes two models to disagree.** Train another above.")
+        return
+    second = contest.named("rival", others[0])
+    second = others[0] if second is first else second
+    table = contest.table(standings.disagreements, first, second)
+    wins, losses = table[table["lead"] > 0], table[table["lead"] < 0][::-1]
+    st.markdown(
+        f"**{first.label} serves {len(wins) / len(table):.0%} of diners better, {second.label} serves "
+        f"{len(losses) / len(table):.0%} better, and the rest fare the same.**"
+    )
+    keys = [entrant.key for entrant in others]
+    url_select(
+        "The other model",
+        "rival",
+        keys,
+        second.key,
+        lambda key: f"{first.label} and {contest.labels[key]}",
+        width=480,
+    )
+    with st.grid(2, min_column_width=320):
+        _side(first, second, wins.head(SHOWN))
+        _side(second, first, losses.head(SHOWN).rename(columns={"first": "second", "second": "first"}))
+    contest.download("disagreements", table)
+
+
+def _side(winner: Entrant, loser: Entrant, diners: pd.DataFrame) -> None:
+    with st.card(f"Where {winner.label} is furthest ahead"):
+        if diners.empty:
+            note("It is ahead for nobody.")
+        for diner in diners.to_dict("records"):
+            metric = diner["metric"]
+            figures = (metrics.formatted(metric, diner[side]) for side in ("first", "second"))
+            facts = [
+                f"{metrics.label(metric)} {' against '.join(figures)}",
+                count(diner["train_rows"], "past choice"),
+            ]
+            if "shared" in diner:
+                facts.append(f"{diner['shared']} of {parse_metric(metric)[1] or 10} on both lists")
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                model, versus = (entrant.key.partition("@")[0] for entrant in (winner, loser))
+                navigation.link(
+                    "diner",
+                    plain(f"Diner {diner['user_id']}"),
+                    diner=diner["user_id"],
+                    model=model,
+                    versus=versus,
+                )
+                note(" · ".join(facts))

@@ -1,0 +1,155 @@
+"""Figures with their intervals, one to a row, and the words for whether a difference is real."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from dashboard.components import charts, metrics, palette
+from dashboard.components.text import note
+
+ROW = 42  # Pixels.
+INK = "currentColor"  # The page's text colour, in light and dark alike.
+OWN_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
+# A verdict -> its label, its colour, and how a sentence ends on it.
+VERDICTS = {
+    "gain": ("▲ Better", palette.GAIN, "a real gain"),
+    "loss": ("▼ Worse", palette.LOSS, "a real loss"),
+    "gain, one seed": ("△ Better, one seed", palette.GAIN, "beyond chance, though trained only once"),
+    "loss, one seed": ("▽ Worse, one seed", palette.LOSS, "beyond chance, though trained only once"),
+    "within seed spread": ("≈ Within seed spread", palette.GREY, "no more than retraining alone can cause"),
+    "within chance": ("≈ No clear difference", palette.GREY, "which could be chance"),
+    "reference": ("Reference", palette.GREY, ""),
+}
+
+
+def gap(metric: str, row: Mapping[Any, Any]) -> str:
+    """Such as "3.1% below", from a row's `mean` and `change`. A share moves in points."""
+    base, change = row["mean"] - row["change"], row["change"]
+    if not change:
+        return "level with"
+    if _is_share(metric):
+        size = f"{abs(100 * change):.2g} points" if abs(change) < 0.1 else f"{abs(100 * change):.0f} points"
+    else:
+        size = f"{abs(change / base):.1%}" if base else f"{abs(change):.3f}"
+    return f"{size} {'above' if change > 0 else 'below'}"
+
+
+def fine(metric: str, value: float, sign: str = "+") -> str:
+    """A change or a spread, which needs one more digit than the metric, and is in points for a share."""
+    if math.isnan(value):
+        return "–"
+    return (f"{100 * value:{sign}.2f} pt" if _is_share(metric) else f"{value:{sign}.4f}").replace("-", "−")
+
+
+def span(metric: str, low: float, high: float, of_change: bool = False) -> str:
+    write = fine if of_change else metrics.formatted
+    return f"{write(metric, low).removesuffix(' pt')} to {write(metric, high)}"
+
+
+def quantity(field: str, metric: str, title: str | None = None, **more: Any) -> dict[str, Any]:
+    """A Vega-Lite position for values of a metric."""
+    axis = {"format": "~%" if _is_share(metric) else "~f", "tickCount": 4}
+    return {
+        "field": field,
+        "type": "quantitative",
+        "title": title or metrics.axis_title(metric),
+        "axis": axis,
+        **more,
+    }
+
+
+def bars(table: pd.DataFrame, metric: str, top: float | None = None) -> None:
+    """`label`, `colour`, `mean`, `low` and `high` as bars from zero, on an axis that reaches `top`."""
+    rows = table[["label", "colour", "mean", "low", "high"]].assign(
+        remark=[metrics.formatted(metric, mean) for mean in table["mean"]],
+        interval=[span(metric, *ends) for ends in zip(table["low"], table["high"], strict=True)],
+    )
+    x = quantity(
+        "mean", metric, scale={"domain": [0, 1.02 * (top or table["high"].max()) or 1], "nice": False}
+    )
+    x["axis"]["grid"] = False
+    bar = {
+        "mark": {"type": "bar", "size": 11, "cornerRadiusEnd": 3},
+        "encoding": {"x": x, "color": OWN_COLOUR},
+    }
+    alt = f"{metrics.axis_title(metric)}: {'; '.join(rows['label'] + ' ' + rows['remark'])}."
+    _rows(rows, [bar, _whisker("low", "high", {"value": INK})], alt)
+
+
+def changes(table: pd.DataFrame, metric: str, against: str) -> None:
+    """`label` with the columns of `Change`. A grey band shows the seed spread that each has to clear."""
+    rows = table[["label", "change", "change_low", "change_high"]].assign(
+        colour=[VERDICTS[verdict][1] for verdict in table["verdict"]],
+        remark=[VERDICTS[verdict][0] for verdict in table["verdict"]],
+        interval=[
+            span(metric, *ends, True) for ends in zip(table["change_low"], table["change_high"], strict=True)
+        ],
+        band_low=-table["spread_to_clear"].fillna(0),
+        band_high=table["spread_to_clear"].fillna(0),
+    )
+    x = quantity(
+        "change", metric, f"Change in {metrics.label(metric).lower()}", scale={"zero": True, "padding": 8}
+    )
+    x["axis"]["grid"] = False
+    layers = [
+        {
+            "mark": {"type": "bar", "size": 13, "color": palette.GREY, "opacity": 0.28, "cornerRadius": 0},
+            "encoding": {"x": {**x, "field": "band_low"}, "x2": {"field": "band_high"}},
+        },
+        {"mark": {"type": "tick", "size": 15, "thickness": 1, "color": INK}, "encoding": {"x": {"datum": 0}}},
+        _whisker("change_low", "change_high", OWN_COLOUR),
+        {"mark": {"type": "circle", "size": 80, "opacity": 1}, "encoding": {"x": x, "color": OWN_COLOUR}},
+    ]
+    said = "; ".join(
+        f"{label}: {verdict}" for label, verdict in zip(table["label"], table["verdict"], strict=True)
+    )
+    _rows(rows, layers, f"Change in {metrics.label(metric).lower()} from {against}. {said}.")
+
+
+def explain_changes(spread: float, metric: str) -> None:
+    text = f"Each line is the 95% interval of the change{'' if 'coverage' in metric else ', diner by diner'}."
+    if math.isnan(spread):
+        text += " Seed spread, how far retraining alone moves the figure, has not been measured."
+    elif spread:
+        text += " A grey band is the seed spread: how far retraining alone moves the figure."
+        text += " A change counts only beyond both."
+    note(text)
+
+
+def _is_share(metric: str) -> bool:
+    return metrics.number_format(metric).endswith("%")
+
+
+def _whisker(low: str, high: str, colour: dict[str, Any]) -> dict[str, Any]:
+    encoding = {"x": {"field": low, "type": "quantitative"}, "x2": {"field": high}, "color": colour}
+    return {"mark": {"type": "rule", "strokeWidth": 2}, "encoding": encoding}
+
+
+def _rows(rows: pd.DataFrame, layers: list[dict[str, Any]], alt: str) -> None:
+    """Each row's label stands above it and not beside it, so a phone has room for both."""
+    text = {"type": "text", "dy": -9, "fontSize": 13, "color": INK}
+    name = {**text, "align": "left", "x": 8, "limit": {"expr": "width - 24 - 7 * length(datum.remark)"}}
+    remark = {**text, "align": "right", "x": {"expr": "width - 8"}, "fontWeight": 600}
+    track = {"type": "bar", "size": ROW - 4, "color": palette.GREY, "opacity": 0.09, "cornerRadius": 5}
+    layers = [
+        {"mark": track, "encoding": {"x": {"value": 0}, "x2": {"value": "width"}}},
+        *({**layer, "mark": {**layer["mark"], "yOffset": 9}} for layer in layers),
+        {"mark": name, "encoding": {"text": {"field": "label"}}},
+        {"mark": remark, "encoding": {"text": {"field": "remark"}}},
+    ]
+    spec = {
+        "data": {"values": rows},
+        "height": ROW * len(rows) + 82,
+        "encoding": {
+            "y": {"field": "label", "type": "nominal", "sort": rows["label"].tolist(), "axis": None},
+            "tooltip": [
+                {"field": "label", "title": " "},
+                {"field": "remark", "title": "Result"},
+                {"field": "interval", "title": "95% interval"},
+            ],
+        },
+        "layer": layers,
+    }
+    charts.vega(spec, alt)

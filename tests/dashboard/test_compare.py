@@ -1,0 +1,50 @@
+
+import pytest
+
+from dashboard.compare.details import TABS
+from engine.workspace.files import read_manifest, write_manifest
+from tests.dashboard.driving import run_page
+from tests.factories import planted
+
+
+@pytest.fixture
+def clubs(workspace):
+    workspace.add("clubs", planted())
+    for model, settings in {"ease": {"l2": 5}, "popularity": {}, "schgn": {"epochs": 1}}.items():
+        workspace.train("clubs", model, **settings).evaluate()
+    return workspace
+
+
+def test_every_tab_draws_even_for_a_metric_without_a_value_per_diner(clubs):
+    for look in TABS:
+        app = run_page("compare", data="clubs", look=look, metric="Catalogue used")
+        assert not app.warning
+        assert app.tabs[list(TABS).index(look)].children
+
+
+def test_the_answer_names_the_best_and_a_stale_reference_is_reported(clubs):
+    best = clubs.compare("clubs")["leaderboard"].iloc[0]
+    app = run_page("compare", data="clubs", versus="gone")
+    answer = next(
+        element.proto.body for element in app.get("html") if '<p class="pl-answer"' in element.proto.body
+    )
+    assert f">{best['model']} " in answer
+    assert f"{best['mean']:.3f}" in answer
+    assert "not among the models compared" in app.warning[0].value
+
+
+def test_times_from_a_cpu_and_a_gpu_never_share_a_chart(clubs):
+    def charts():
+        return len(
+            run_page("compare", data="clubs", look="Speed")
+            .tabs[list(TABS).index("Speed")]
+            .get("vega_lite_chart")
+        )
+
+    before = charts()
+    gpu = clubs.train("clubs", "ncf", epochs=1)
+    gpu.evaluate()
+    manifest = gpu.checkpoint.folder / "checkpoint.json"
+    other = "cpu" if gpu.checkpoint.device == "cuda" else "cuda"
+    write_manifest(manifest, read_manifest(manifest) | {"device": other})
+    assert (before, charts()) == (2, 3)

@@ -1,0 +1,78 @@
+import pytest
+
+from dashboard.components import metrics
+from engine import Workspace
+from engine.evaluation.result import Protocol
+from engine.workspace.files import lock_for
+from engine.workspace.jobs.tasks import training
+from tests.dashboard.driving import run_page
+from tests.factories import planted
+
+
+def words(app):
+    return " ".join(element.proto.body for element in app.get("html") if "<p " in element.proto.body)
+
+
+@pytest.fixture
+def clubs(workspace):
+    workspace.add("clubs", planted())
+    return workspace
+
+
+def test_a_slider_selects_another_checkpoint_or_offers_to_train_it(clubs):
+    clubs.train("clubs", epochs=1).evaluate()
+    five = clubs.train("clubs", epochs=1, levels=5)
+    figure = metrics.formatted("ndcg@10", five.evaluate().estimate("ndcg@10").mean)
+    app = run_page("tune", data="clubs")
+    assert "At the default" in words(app)
+
+    app.select_slider[0].set_value("5").run()
+    assert app.query_params["model"] == five.checkpoint.spec.key
+    assert "With 5 calorie levels" in words(app)
+    assert app.metric[0].value == figure
+
+    app.select_slider[0].set_value("20").run()
+    assert "has not been trained with 20 calorie levels" in words(app)
+    assert "Train this setting" in [button.label for button in app.button]
+    assert app.query_params["model"] == five.checkpoint.spec.key
+    assert not app.metric
+
+    clubs.train("clubs", epochs=1, levels=20).evaluate()
+    assert "With 20 calorie levels" in words(app.run())
+    assert "levels" not in app.query_params
+
+
+def test_the_fusion_slider_shows_what_a_fresh_evaluation_finds(clubs):
+    recommender = clubs.train("clubs", "bcpmlp", epochs=2, source_epochs=1, pmlp_epochs=1, alpha=0.9)
+    recommender.fusion_sweep(Protocol())
+    app = run_page("tune", data="clubs", metric="Choices found", k="Top 5")
+    app.slider[0].set_value(0.07).run()
+    assert app.query_params["alpha"] == "0.07"
+    fresh = recommender.fused_at(0.07).evaluate().estimate("recall@5")
+    assert app.metric[0].value == metrics.formatted("recall@5", fresh.mean)
+
+
+def test_a_read_only_dashboard_starts_no_job(clubs, monkeypatch):
+    monkeypatch.setenv("PALATE_READ_ONLY", "1")
+    clubs.train("clubs", epochs=1)
+    app = run_page("tune", data="clubs", levels="5", ssl="0")
+    assert "read-only" in words(app)
+    assert not [button for button in app.button if "Train" in button.label]
+    assert clubs.jobs.all() == []
+
+
+def test_a_job_is_followed_across_a_reload_and_cancelled(tab, served_home):
+    workspace = Workspace(served_home)
+    workspace.add("waiting", planted())
+    workspace.train("waiting", "popularity")
+    request = training("waiting", workspace.spec("waiting"))
+    folder = served_home / "datasets/waiting/checkpoints" / workspace.stored("waiting").digest
+    # Training waits for this lock, so the job lasts as long as the test needs it to.
+    with lock_for(folder / workspace.spec("waiting").key):
+        tab.open("tune", data="waiting").page.get_by_role("button", name="Train SCHGN").click()
+        tab.page.get_by_role("button", name="Cancel").wait_for()
+        tab.page.reload()
+        tab.page.get_by_role("button", name="Cancel").click()
+        tab.page.get_by_role("button", name="Try again").wait_for()
+    assert workspace.jobs.find(request).status == "cancelled"
+    assert len(workspace.checkpoints("waiting")) == 1
