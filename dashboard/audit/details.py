@@ -26,7 +26,7 @@ def show(audit: Audit) -> None:
         table(tables.gap_table(audit))
     with st.expander("What the measures mean"):
         meanings = [
-            (words.label, words.meaning) for name, words in WORDS.items() if name in audit.measures.table
+            (words.full, words.meaning) for name, words in WORDS.items() if name in audit.measures.table
         ]
         table(pd.DataFrame(meanings, columns=["Measure", "Meaning"]))
     for line in audit.notes:

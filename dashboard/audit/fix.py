@@ -12,7 +12,7 @@ from engine.analysis.audit import charts as figures
 from engine.analysis.audit.fix import EVERYONE, Fix
 from engine.analysis.audit.measures import ACCURACY, STRENGTHS
 from engine.analysis.audit.result import Audit
-from engine.analysis.audit.words import WORDS, figure, span
+from engine.analysis.audit.words import WORDS, figure, span, tooltip
 from engine.analysis.groups.grouping import Group
 from engine.data.dataset import row_of
 
@@ -58,7 +58,7 @@ def _tiles(fix: Fix, group: Group) -> None:
             st.metric(
                 WORDS[name].label,
                 f"{figure(name, change.before)} → {figure(name, change.after)}",
-                help=plain(f"{WORDS[name].meaning} {interval}"),
+                help=plain(f"{tooltip(name)} {interval}"),
                 border=True,
             )
 

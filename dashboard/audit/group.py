@@ -12,8 +12,8 @@ from engine.analysis.audit.examples import typical_items, worst_served
 from engine.analysis.audit.findings import portrait
 from engine.analysis.audit.measures import ACCURACY, RECALL, K
 from engine.analysis.audit.result import Audit
-from engine.analysis.audit.words import WORDS, figure, span
-from engine.analysis.groups.grouping import Group
+from engine.analysis.audit.words import WORDS, figure, span, tooltip
+from engine.analysis.groups.grouping import Group, people
 
 TILES = (ACCURACY, RECALL, "kcal_gap", "cer", "auc")
 TYPICAL, WORST = 5, 6
@@ -42,6 +42,7 @@ def show(view: View, audit: Audit) -> None:
 
 
 def _worst(audit: Audit, group: Group) -> None:
+    who = people(audit.data).capitalize().removesuffix("s")
     order = "Fewest hits first" + (", then furthest off in kcal." if audit.measures.has_calories else ".")
     with st.card("Worst served", caption=order):
         for _, user in worst_served(audit, group, WORST).iterrows():
@@ -50,7 +51,7 @@ def _worst(audit: Audit, group: Group) -> None:
             if audit.measures.has_calories:
                 facts += f" · offered {kcal(user['kcal_list'])}, chose {kcal(user['kcal_held_out'])}"
             with st.container(horizontal=True, vertical_alignment="center"):
-                navigation.link("diner", plain(user["user_id"]), diner=user["user_id"])
+                navigation.link("diner", plain(f"{who} {user['user_id']}"), diner=user["user_id"])
                 note(facts)
 
 
@@ -64,7 +65,7 @@ def _tiles(audit: Audit, group: Group) -> None:
                 span(name, means[name]),
                 delta_color="off",
                 delta_arrow="off",
-                help=plain(f"{WORDS[name].meaning} Below it is its 95% interval."),
+                help=plain(f"{tooltip(name)} Below it is its 95% interval."),
                 border=True,
             )
     if weights := audit.attention[group]:

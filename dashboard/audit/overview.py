@@ -13,7 +13,7 @@ from engine.analysis.audit.findings import TOPICS, Finding, rule_check
 from engine.analysis.audit.map import Box, lines_sentence
 from engine.analysis.audit.measures import ACCURACY, RECALL
 from engine.analysis.audit.result import Audit
-from engine.analysis.audit.words import WORDS, with_span
+from engine.analysis.audit.words import WORDS, tooltip, with_span
 
 TAGS = {
     "gap": "Clear gap",
@@ -22,6 +22,7 @@ TAGS = {
     "everyone": "Everyone",
     "small": "Too few",
 }
+MOST_SHOWN = 5
 TOOLS = {"click": ":material/touch_app: Open a diner", "region": ":material/select: Select a region"}
 QUESTIONS = {
     "kcal_gap": "Too heavy, or too light?",
@@ -53,12 +54,15 @@ def show(audit: Audit, box: Box | None) -> None:
 
 
 def _findings(audit: Audit, findings: list[Finding]) -> None:
-    body = "".join(
+    entries = [
         f'<details class="pl-finding pl-finding-{found.kind}"><summary>'
         f'<span class="pl-tag">{TAGS[found.kind]}</span>'
         f"{escape(found.sentence)}</summary><p>{escape(found.evidence)}</p></details>"
         for found in findings
-    )
+    ]
+    body = "".join(entries[:MOST_SHOWN])
+    if rest := entries[MOST_SHOWN:]:
+        body += f'<details class="pl-more"><summary>{len(rest)} more</summary>{"".join(rest)}</details>'
     groups = escape(f"{audit.grouping.description} {rule_check(audit)}")
     st.html(f'{body}<div class="pl-finding"><span class="pl-tag">The groups</span><p>{groups}</p></div>')
 
@@ -109,7 +113,7 @@ def _groups(audit: Audit, measures: list[str], columns: int) -> None:
         return
     with st.grid(columns, min_column_width=300):
         for measure in measures:
-            with st.card(QUESTIONS[measure], help=plain(f"{WORDS[measure].meaning} Bars are 95% intervals.")):
+            with st.card(QUESTIONS[measure], help=plain(f"{tooltip(measure)} Bars are 95% intervals.")):
                 values = (
                     f"{group.label} {with_span(measure, audit.means[group][measure])}"
                     for group in audit.judged

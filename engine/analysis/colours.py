@@ -15,5 +15,5 @@ _GROUPS = {"light": BLUE, "hearty": VERMILION, "none": GREY, "selected": BLUE, "
 
 def group_colours(groups: Iterable[str]) -> dict[str, str]:
     """Pass all of a rule's groups, in its own order, so that filtering never recolours one."""
-    spare = CATEGORICAL[:-1]
+    spare = (BLUE, ORANGE, SKY, VERMILION, OLIVE, PURPLE, GREEN)  # The map's lines have the last two.
     return {group: _GROUPS.get(group, spare[place % len(spare)]) for place, group in enumerate(groups)}

@@ -59,7 +59,7 @@ def ablation_table(cells: list[Cell]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Group": cell.group.label,
-            "Measure": WORDS[cell.metric].label,
+            "Measure": WORDS[cell.metric].full,
             "With calories": figure(cell.metric, cell.with_calories),
             "Without": figure(cell.metric, cell.without_calories),
             "Gain": with_span(cell.metric, cell.gain, signed=True),

@@ -55,7 +55,8 @@ def user_map(audit: Figures, box: Box | None = None) -> Figure:
                 "legendrank": audit.grouping.groups.index(group),
                 "x": x[member],
                 "y": y[member],
-                "marker": marks[group] | {"size": 4 if many else 7, "opacity": 0.3 if faint else 0.65},
+                "marker": marks[group]
+                | {"size": (3 if many else 6) + (0 if faint else 2), "opacity": 0.35 if faint else 0.8},
                 "hovertemplate": "History %{x:,.0f} kcal<br>Offered %{y:,.0f} kcal<extra></extra>",
             }
         )
@@ -158,7 +159,7 @@ def _intervals(audit: Figures, values: dict[Group, Estimate], measure: str, titl
                 "x": [value.mean],
                 "y": [place],
                 "mode": "markers",
-                "marker": marks[group] | {"size": 13},
+                "marker": marks[group] | {"size": 15},
                 "error_x": error | {"color": marks[group]["color"], "thickness": 2.5},
                 "hovertemplate": with_span(measure, value) + "<extra></extra>",
             }

@@ -70,7 +70,7 @@ def _gap(audit: Figures, gap: Gap) -> Finding:
     peers = "others with equally long histories" if gap.is_adjusted else "everyone else"
     barely = min(abs(gap.best.low), abs(gap.best.high)) < BARELY * _size(gap)
     evidence = (
-        f"That is {'only just ' * barely}beyond chance. {WORDS[measure].label} for these "
+        f"The gap is {'only just ' * barely}more than chance. {WORDS[measure].label} for these "
         f"{audit.sizes[gap.group]:,} {people(audit.data)}: {with_span(measure, own)}. "
         f"Against {peers}: {with_span(measure, gap.best, signed=True)}."
     )

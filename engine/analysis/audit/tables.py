@@ -9,7 +9,9 @@ from engine.analysis.groups.grouping import people
 
 GAPS_CAPTION = (
     "Each group less everyone else. The intervals are widened for this audit's {comparisons} comparisons, "
-    "so that chance alone pushes any of them off zero in at most 1 audit in 20."
+    "so that chance alone pushes any of them off zero in at most about 1 audit in 20. "
+    "Calorie error and mismatch with history differ between calorie groups even for a perfect model, "
+    "so they make no finding."
 )
 
 
@@ -17,7 +19,7 @@ def group_table(audit: Figures, attention: bool = True) -> pd.DataFrame:
     """A row per measure and a column per group, with 95% intervals."""
     measures = [name for name in WORDS if name in audit.measures.table]
     components = list(audit.measures.attention) if attention else []
-    labels = [people(audit.data).capitalize(), *(WORDS[name].label for name in measures)]
+    labels = [people(audit.data).capitalize(), *(WORDS[name].full for name in measures)]
     columns = [("Measure", [*labels, *(f"Attention on {name}" for name in components)])]
     for group, size in audit.sizes.items():
         cells = [f"{size:,} ({size / len(audit.measures.table):.0%})"]
@@ -33,7 +35,7 @@ def group_table(audit: Figures, attention: bool = True) -> pd.DataFrame:
 def gap_table(audit: Figures) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "Measure": WORDS[gap.measure].label,
+            "Measure": WORDS[gap.measure].full,
             "Group": gap.group.label,
             "As measured": with_span(gap.measure, gap.raw, signed=True),
             "At equal history length": with_span(gap.measure, gap.adjusted, signed=True),
@@ -47,7 +49,7 @@ def fix_table(fix: Fix) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Group": group.label,
-            "Measure": WORDS[name].label,
+            "Measure": WORDS[name].full,
             "Before": figure(name, change.before),
             "After": figure(name, change.after),
             "Change": with_span(name, change.difference, signed=True),

@@ -12,56 +12,56 @@ class Words(NamedTuple):
     label: str
     format: str
     meaning: str
+    technical: str = ""
     axis: str = ""
 
+    @property
+    def full(self) -> str:
+        return f"{self.label} ({self.technical})" if self.technical else self.label
 
-_MIX = (
-    f"Miscalibration: the KL divergence between two calorie mixes on {BINS} fixed bins. 0 is a perfect match."
-)
+
+_MIX = f"How unlike two calorie mixes are, on {BINS} fixed bins (miscalibration). 0 is a perfect match."
 WORDS = {
     "train_rows": Words("History length", ",.1f", "Train rows each."),
     ACCURACY: Words(
         "Ranking quality",
         ".3f",
-        f"NDCG@{K}: how near the top the later choices stand. 0 is none listed; 1 is perfect.",
+        "How near the top of the list the later choices stand. 0 is none listed; 1 is perfect.",
+        f"NDCG@{K}",
         f"Ranking quality (NDCG@{K})",
     ),
     RECALL: Words(
-        "Choices found",
-        ".1%",
-        f"Recall@{K}: the share of later choices in the top {K}.",
-        "Share of later choices found",
+        "Choices found", ".1%", f"The share of later choices in the top {K}.", f"recall@{K}", "Choices found"
     ),
-    "auc": Words("Right order", ".1%", "AUC: how often a later choice outranks something never chosen."),
+    "auc": Words("Right order", ".1%", "How often a later choice outranks something never chosen.", "AUC"),
     "kcal_history": Words("History, kcal", ",.0f", "Per dish, in train rows."),
     "kcal_list": Words("Offered, kcal", ",.0f", f"Per dish, in the top {K}."),
-    "kcal_held_out": Words(
-        "Later chosen, kcal", ",.0f", "Per dish, in test rows, which the model never saw."
-    ),
+    "kcal_held_out": Words("Later chosen, kcal", ",.0f", "Per dish, in test rows, hidden from the model."),
     "kcal_gap": Words(
         "Kcal gap",
         "+,.0f",
-        "Offered less later chosen, per dish. Above 0, lists are too heavy.",
-        "Kcal per dish: offered − later chosen",
+        "Kcal per dish offered, less kcal per dish later chosen. Above 0, lists are too heavy.",
+        axis="Kcal per dish: offered − later chosen",
     ),
-    "cer": Words(
-        "Calorie error", ".1%", "CER: how far the first dish offered lies from the later choices' mean."
-    ),
-    "miscalibration_history": Words("Mismatch with history", ".2f", _MIX),
+    "cer": Words("Calorie error", ".1%", "How far the first dish lies from the later choices’ kcal.", "CER"),
+    "miscalibration_history": Words("Mismatch with history", ".2f", _MIX, "KL"),
     "chance_history": Words(
-        "Mismatch with history, by chance", ".2f", "For random draws from the history's mix."
+        "The same by chance", ".2f", "For a list drawn at random from the history’s mix."
     ),
-    "miscalibration_held_out": Words("Mismatch with later choices", ".2f", _MIX),
-    "chance_held_out": Words(
-        "Mismatch with later choices, by chance", ".2f", "If the list and the choices came from one taste."
-    ),
+    "miscalibration_held_out": Words("Mismatch with later choices", ".2f", _MIX, "KL"),
+    "chance_held_out": Words("The same by chance", ".2f", "For a list from the same taste as the choices."),
     "miscalibration_excess": Words(
         "Mismatch beyond chance",
         "+.2f",
         "The mismatch in calorie mix with later choices, less what chance gives.",
-        "Mismatch beyond chance (lower is better)",
+        axis="Mismatch beyond chance (lower is better)",
     ),
 }
+
+
+def tooltip(measure: str) -> str:
+    words = WORDS[measure]
+    return f"{words.full}. {words.meaning}"
 
 
 def figure(measure: str, value: float, signed: bool = False) -> str:
