@@ -20,7 +20,7 @@ class CalorieLevels:
     @classmethod
     def fit(cls, calories: np.ndarray, count: int, binning: Binning = "equal-frequency") -> "CalorieLevels":
         known = np.sort(calories[np.isfinite(calories)])
-        if not len(known) or known[0] == known[-1]:
+        if count == 1 or not len(known) or known[0] == known[-1]:
             return cls(np.empty(0), count)
         if binning == "uniform":
             # The paper's own range, not the data's, which one outlier would stretch over every recipe.
