@@ -1,13 +1,17 @@
 """Commands that add and remove data sets."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, confirm
 
 from engine.cli.options import Name
-from engine.cli.output import progress_bar
+from engine.cli.output import progress_bar, remark
+from engine.data.publishers import PUBLISHED, published
 from engine.errors import PalateError
+
+if TYPE_CHECKING:
+    from engine.workspace.datasets import StoredDataset
 
 Replace = Annotated[bool, Option("--replace", help="Replace a data set of this name.")]
 
@@ -23,6 +27,9 @@ def import_(
         Literal["auto", "random", "user-date", "global-date"], Option(help="auto keeps a split in the files.")
     ] = "auto",
     seed: Annotated[int, Option(help="The seed of the split.")] = 0,
+    table: Annotated[
+        list[str] | None, Option(metavar="ROLE=FILE", help="The file of the interactions, recipes or users.")
+    ] = None,
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=HEADER", help="A field's column, as in rating=Sterne.")
     ] = None,
@@ -40,10 +47,6 @@ def import_(
     """Import a data set, and print what was kept, merged and dropped."""
     from engine import Workspace
 
-    if wrong := [choice for choice in column or [] if "=" not in choice]:
-        raise PalateError(
-            f"--column cannot read {wrong[0]!r}. Write a field and its header, as in rating=Sterne."
-        )
     with progress_bar() as report:
         stored = Workspace().import_data(
             path,
@@ -57,13 +60,30 @@ def import_(
             min_item_rows=min_item_rows,
             split=split,
             seed=seed,
-            columns=dict(choice.split("=", 1) for choice in column or []),
+            tables=_pairs(table, "--table recipes=menu.csv"),
+            columns=_pairs(column, "--column rating=Sterne"),
             encoding=encoding,
             decimal=decimal,
             date_order=date_order,
             ingredient_separator=ingredient_separator,
         )
-    print(*stored.notes, f"Imported {name}. Next: palate train {name} --model ease", sep="\n")
+    _print(stored)
+
+
+def fetch(
+    source: Annotated[str, Argument(help=f"One of {', '.join(PUBLISHED)}.")],
+    name: Annotated[str | None, Option(help="What to call the data set; by default, as above.")] = None,
+    replace: Replace = False,
+    photos: Annotated[bool, Option(help="Download Allrecipes' photos too.")] = True,
+) -> None:
+    """Download a public data set from its publisher, and import it."""
+    from engine import Workspace
+
+    chosen = published(source)
+    remark(f"{chosen.label}, from {chosen.credit}: {chosen.page}", f"Terms: {chosen.terms}")
+    with progress_bar() as report:
+        stored = Workspace().fetch(source, name, replace, photos, report)
+    _print(stored)
 
 
 def delete(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
@@ -74,3 +94,15 @@ def delete(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")]
         confirm(f"Delete {name} with its checkpoints and results?", abort=True, err=True)
     Workspace().delete(name)
     print(f"Deleted {name}.")
+
+
+def _pairs(given: list[str] | None, example: str) -> dict[str, str]:
+    for pair in given or []:
+        if "=" not in pair:
+            raise PalateError(f"{pair!r} needs an equals sign, as in {example}.")
+    return dict(pair.split("=", 1) for pair in given or [])
+
+
+def _print(stored: "StoredDataset") -> None:
+    print(*stored.notes, sep="\n")
+    remark(f"Imported {stored.name}. Next: palate train {stored.name} --model ease")

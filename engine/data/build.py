@@ -43,7 +43,7 @@ def build_dataset(
     """The data set, and a sentence for each thing that was merged or dropped.
 
     interactions: `user_id`, `item_id`; optional `rating`, `date`, `split` (values of Split).
-    recipes: `item_id`; optional `name`, `calories`, `calories_estimated`, `ingredients`.
+    recipes: `item_id`; optional `name`, `calories`, `calories_estimated`, `ingredients`, `image`.
     users: `user_id` and any other columns.
     """
     options = options or BuildOptions()
@@ -79,6 +79,7 @@ def build_dataset(
     rule = "as the files say"
     if "split" not in interactions or options.split != "auto":
         is_food = items["calories"].notna().any() or items["ingredients"].map(len).any()
+        is_food = is_food or (recipes is not None and "image" in recipes)
         rows["split"], rule = _split(rows, bool(is_food), options)
     data = Dataset(user_table, items, rows, np.zeros((len(items), 0), np.float16))
     return data, [*notes, *_kept(data, rule)]
@@ -93,6 +94,11 @@ def _undescribed(rows: pd.DataFrame, items: pd.DataFrame, recipes: pd.DataFrame)
     if not len(absent):
         return []
     examples = ", ".join(map(repr, items["item_id"].iloc[absent[:3]]))
+    if len(recipes) and rows["item"].isin(absent).all():
+        raise PalateError(
+            f"None of the item ids in the interactions, such as {examples}, is in the recipe table, "
+            f"whose ids look like {recipes['item_id'].iloc[0]!r}. Choose the columns that match with --column."
+        )
     return [
         f"Not in the recipe table, and kept without details: {_count(len(absent), 'item')} "
         f"(such as {examples}) in {_count(int(rows['item'].isin(absent).sum()), 'row')}."
@@ -105,7 +111,7 @@ def _rated_enough(rows: pd.DataFrame, minimum: float | None, notes: list[str]) -
     if rows["rating"].isna().all():
         raise PalateError("A minimum rating needs a rating column. Add one, or leave the minimum out.")
     low = rows["rating"] < minimum
-    if low.all():
+    if not (rows["rating"] >= minimum).any():
         raise PalateError(
             f"No rating reaches {minimum:g}: the highest is {rows['rating'].max():g}. Lower it."
         )

@@ -91,7 +91,7 @@ class Dataset:
     @property
     def has_recipes(self) -> bool:
         """Whether the items are food, and not just ids or titles."""
-        return self.has_calories or len(self.vocabulary) > 0
+        return self.has_calories or len(self.vocabulary) > 0 or bool(self.items["picture"].ne("").any())
 
     @property
     def vocabulary(self) -> pd.Index:

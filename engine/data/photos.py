@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 WEIGHTS = "microsoft/resnet-50"
 FORMATS = ("JPEG", "PNG", "WEBP")
-THUMBNAIL = 384
+THUMBNAIL = 480
 BATCH = 32
 # The published preprocessing: the short side to 256, the central 224 square, then ImageNet's statistics.
 RESIZED, CROPPED = 256, 224

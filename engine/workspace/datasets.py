@@ -1,18 +1,33 @@
 """A data set on disk: `dataset.json`, which points at one complete folder of tables and pictures."""
 
 import shutil
+import zlib
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from safetensors.numpy import load_file, save
+from pydantic import TypeAdapter
+from safetensors import safe_open
+from safetensors.numpy import save
 
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.workspace.files import lock_for, read_manifest, reading, remove, staged, write_manifest
+from engine.workspace.files import (
+    NewerFormatError,
+    lock_for,
+    read_manifest,
+    reading,
+    remove,
+    staged,
+    write_manifest,
+    writing,
+)
 
 MANIFEST = "dataset.json"
+DELETED = ".deleted"  # The manifest of a data set whose files are being removed.
+FEATURES = "features.safetensors"
 TABLES = ("users", "items", "rows")
 REMEDY = "Import the data set again under its name; its checkpoints are kept."
 
@@ -33,8 +48,7 @@ class StoredDataset:
     @classmethod
     def read(cls, folder: Path) -> "StoredDataset":
         with reading(folder / MANIFEST, REMEDY) as path:
-            manifest = read_manifest(path)
-            return cls(folder, **{**manifest, "notes": tuple(manifest["notes"])})
+            return _STORED.validate_python({**read_manifest(path), "folder": folder})
 
     @property
     def name(self) -> str:
@@ -53,14 +67,19 @@ class StoredDataset:
         for table in TABLES:
             with reading(self.content / f"{table}.parquet", REMEDY) as path:
                 tables.append(pd.read_parquet(path, page_checksum_verification=True))
-        with reading(self.content / "features.safetensors", REMEDY) as path:
-            features = load_file(path)["features"]
+        with reading(self.content / FEATURES, REMEDY) as path, safe_open(path, "numpy") as file:
+            features, checksum = file.get_tensor("features"), (file.metadata() or {}).get("crc32")
+            if checksum and int(checksum) != zlib.crc32(features.data):
+                raise ValueError("its checksum has changed")
         users, items, rows = tables
         data = Dataset(users, items, rows.astype({"date": "datetime64[s]"}), features)
         # The digest was taken when the data were stored. Taking it again would be slow, and could differ
         # under another pandas, cutting the data set off from its checkpoints.
         vars(data)["digest"] = self.digest
         return data
+
+
+_STORED = TypeAdapter(StoredDataset)
 
 
 def store(
@@ -71,42 +90,70 @@ def store(
     replace: bool,
     simulated: bool = False,
 ) -> StoredDataset:
-    """Write a new version beside any old one, then point the manifest at it. `pictures` maps items to JPEGs."""
-    with staged(folder / MANIFEST) as manifest:
+    """Write a new version beside any old one, then point the manifest at it. `pictures` are items' JPEGs."""
+    with writing(folder / MANIFEST), lock_for(folder / MANIFEST):
         require_free(folder, replace)
-        earlier = list(folder.glob("version-*"))
-        version = 1 + max((int(path.name.removeprefix("version-")) for path in earlier), default=0)
+        tidy(folder)
+        versions = (path.name.removeprefix("version-") for path in folder.glob("version-*"))
+        version = 1 + max(map(int, filter(str.isdecimal, versions)), default=0)
         sizes = data.n_users, data.n_items, len(data.rows)
         stored = StoredDataset(folder, version, data.digest, *sizes, simulated, tuple(notes))
-        with staged(stored.content) as content:
-            (content / "pictures").mkdir(parents=True)
-            for table in TABLES:
-                path = content / f"{table}.parquet"
-                getattr(data, table).to_parquet(
-                    path, index=False, compression="zstd", write_page_checksum=True
+        try:
+            with staged(stored.content) as content:
+                _write(content, data, {stored.picture(item).name: file for item, file in pictures.items()})
+            with staged(folder / MANIFEST) as manifest:
+                write_manifest(
+                    manifest, {key: value for key, value in asdict(stored).items() if key != "folder"}
                 )
-            (content / "features.safetensors").write_bytes(
-                save({"features": np.ascontiguousarray(data.image_features)})
-            )
-            for item, source in pictures.items():
-                shutil.copyfile(source, content / "pictures" / stored.picture(item).name)
-        write_manifest(manifest, {key: value for key, value in asdict(stored).items() if key != "folder"})
-    for path in earlier:
-        shutil.rmtree(path, ignore_errors=True)
+        finally:
+            with suppress(OSError):
+                tidy(folder)
     return stored
 
 
 def require_free(folder: Path, replace: bool) -> None:
     if (folder / MANIFEST).exists() and not replace:
         raise PalateError(
-            f"A data set called {folder.name!r} already exists. Choose another name, or replace it with --replace."
+            f"A data set called {folder.name!r} already exists. "
+            "Choose another name, or replace it with --replace."
         )
+    try:
+        StoredDataset.read(folder)
+    except NewerFormatError:
+        raise
+    except PalateError:
+        pass  # Absent, or damaged and about to be mended.
 
 
 def delete(folder: Path) -> None:
-    """Remove a data set with its checkpoints and results. The manifest goes first, so no half remains listed."""
-    with lock_for(folder / MANIFEST):
-        (folder / MANIFEST).unlink(missing_ok=True)
+    """Remove a data set with its checkpoints and results. It is unlisted first, in one step."""
+    with writing(folder / MANIFEST), lock_for(folder / MANIFEST):
+        (folder / MANIFEST).replace(folder / DELETED)
+        tidy(folder)
+
+
+def tidy(folder: Path) -> None:
+    """Finish a deletion, and remove tables that the manifest does not point at. Hold the manifest's lock."""
+    if (folder / DELETED).exists():
         for path in folder.iterdir():
-            if path.suffix != ".lock":
+            if path.name != DELETED and path.suffix != ".lock":
                 remove(path)
+        (folder / DELETED).unlink()
+    try:
+        current = StoredDataset.read(folder).content if (folder / MANIFEST).exists() else None
+    except PalateError:
+        return  # It may point at any of them.
+    for path in [*folder.glob("version-*"), *folder.glob(".*.partial")]:
+        if path != current:
+            remove(path)
+
+
+def _write(content: Path, data: Dataset, pictures: dict[str, Path]) -> None:
+    (content / "pictures").mkdir(parents=True)
+    for table in TABLES:
+        path = content / f"{table}.parquet"
+        getattr(data, table).to_parquet(path, index=False, compression="zstd", write_page_checksum=True)
+    features = np.ascontiguousarray(data.image_features)
+    (content / FEATURES).write_bytes(save({"features": features}, {"crc32": str(zlib.crc32(features.data))}))
+    for name, source in pictures.items():
+        shutil.copyfile(source, content / "pictures" / name)

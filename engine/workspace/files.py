@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ def staged(target: Path) -> Iterator[Path]:
             if partial.is_dir():
                 remove(target)
             partial.replace(target)
+            _flush_name(target)
         finally:
             remove(partial)
 
@@ -88,6 +89,16 @@ def read_manifest(path: Path) -> dict[str, Any]:
 
 class NewerFormatError(PalateError):
     """Not damage: such a file must never be written over."""
+
+
+def _flush_name(target: Path) -> None:
+    """So that a power cut cannot undo the rename after what it replaced is gone. Windows has no such call."""
+    with suppress(OSError):
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _flush(path: Path) -> None:

@@ -1,7 +1,7 @@
 """From a source to a stored data set, photos included."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from engine.errors import PalateError
 from engine.progress import Progress, Report
 from engine.workspace.datasets import StoredDataset
 from engine.workspace.files import lock_for, remove, writing
+from engine.workspace.leftovers import UNFINISHED, clear_leftovers
 from engine.workspace.results import Arrays, Results
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def import_data(
     weights: str | Path | None,
     features: bool,
     report: Report,
+    preface: Sequence[str],
     options: dict[str, Any],
 ) -> StoredDataset:
     workspace.check_name(name, consent)
@@ -50,7 +52,8 @@ def import_data(
     source = read_source(path, ImportOptions(**options), report)
     if not len(source.data.rows_in(Split.TRAIN)):
         raise PalateError("No row is a train row. Correct the split column, or choose another --split.")
-    scratch = workspace.home / "unfinished" / name
+    clear_leftovers(workspace.home)
+    scratch = workspace.home / UNFINISHED / name
     with writing(scratch), lock_for(scratch):
         workspace.check_name(name, consent)  # Another import may have finished during the wait.
         scratch.mkdir(exist_ok=True)
@@ -58,7 +61,7 @@ def import_data(
             network = str(weights or photos.WEIGHTS) if features else None
             data, thumbnails, notes = _with_photos(source, scratch, network, report)
             report(Progress("Storing", 0, 0))
-            stored = workspace.add(name, data, source.notes + notes, thumbnails, consent)
+            stored = workspace.add(name, data, [*preface, *source.notes, *notes], thumbnails, consent)
         finally:
             for thumbnail in scratch.glob("*.jpg"):  # Quick to make again, unlike the features.
                 thumbnail.unlink()

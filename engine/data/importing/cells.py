@@ -81,6 +81,8 @@ def ids(column: Column) -> pd.Series:
     column.refuse(
         column.text.str.contains(r"[\r\n\x00]"), "holds a line break or NUL. Check the quotes and --encoding."
     )
+    if column.text.str.fullmatch(r"\d+\.0").all():  # Whole numbers that passed through floats.
+        return column.text.str.removesuffix(".0")
     return text(column)
 
 
@@ -95,7 +97,9 @@ def flags(column: Column) -> pd.Series:
 def ratings(column: Column) -> pd.Series:
     """No rating has thousands, so either mark is the decimal one."""
     cells = column.filled.str.replace(STARS, "", regex=True).str.replace("−", "-")
-    return _numbers(column, cells.str.replace(",", "."), "point").reindex(column.text.index)
+    values = _numbers(column, cells.str.replace(",", "."), "point")
+    column.refuse(values > 1e7, f"looks like a date. If it is, add --column date={column.header}.")
+    return values.reindex(column.text.index)
 
 
 def calories(column: Column, decimal: str | None, typed: bool) -> pd.Series:

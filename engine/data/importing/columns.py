@@ -66,13 +66,17 @@ def role_of(headers: Sequence[str]) -> str | None:
     def has(role: str, *names: str) -> bool:
         return all(candidates(headers, role, name) for name in names)
 
-    if has("recipes", "item_id") and (has("recipes", "calories") or has("recipes", "ingredients")):
-        return "interactions" if has("interactions", *REQUIRED) else "recipes"
     if has("interactions", *REQUIRED):
         return "interactions"
+    if has("recipes", "item_id") and has_recipe_details(headers):
+        return "recipes"
     if has("interactions", "user_id"):
         return "users"
     return "recipes" if has("recipes", "item_id", "name") else None
+
+
+def has_recipe_details(headers: Sequence[str]) -> bool:
+    return any(candidates(headers, "recipes", name) for name in ("calories", "ingredients"))
 
 
 def match(table: str, headers: Sequence[str], role: str, chosen: dict[str, str]) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """From a cell to a list of ingredient names."""
 
 import ast
+import csv
 import json
 import re
 import warnings
@@ -41,7 +42,7 @@ def ingredients(column: Column, separator: str | None) -> tuple[pd.Series, list[
     return lists.reindex(column.text.index), notes
 
 
-def literal(cell: str) -> Any:
+def _literal(cell: str) -> Any:
     """The value of a JSON or Python literal, or None. Nothing in it is run."""
     for parse in (json.loads, ast.literal_eval):
         try:
@@ -55,10 +56,13 @@ def literal(cell: str) -> Any:
 def _list(cell: str) -> list[str] | None:
     """Python's and JSON's [...], PostgreSQL's {...} and R's c(...)."""
     inner = cell.removeprefix("c")[1:-1]
+    if cell.startswith("{") and "'" not in inner[:1]:
+        fields = csv.reader([" ".join(inner.split())], escapechar="\\", skipinitialspace=True)
+        return None if '":' in inner else next(fields, [])
     if not re.search(r"""(^|,)\s*u?["']""", inner):
         return inner.split(",")
     # NumPy prints lists without commas, and Python would join such neighbours into one name.
-    names = literal("[" + re.sub(r"""(?<=[^\s,\\]["'])\s+(?=["'][^\s,])""", ", ", inner) + "]")
+    names = _literal("[" + re.sub(r"""(?<=[^\s,\\]["'])\s+(?=["'][^\s,])""", ", ", inner) + "]")
     return names if isinstance(names, list) and all(isinstance(name, str) for name in names) else None
 
 

@@ -12,9 +12,11 @@ from engine.errors import PalateError
 class ImportOptions(BuildOptions):
     """Each of these is worked out from the files when it is left unset.
 
+    tables: the file or sheet for a role, as {"recipes": "menu.csv"}; "" leaves it out.
     columns: a header for a field, as {"rating": "Sterne"} or {"recipes.item_id": "SKU"}; "" leaves it out.
     """
 
+    tables: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     encoding: str | None = None
     decimal: Literal["point", "comma"] | None = None
@@ -27,6 +29,8 @@ class ImportOptions(BuildOptions):
         known = {*names, *(f"{role}.{name}" for role, fields in FIELDS.items() for name in fields)}
         if unknown := sorted(set(self.columns) - known):
             raise PalateError(f"--column does not know {unknown[0]!r}. Choose from {', '.join(names)}.")
+        if unknown := sorted(self.tables.keys() - FIELDS):
+            raise PalateError(f"--table does not know {unknown[0]!r}. Choose from {', '.join(FIELDS)}.")
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:

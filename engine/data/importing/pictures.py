@@ -16,7 +16,7 @@ def listed_photos(root: File, column: Column) -> tuple[pd.Series, list[str]]:
     cells = column.filled
     remote = cells.str.match(URL)
     paths = cells[~remote].str.replace("\\", "/").str.replace(r"^(\./)+", "", regex=True)
-    column.refuse(paths.map(escapes) | paths.str.contains(r"\x00"), OUTSIDE)
+    column.refuse(paths.map(escapes).astype(bool) | paths.str.contains(r"\x00"), OUTSIDE)
     files = pd.Series([_find(root, path) for path in paths], paths.index, dtype=object)
     column.refuse(files.map(lambda file: _leaves(root, file)), OUTSIDE)
     note = (

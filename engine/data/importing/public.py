@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from engine.data.dataset import Split
-from engine.data.importing.cells import Column
+from engine.data.importing.cells import Column, ratings
+from engine.data.importing.columns import plain
 from engine.data.importing.files import File
 from engine.data.importing.tables import Table, TableFile
 from engine.errors import PalateError
@@ -103,7 +104,9 @@ FORMATS = {
 
 
 def _named(files: list[File], pattern: str) -> list[File]:
-    return [file for file in files if re.fullmatch(pattern + r"(\.gz)?", file.name, re.IGNORECASE)]
+    """A file that is there both gzipped and unpacked is read once."""
+    found = {file.name.lower().removesuffix(".gz"): file for file in files}
+    return [file for name, file in found.items() if re.fullmatch(pattern, name, re.IGNORECASE)]
 
 
 def _fixed(files: list[File], role: str, pattern: str, delimiter: str, headers: str) -> list[Part]:
@@ -112,10 +115,10 @@ def _fixed(files: list[File], role: str, pattern: str, delimiter: str, headers: 
 
 
 def _column(table: Table, header: str) -> Column:
-    headers = [found.lower() for found in table.headers]
-    if header not in headers:
+    headers = [plain(found) for found in table.headers]
+    if plain(header) not in headers:
         raise PalateError(f"{table.name} has no column {header!r}. Use the file as its publisher gives it.")
-    return Column(table.name, header, table.cells[headers.index(header)])
+    return Column(table.name, header, table.cells[headers.index(plain(header))])
 
 
 def _keep(table: Table, **columns: pd.Series) -> None:
@@ -146,14 +149,14 @@ def _foodcom_recipes(table: Table) -> None:
 
 
 def _foodcom_interactions(table: Table) -> None:
-    rating = _column(table, "rating").text
-    unrated = rating.str.fullmatch(r"0+([.,]0*)?")
+    rating = _column(table, "rating")
+    unrated = ratings(rating) == 0
     if unrated.any():
         table.notes.append(
             f"Kept without a rating, since 0 means reviewed but not rated: {unrated.sum():,} rows."
         )
     named = {name: _column(table, name).text for name in ("user_id", "recipe_id", "date")}
-    _keep(table, **named, rating=rating.mask(unrated, ""))
+    _keep(table, **named, rating=rating.text.mask(unrated, ""))
 
 
 def _netflix_blocks(table: Table) -> None:

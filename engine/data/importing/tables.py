@@ -14,7 +14,7 @@ import pandas as pd
 
 from engine.data import limits
 from engine.data.importing.columns import KNOWN, plain
-from engine.data.importing.files import File, kind, open_archive, open_table, readable, require_size
+from engine.data.importing.files import FORMS, File, kind, open_archive, open_table, readable, require_size
 from engine.data.importing.options import ImportOptions
 from engine.errors import PalateError
 
@@ -71,21 +71,40 @@ def read_table(source: TableFile, options: ImportOptions, limit: int | None = No
             table.typed = True
     else:
         with open_table(source.file) as stream:
-            encoding = options.encoding or source.encoding or _encoding(stream)
+            encoding = options.encoding or source.encoding or _encoding(source.name, stream)
             text = io.TextIOWrapper(stream, encoding, newline="")
             table = _collect(source, _split(source, text, known), known, limit)
         if encoding == "cp1252" and not options.encoding:
-            table.notes.append(f"Read {source.name} as Windows-1252. If accents look wrong, name its --encoding.")
+            table.notes.append(
+                f"Read {source.name} as Windows-1252. If accents look wrong, name its --encoding."
+            )
     table.cells = table.cells.apply(lambda column: column.str.strip())
     table.cells = table.cells[table.cells.ne("").any(axis=1) & table.cells.ne(table.headers).any(axis=1)]
+    if not source.headers:
+        _drop_footer(table)
     return table
 
 
-def _encoding(stream: IO[bytes]) -> str:
+def _drop_footer(table: Table) -> None:
+    """A last row of totals, or a closing remark, would pass for a recipe or a user."""
+    if table.cells.empty or len(table.headers) < 2:
+        return
+    filled = [cell for cell in table.cells.iloc[-1] if cell]
+    totals = len(filled) < len(table.headers) and re.fullmatch(r"(?i)(grand )?(totals?|sum):?", filled[0])
+    if totals or (len(filled) == 1 and re.search(r"\s|^\W+$", filled[0])):
+        table.notes.append(f"Skipped {filled[0][:40]!r} in the last row of {table.name}.")
+        table.cells = table.cells.iloc[:-1]
+
+
+def _encoding(name: str, stream: IO[bytes]) -> str:
     content = stream.read()
     stream.seek(0)
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False)
-    return str(found["encoding"])
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False
+    )
+    if not found["encoding"]:
+        raise PalateError(f"{name} is not text. Save it as {FORMS}, with the suffix that fits.")
+    return found["encoding"]
 
 
 def _split(source: TableFile, text: io.TextIOWrapper, known: frozenset[str]) -> Iterator[list[str]]:
@@ -140,6 +159,7 @@ def _collect(source: TableFile, rows: Iterator[list[str]], known: frozenset[str]
     head = list(islice(rows, TITLE_ROWS))
     headers, start, notes = _headers(source, head, known)
     width, batches = len(headers), []
+    short: list[int] = []
     rows = islice(chain(head[start:], rows), limit)
     while batch := list(islice(rows, BATCH)):
         numbers = pd.RangeIndex(start + 1, start + 1 + len(batch))
@@ -148,11 +168,20 @@ def _collect(source: TableFile, rows: Iterator[list[str]], known: frozenset[str]
                 f"{source.name} is over the limit of {limits.ROWS:,} rows. Import a part of it."
             )
         if set(map(len, batch)) != {width}:
+            short += [
+                number
+                for number, row in zip(numbers, batch, strict=True)
+                if 1 < len(row) < width and any(row)
+            ]
             batch = [
                 _fit(source.name, number, row, width) for number, row in zip(numbers, batch, strict=True)
             ]
         batches.append(pd.DataFrame(dict(enumerate(zip_longest(*batch))), index=numbers, dtype="str"))
         start += len(batch)
+    if short:  # Typed by hand, or cut off.
+        notes.append(
+            f"Rows of {source.name} that end early, read with blanks: {len(short):,}, from row {short[0]}."
+        )
     cells = pd.concat(batches) if batches else pd.DataFrame(columns=range(width), dtype="str")
     return Table(source.name, headers, cells, notes=notes)
 

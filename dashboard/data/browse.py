@@ -1,0 +1,58 @@
+"""Searching a data set's recipes."""
+
+import streamlit as st
+
+from dashboard.components import cards
+from dashboard.components.text import count, item_name, note, noun, plain
+from dashboard.state.selection import Kitchen
+from engine.analysis.diners import search_items
+from engine.analysis.profile import by_calories
+
+PAGE = 20
+ORDERS = ("Most chosen", "Lightest", "Heartiest")
+
+
+def show(kitchen: Kitchen) -> None:
+    data = kitchen.data
+    with st.container(horizontal=True, vertical_alignment="center"):
+        query = st.text_input(
+            f"Search {noun(data)}s",
+            placeholder=f"Search by name{', ingredient' if len(data.vocabulary) else ''} or id",
+            label_visibility="collapsed",
+            icon=":material/search:",
+            width=330,
+        )
+        order = ORDERS[0]
+        if data.has_calories:
+            order = st.segmented_control(
+                "Order", ORDERS, default=order, required=True, label_visibility="collapsed"
+            )
+        items = search_items(data, query)
+        note(count(len(items), noun(data)) + (" found" if query.strip() else ""))
+    if order != ORDERS[0]:
+        items = by_calories(data, items, descending=order == "Heartiest")
+    shelf = st.container()
+    shown = items[cards.paged(len(items), PAGE, f"browse-{data.digest}-{query}-{order}")]
+    found = [cards.Card(int(item), note=f"{data.popularity[item]:,} chose it") for item in shown]
+    with shelf:
+        layout: cards.Layout = "large" if data.has_recipes else "rows"
+        cards.pick(
+            kitchen, found, "browse", lambda item: st.session_state.update(browsed=item), "Open", layout
+        )
+    if (item := st.session_state.pop("browsed", None)) is not None:
+        _details(kitchen, item)
+
+
+def _details(kitchen: Kitchen, item: int) -> None:
+    data = kitchen.data
+
+    @st.dialog(plain(item_name(data, item)))
+    def body() -> None:
+        st.html(cards.markup(kitchen, cards.Card(item, note=f"id {data.items['item_id'].iloc[item]}")))
+        if data.has_recipes:
+            names = data.items["ingredients"].iloc[item]
+            note(
+                f"{count(len(names), 'ingredient')}: {', '.join(names)}." if len(names) else "No ingredients."
+            )
+
+    body()

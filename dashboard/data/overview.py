@@ -1,0 +1,146 @@
+"""The selected data set: its profile, its import report, its models, and deleting it."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import navigation
+from dashboard.components import calories, charts, palette
+from dashboard.components.errors import guarded
+from dashboard.components.jobs import job_panel
+from dashboard.components.text import answer, count, kcal, listed, note, noun, plain
+from dashboard.data import arrivals
+from dashboard.safety import read_only
+from dashboard.state import selection
+from dashboard.state.selection import Kitchen
+from engine.analysis.profile import Profile, profile
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.models.registry import MODELS
+from engine.workspace.jobs.data import default_models, starting
+from engine.workspace.workspace import DEMO, Workspace
+
+COLD = (
+    "The share of held-out choices whose diner or {0} has nothing in the train rows, so that a model "
+    "has no history to go on. {1:,} diners and {2:,} {0}s have none."
+)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _profile(digest: str, _data: Dataset) -> Profile:
+    return profile(_data)
+
+
+def headline(kitchen: Kitchen) -> None:
+    data = kitchen.data
+    found = _profile(data.digest, data)
+    answer(
+        f"{kitchen.name} holds {count(len(data.rows), 'choice')} by {count(data.n_users, 'diner')} "
+        f"among {count(data.n_items, noun(data))}.",
+        "{train:,} are for training, {valid:,} for choosing settings and {test:,} for testing.".format(
+            **found.splits
+        ),
+    )
+
+
+def show() -> None:
+    try:
+        kitchen = selection.kitchen()
+    except PalateError:
+        note("Choose another data set above, or import this one again.")  # The headline has named the cause.
+    else:
+        _models(kitchen)
+        _figures(kitchen.data)
+        st.subheader("What was kept, merged and dropped", anchor=False)
+        arrivals.report(kitchen.stored.notes)
+    for problem in [] if read_only() else Workspace().listing().problems:
+        st.warning(plain(problem), icon=":material/broken_image:")
+    name = selection.name()
+    deletable = name != DEMO and name in Workspace().names() and not read_only()
+    if deletable and st.button(plain(f"Delete {name}…"), icon=":material/delete:"):
+        _delete(name)
+
+
+def _models(kitchen: Kitchen) -> None:
+    trained = list(dict.fromkeys(checkpoint.spec.model for checkpoint in kitchen.checkpoints))
+    missing = [model for model in default_models(kitchen.data) if model not in trained]
+    request = starting(kitchen.name)
+    job = Workspace().jobs.find(request)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        labels = [MODELS[model].label for model in trained]
+        shown = listed(labels) if 0 < len(labels) <= 5 else count(len(labels), "model")
+        note(f"Trained so far: {shown}." if trained else "No model has been trained on it yet.")
+        if trained:
+            navigation.link("diner", "See a diner's list")
+            navigation.link("audit", "Audit a model")
+    if missing or (job and job.running):
+        with guarded():
+            job_panel(
+                request, f"Train {listed([MODELS[model].label for model in missing])}" if missing else "Train"
+            )
+        for refusal in job.result if job and job.status == "done" else []:
+            note(refusal)
+
+
+def _figures(data: Dataset) -> None:
+    found, thing = _profile(data.digest, data), noun(data)
+    with st.grid(3 + data.has_calories, min_column_width=150):
+        st.metric(
+            "Typical history",
+            f"{found.median_activity:g} {thing}s",
+            help="Train rows of the median diner.",
+            border=True,
+        )
+        head = f"The share of train rows that go to the most popular tenth of the {thing}s."
+        st.metric("Top tenth's share", f"{found.head_share:.0%}", help=head, border=True)
+        cold = "No test rows" if found.cold_share is None else f"{found.cold_share:.1%}"
+        st.metric(
+            "Cold share", cold, help=COLD.format(thing, found.cold_users, found.cold_items), border=True
+        )
+        if found.median_calories is not None:
+            st.metric("Typical recipe", kcal(found.median_calories), help="The median.", border=True)
+    with st.grid(2 + data.has_calories, min_column_width=300):
+        with st.card("Activity"):
+            _bars(found.activity, "Train rows per diner", "Diners", palette.HISTORY)
+        with st.card("Popularity"):
+            _bars(found.popularity, f"Train rows per {thing}", f"{thing.capitalize()}s", palette.LIST)
+        if data.has_calories:
+            with st.card("Calories"):
+                calories.histogram(data, {"As chosen": (data.train.indices, palette.HISTORY)})
+
+
+def _bars(bins: pd.DataFrame, x: str, y: str, colour: str) -> None:
+    spec: dict[str, Any] = {
+        "data": {"values": bins},
+        "height": charts.HEIGHT,
+        "mark": {"type": "bar", "color": colour, "tooltip": True},
+        "encoding": {
+            "x": {
+                "field": "rows",
+                "type": "ordinal",
+                "sort": None,
+                "title": x,
+                "axis": {"labelAngle": -45, "labelOverlap": False},
+            },
+            "y": {
+                "field": "count",
+                "type": "quantitative",
+                "title": y,
+                "axis": {"tickCount": 4, "tickMinStep": 1},
+            },
+        },
+    }
+    charts.vega(spec, f"{x}. The commonest range is {bins['rows'][bins['count'].idxmax()]}.")
+
+
+@st.dialog("Delete this data set?")
+def _delete(name: str) -> None:
+    st.markdown(plain(f"{name} goes, with its checkpoints and results. The files that you imported stay."))
+    with guarded(), st.container(horizontal=True):
+        if st.button("Delete for good", type="primary") and not read_only():
+            Workspace().delete(name)
+            selection.choose(data=DEMO)
+            st.rerun()
+        if st.button("Keep it"):
+            st.rerun()

@@ -1,0 +1,36 @@
+"""Clearing away what killed or abandoned work leaves behind, without touching what is in use."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from engine.errors import PalateError
+from engine.workspace import datasets
+from engine.workspace.files import lock_for, remove
+
+UNFINISHED = "unfinished"  # The photo features of imports that were stopped, for resuming.
+UPLOADS = "uploads"
+KEPT_DAYS = 7
+
+
+def clear_leftovers(home: Path) -> None:
+    for folder in home.glob("datasets/*/"):
+        with _unless_in_use(), lock_for(folder / datasets.MANIFEST).acquire(blocking=False):
+            datasets.tidy(folder)
+        for partial in [*folder.glob("checkpoints/*/.*.partial"), *folder.glob("results/*/*/.*.partial")]:
+            target = partial.with_name(partial.name[1:].removesuffix(".partial"))
+            with _unless_in_use(), lock_for(target).acquire(blocking=False):
+                remove(partial)
+    for folder in [*home.glob(f"{UNFINISHED}/*/"), *home.glob(f"{UPLOADS}/*/")]:
+        with _unless_in_use():
+            if time.time() - folder.stat().st_mtime > KEPT_DAYS * 86_400:
+                with lock_for(folder).acquire(blocking=False):
+                    remove(folder)
+
+
+@contextmanager
+def _unless_in_use() -> Iterator[None]:
+    """A held lock raises an OSError. Whatever cannot be cleared now waits for the next time."""
+    with suppress(OSError, PalateError):
+        yield

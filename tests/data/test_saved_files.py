@@ -1,0 +1,288 @@
+"""Files as people save them give the clean file's data, or a message that says what to do."""
+
+import csv
+import gzip
+import io
+import re
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine.data.importing import preview_source, read_source
+from engine.data.importing.template import template
+from tests.data.sources import CLEAN, INTERACTIONS, RECIPES, read, refusal, write
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    return read(tmp_path_factory.mktemp("clean"), CLEAN).data
+
+
+def rewritten(text, cell=str, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(map(cell, row) for row in csv.reader(io.StringIO(text)))
+    return out.getvalue()
+
+
+def frame(text):
+    return pd.read_csv(io.StringIO(text), dtype={"user_id": str}, keep_default_na=False, na_values=[""])
+
+
+def dated(spelling):
+    return lambda text: re.sub(r"\d{4}-\d\d-\d\d", lambda day: spelling(pd.Timestamp(day[0])), text)
+
+
+def joined(join):
+    return lambda text: rewritten(text, lambda cell: join(cell.split("|")) if "|" in cell else cell)
+
+
+SAVED = {
+    "semicolons and decimal commas": lambda t: rewritten(t, lambda c: c.replace(".", ","), delimiter=";"),
+    "Excel's sep line": lambda t: "sep=;\n" + rewritten(t, delimiter=";"),
+    "tabs": lambda t: rewritten(t, delimiter="\t"),
+    "pipes": lambda t: rewritten(t, delimiter="|"),
+    "all quoted after a byte-order mark": lambda t: "\ufeff" + rewritten(t, quoting=csv.QUOTE_ALL),
+    "Windows": lambda t: t.replace("\n", "\r\n").encode("cp1252"),
+    "old Mac line ends": lambda t: t.replace("\n", "\r"),
+    "UTF-16": lambda t: t.encode("utf-16"),
+    "padded cells": lambda t: rewritten(t, lambda cell: f" {cell} "),
+    "other case": lambda t: t.replace("user_id", "User ID").replace("recipe_id", "RECIPE-ID"),
+    "synonyms": lambda t: t.replace("user_id", "userId").replace("calories", "kcal").replace("name", "title"),
+    "empty rows": lambda t: "\n" + t.replace("\n", "\n\n,,,\n"),
+    "a title": lambda t: "Export of users; recipes and ratings\nDate,March\n\n" + t,
+    "a total": lambda t: t + "Total,,1600.5,\n",
+    "the header again": lambda t: t + t.partition("\n")[0],
+    "trailing separators": lambda t: t.replace("\n", ",,\n"),
+    "ids as floats": lambda t: rewritten(t) if "user_id" in t else re.sub(r"(?m)^(\d),", r"\1.0,", t),
+    "units": lambda t: t.replace("350.5", "350.5 kcal").replace("1250", '"1,250kcal"'),
+    "n/a": lambda t: t.replace(",,", ",n/a,"),
+    **{
+        f"dates as {pattern}": dated(lambda day, pattern=pattern: day.strftime(pattern))
+        for pattern in (
+            "%d/%m/%Y",
+            "%m/%d/%y",
+            "%d.%m.%Y",
+            "%Y/%m/%d",
+            "%Y%m%d",
+            "%d %b %Y",
+            '"%B %d, %Y"',
+            "%d-%b-%y",
+        )
+    },
+    "dates with a zone": dated(lambda day: f"{day:%Y-%m-%d}T02:00:00+02:00"),
+    "Unix seconds": dated(lambda day: str(int(day.timestamp()))),
+    "Unix milliseconds": dated(lambda day: str(int(day.timestamp() * 1000))),
+    "spreadsheet days": dated(lambda day: str((day - pd.Timestamp("1899-12-30")).days)),
+    **{f"joined by {mark!r}": joined(mark.join) for mark in ("^", "; ", ", ", " | ", "\n")},
+    "a Python list": joined(repr),
+    "a JSON list": joined(lambda names: repr(names).replace("'", '"')),
+    "a NumPy array": joined(lambda names: str(np.array(names))),
+    "an unquoted list": joined(lambda names: f"[{', '.join(names)}]"),
+    "a PostgreSQL array": joined(
+        lambda names: "{" + ",".join(f'"{n}"' if " " in n else n for n in names) + "}"
+    ),
+}
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+def test_gives_the_same_data_as_the_clean_file(tmp_path, clean, save):
+    assert read(tmp_path, {name: save(text) for name, text in CLEAN.items()}).data.digest == clean.digest
+
+
+def test_the_clean_file_is_read_as_typed(clean):
+    assert clean.users["user_id"].tolist() == ["7", "NA", "007"]
+    assert clean.items["name"].tolist() == ["Crème brûlée", "Pork, apples and sage", "Mom’s pie®"]
+    np.testing.assert_array_equal(clean.calories, [350.5, 1250, np.nan])
+    np.testing.assert_array_equal(clean.rows["rating"], [5, 0.5, np.nan, 4.5, 3])
+    assert clean.rows["date"][1] == pd.Timestamp("2023-12-25")
+    assert clean.items["ingredients"][0] == ["cream", "egg yolk", "sugar"]
+
+
+def test_gzip_parquet_and_workbooks_with_typed_cells(tmp_path, clean):
+    interactions, recipes = frame(INTERACTIONS), frame(RECIPES)
+    interactions = interactions.assign(date=pd.to_datetime(interactions["date"])).astype({"recipe_id": float})
+    lists = recipes.assign(ingredients=recipes["ingredients"].str.split("|"))
+    write(tmp_path / "gz", {f"{name}.gz": gzip.compress(text.encode()) for name, text in CLEAN.items()})
+    write(
+        tmp_path / "pq", {"ratings.parquet": interactions.to_parquet(), "Recipes.parquet": lists.to_parquet()}
+    )
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        recipes.to_excel(book, sheet_name="Menu", index=False, startrow=2, startcol=1)
+        interactions.to_excel(book, sheet_name="Sheet2", index=False)
+    assert {read_source(tmp_path / name).data.digest for name in ("gz", "pq", "book.xlsx")} == {clean.digest}
+
+
+def test_a_zip_of_a_folder_made_on_a_mac(tmp_path, clean):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name, text in CLEAN.items():
+            archive.writestr(f"export/{name}", text)
+            archive.writestr(f"__MACOSX/export/._{name}", b"\0\5")
+    assert read_source(tmp_path / "a.zip").data.digest == clean.digest
+
+
+def test_the_template_imports(tmp_path):
+    data = read_source(write(tmp_path, {"t.zip": template()}) / "t.zip").data
+    assert (len(data.rows), data.has_calories, list(data.users)) == (5, True, ["user_id", "region"])
+
+
+def test_a_comma_inside_an_ingredient_separates_nothing(tmp_path):
+    for cell, last in (("egg|onion, chopped", "onion, chopped"), ("egg, ham (lean, cut)", "ham (lean, cut)")):
+        data = read(tmp_path, {**CLEAN, "recipes.csv": f'id,ingredients\n1,"{cell}"\n2,EGG\n3,egg\n'}).data
+        assert data.items["ingredients"].tolist() == [["egg", last], ["egg"], ["egg"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flag", "options", "found", "expected"),
+    [
+        (
+            "interactions.csv",
+            "user,item,date\na,1,03/04/2024",
+            "--date-order",
+            {"date_order": "day-first"},
+            lambda data: data.rows["date"][0].month,
+            4,
+        ),
+        (
+            "recipes.csv",
+            "id;kcal\n1;1.234\n2;90",
+            "--decimal",
+            {"decimal": "comma"},
+            lambda data: data.calories[0],
+            1234,
+        ),
+        (
+            "recipes.csv",
+            'id,kcal\n1,"1,234"',
+            "--decimal",
+            {"decimal": "comma"},
+            lambda data: data.calories[0],
+            1.234,
+        ),
+        (
+            "recipes.csv",
+            "id,ingredients\n1,a;b\n2,c|d",
+            "--ingredient-separator",
+            {"ingredient_separator": ";"},
+            lambda data: list(data.vocabulary),
+            ["a", "b", "c|d"],
+        ),
+        (
+            "interactions.csv",
+            "user,item,stars,score\na,1,4,9",
+            "--column",
+            {"columns": {"rating": "score"}},
+            lambda data: data.rows["rating"][0],
+            9,
+        ),
+        (
+            "interactions.csv",
+            "Gast;Gericht\nana;suppe\nana;1",
+            "--column",
+            {"columns": {"user_id": "Gast", "interactions.item_id": "Gericht"}},
+            lambda data: data.users["user_id"][0],
+            "ana",
+        ),
+        (
+            "ratings.csv",
+            "user,item\nzoe,1",
+            "--table",
+            {"tables": {"interactions": "ratings.csv"}},
+            lambda data: data.users["user_id"].tolist(),
+            ["zoe"],
+        ),
+    ],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(
+    tmp_path, name, text, flag, options, found, expected
+):
+    message = refusal(tmp_path, {**CLEAN, name: text})
+    assert name in message and flag in message
+    assert found(read(tmp_path, {}, **options).data) == expected
+
+
+def test_a_legacy_encoding_is_named_and_can_be_chosen(tmp_path):
+    source = read(tmp_path, {**CLEAN, "recipes.csv": "id,name\n1,Żurek".encode("cp1250")})
+    assert any("Windows-1252" in note and "--encoding" in note for note in source.notes)
+    assert read(tmp_path, {}, encoding="cp1250").data.items["name"][0] == "Żurek"
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "cause"),
+    [
+        ("interactions.csv", ",1,4,", "user_id is blank"),
+        ("interactions.csv", "1.23457E+11,1,4,", "rounded by a spreadsheet"),
+        ("interactions.csv", "a,1,good,", "rating 'good' is not a number"),
+        ("interactions.csv", "a,1,inf,", "rating 'inf' is not a number"),
+        ("interactions.csv", "a,1,4,5,2024-01-01", "5 cells where 4"),
+        ("interactions.csv", 'a,"1,4,\nb,2,3,', "quotation mark"),
+        *(
+            ("interactions.csv", f"a,1,4,{day}", "is not a date")
+            for day in ("2024-02-30", "today", "March", "May 2020", "12")
+        ),
+        ("recipes.csv", "4,Tea,-5,", "is negative"),
+        ("recipes.csv", "4,Tea,900 kJ,", "is not a number"),
+        ("recipes.csv", "4,Tea,200-300,", "is not a number"),
+        ("recipes.csv", "4,Tea,5,\"['tea', 3]\"", "is not a list of names"),
+        ("recipes.csv", "1,Another,5,", "in an earlier row too"),
+    ],
+)
+def test_a_bad_row_is_named_with_its_file_and_cause(tmp_path, name, row, cause):
+    message = refusal(tmp_path, {**CLEAN, name: f"{CLEAN[name]}\n{row}\n"})
+    assert message.startswith(f"{name}, row {CLEAN[name].count(chr(10)) + 2}: ") and cause in message
+
+
+def test_dates_in_both_orders_are_refused(tmp_path):
+    text = "user,item,date\na,1,13/01/2024\na,2,14/01/2024\na,3,01/15/2024"
+    assert "row 4" in refusal(tmp_path, {"interactions.csv": text})
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"interactions.csv": ""}, "is empty"),
+        ({"interactions.csv": "user_id,item_id\n"}, "no rows"),
+        ({"recipes.csv": RECIPES}, "no table of who chose what"),
+        ({"a.pdf": "x"}, "holds no table"),
+        ({"interactions.xlsx": "user,item"}, "cannot be read"),
+        ({"interactions.parquet": "user,item"}, "cannot be read"),
+        ({"interactions.csv.gz": gzip.compress(INTERACTIONS.encode())[:-9]}, "cannot be read"),
+        ({"interactions.csv": "user,item,split\na,1,holdout"}, "is not a split"),
+        ({"interactions.csv": INTERACTIONS, "recipes.csv": "id,name\nr1,Tea"}, "None of the item ids"),
+    ],
+)
+def test_a_source_that_cannot_be_used_says_why(tmp_path, files, cause):
+    assert cause in refusal(tmp_path, files)
+
+
+def test_one_table_that_repeats_each_recipe_in_every_row(tmp_path, clean):
+    source = read(tmp_path, {"orders.csv": frame(INTERACTIONS).merge(frame(RECIPES)).to_csv(index=False)})
+    assert source.data.digest == clean.digest and not any("not used" in note for note in source.notes)
+
+
+def test_a_row_that_ends_early_is_reported(tmp_path):
+    assert any(
+        "end early" in note and "row 7" in note
+        for note in read(tmp_path, {"a.csv": INTERACTIONS + "a,1,4"}).notes
+    )
+
+
+def test_a_timestamp_in_the_place_of_a_rating_is_not_taken_for_one(tmp_path):
+    assert "--column date=rating" in refusal(tmp_path, {"a.txt": "1 2 881250949"})
+    data = read(tmp_path, {}, columns={"date": "rating"}).data
+    assert data.rows["date"][0].year == 1997 and not data.has_ratings
+
+
+def test_what_is_not_read_is_reported(tmp_path):
+    notes = read(
+        tmp_path, {"interactions.csv": "user,item,Sterne\na,1,5", "stock.csv": "sku,left\nx,y"}
+    ).notes
+    assert "Not read: stock.csv." in notes
+    assert "Columns of interactions.csv that are not used: Sterne." in notes
+
+
+def test_the_preview_shows_rows_as_typed_and_the_mapping(tmp_path):
+    [preview] = preview_source(write(tmp_path, {"a.csv": "Gast;dishId\n" + "007;x\n" * 50}))
+    assert preview.rows.to_numpy().tolist() == [["007", "x"]] * 6
+    assert (preview.columns["user_id"], preview.columns["item_id"]) == ("", "dishId")
