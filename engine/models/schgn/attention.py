@@ -67,4 +67,8 @@ class Attention(nn.Module):
 
 
 def _additive(h: nn.Linear, queries: Tensor, keys: Tensor) -> Tensor:
-    return (keys + queries).tanh_() @ h.weight[0]
+    """h · tanh(keys + queries), plus a constant that the softmax ignores.
+
+    tanh x = 2σ(2x) − 1, and on a CPU torch's σ is several times quicker than its tanh.
+    """
+    return torch.add(2 * queries, keys, alpha=2).sigmoid_() @ (2 * h.weight[0])
