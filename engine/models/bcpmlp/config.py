@@ -53,14 +53,19 @@ class BcPmlpConfig(GradientConfig):
         "sampled: a user has a vector, and quadruples are drawn one by one",
     )
     epochs: int = Field(60, ge=1)
-    learning_rate: float = Field(0.01, gt=0)
+    learning_rate: float = Field(0.005, gt=0)
     patience: int = Field(3, ge=1)
     validate_every: int = Field(5, ge=1)
     l2: float = Field(
-        10.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
+        30.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
     )
     width: int = Field(128, ge=1, description="Listwise: the size of BC's vectors, if above `factors`")
-    held_back: float = Field(0.3, gt=0, lt=1, description="Listwise: the share of a history to predict")
+    held_back: float = Field(0.15, gt=0, lt=1, description="Listwise: the share of a history to predict")
+    user_length: float = Field(4.0, gt=0, description="Listwise: the length of a user's vector")
+    activity_power: float = Field(0.5, ge=0, description="Listwise: a row weighs 1 / |N_u| to this power")
+    popularity_power: float = Field(
+        0.25, ge=0, description="Listwise: an item's L2 grows as its rows to this"
+    )
     user_weight: float = Field(0.2, ge=0, description="Listwise: the weight of the negative-user term")
     negatives: int = Field(4096, ge=1, description="Listwise: items drawn per step from a larger catalogue")
     test_share: float = Field(0.2, gt=0, lt=1, description="Sampled: `per` in Eq. 21")

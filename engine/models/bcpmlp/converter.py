@@ -18,7 +18,8 @@ from engine.models.sparse import Rows
 from engine.models.trainer import Stage, Trainer
 
 USERS_PER_STEP = 1024
-AVERAGING = 0.98
+AVERAGING = 0.99
+SOFTENING = 0.01  # Keeps the length of an empty or faint history's vector near zero.
 
 
 class Converter(nn.Module):
@@ -67,12 +68,24 @@ class Converter(nn.Module):
 class ListwiseConverter(Converter):
     """A user is their history. Part of it is held back, to outrank every negative item and negative user."""
 
+    row_weights: Tensor
+    l2_weights: Tensor
+
     def __init__(self, data: Dataset, config: BcPmlpConfig, rows: Rows) -> None:
         super().__init__(data, config, rows, history=True)
-        self.item_bias = nn.Parameter(torch.tensor(data.popularity).float().log1p())
+        activity, popularity = (torch.tensor(counts).float() for counts in (data.activity, data.popularity))
+        self.item_bias = nn.Parameter(popularity.log1p())
+        # What dynamic sampling does for drawn quadruples: a row counts for more in a short history.
+        weights = activity.clamp(min=1) ** -config.activity_power
+        self.register_buffer("row_weights", weights * activity.sum() / (weights @ activity), persistent=False)
+        weights = ((popularity + 1) / (popularity + 1).mean()) ** config.popularity_power
+        self.register_buffer("l2_weights", config.l2 * weights, persistent=False)
 
     def users(self, histories: Histories) -> Tensor:
-        return F.pad(self.factors.users(histories), (0, 1), value=1.0)
+        """Of one length, and ending in a 1 that meets the item's bias."""
+        vectors = self.factors.users(histories)
+        scale = self.config.user_length * (vectors.square().sum(1, keepdim=True) + SOFTENING).rsqrt()
+        return F.pad(vectors * scale, (0, 1), value=1.0)
 
     def items(self) -> Tensor:
         return torch.cat([self.factors.q, self.item_bias[:, None]], dim=1)
@@ -103,9 +116,10 @@ class ListwiseConverter(Converter):
         positive = scores.flatten().index_select(0, row * len(table) + column)
         scores[position, columns] = -math.inf
         by_item, by_user = listwise_terms(positive, row, column, scores, stands_for)
-        total = by_item.sum() + (config.user_weight * by_user.sum() if self.quadruple else 0)
-        total = total * self.data.n_users / (len(users) * config.held_back)
-        return (total + config.l2 * self.factors.norm()) / self.data.train.nnz
+        terms = by_item + config.user_weight * by_user if self.quadruple else by_item
+        total = terms @ self.row_weights[users[row]] * self.data.n_users / (len(users) * config.held_back)
+        norms = sum(table.square().sum(1) for table in self.factors.parameters())
+        return (total + self.l2_weights @ norms) / self.data.train.nnz
 
     def _columns(self, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The vectors of a step's columns, how many items each stands for, and the columns of `items`.

@@ -16,6 +16,8 @@ from engine.models.sparse import Rows
 from engine.models.stepping import Batch
 from engine.models.trainer import Stage, Trainer
 
+HISTORY_SCALE = 0.1  # NCF's vectors are lightly regularised, and at full size would drown the new dimensions.
+
 
 class Ncf(Model[NcfConfig]):
     """NeuMF: the logit is a dot product plus a tower, each over embeddings of its own.
@@ -47,9 +49,9 @@ class Ncf(Model[NcfConfig]):
         return NcfScorer(self)
 
     def transferred(self, history: bool) -> tuple[Tensor, Tensor]:
-        """The starting user and item vectors. NCF has no y, so a history starts as the sum of its items."""
+        """The starting user and item vectors. NCF has no y, so a history starts from its items' own q."""
         p, q = self.product.parameters()
-        return q if history else p, q
+        return (q * HISTORY_SCALE, q * HISTORY_SCALE) if history else (p, q)
 
     def _batches(self) -> Iterator[Batch]:
         owner, column = self.rows.owner, self.rows.column

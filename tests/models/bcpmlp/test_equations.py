@@ -105,7 +105,9 @@ def test_a_score_and_its_terms_are_equations_15_17_and_18(preset, alpha):
     if preset == "paper":
         chance, user = sigmoid(dot(bc.p[u], bc.q[i])), pmlp.p[u]
     else:
-        chance = sigmoid(dot(history_term(bc.y, u), bc.q[i]) + float(fitted.converter.item_bias[i]))
+        taste = history_term(bc.y, u)
+        taste = fitted.config.user_length * taste / math.sqrt(dot(taste, taste) + 0.01)
+        chance = sigmoid(dot(taste, bc.q[i]) + float(fitted.converter.item_bias[i]))
         user = history_term(pmlp.y, u)
     first = torch.cat([tower.user_half.weight, tower.item_half.weight], dim=1)
     values = first @ torch.cat([user, pmlp.q[i]]) + tower.user_half.bias
