@@ -16,6 +16,7 @@ from engine.analysis.audit.map import lines_sentence
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.result import Audit
 from engine.demo.diners import DinerSettings
+from engine.progress import silent
 from engine.workspace.ablations import whole_data
 from engine.workspace.recommender import Recommender
 
@@ -93,7 +94,7 @@ def allrecipes() -> None:
         workspace.train("dense", "schgn", without="calories")
         for rule in ("lean", "paper"):
             audit = schgn.audit(rule)
-            cells = whole_data(workspace, "dense", schgn, audit)
+            cells = whole_data(workspace, "dense", schgn, audit, silent)
             print(f"\n{rule_check(audit)}\n{ablation.ablation_sentence(cells)}")
             print(ablation.ablation_table(cells).to_string(index=False))
 

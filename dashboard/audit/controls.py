@@ -51,7 +51,7 @@ def section(view: View) -> str:
 
 
 def rule(view: View, chosen: Choices) -> None:
-    labels = rules(view.data) | ({SELECTION: "Region of the map"} if chosen.box else {})
+    labels = rules(view.data) | ({SELECTION: "region of the map"} if chosen.box else {})
     st.selectbox(
         "Group by",
         labels,

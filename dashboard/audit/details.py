@@ -18,7 +18,9 @@ def show(audit: Audit) -> None:
         f"{audit.grouping.description} {rule_check(audit)}",
     )
     st.subheader("Each group", anchor=False)
-    table(tables.group_table(audit))
+    with st.spinner("Reading the model’s attention…"):
+        groups = tables.group_table(audit)
+    table(groups)
     note("Means, with 95% intervals.")
     if audit.gaps:
         st.subheader("Real, or chance?", anchor=False)

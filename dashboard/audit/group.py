@@ -68,7 +68,9 @@ def _tiles(audit: Audit, group: Group) -> None:
                 help=plain(f"{tooltip(name)} Below it is its 95% interval."),
                 border=True,
             )
-    if weights := audit.attention[group]:
+    with st.spinner("Reading the model’s attention…"):
+        weights = audit.attention[group]
+    if weights:
         parts = (
             f"{name} {figure(name, value.mean)} ({span(name, value)})" for name, value in weights.items()
         )

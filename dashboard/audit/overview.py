@@ -10,7 +10,7 @@ from dashboard.components.text import answer, note, plain
 from dashboard.state import selection
 from engine.analysis.audit import charts as figures
 from engine.analysis.audit.findings import TOPICS, Finding, rule_check
-from engine.analysis.audit.map import Box, lines_sentence
+from engine.analysis.audit.map import Box, caption, lines_sentence
 from engine.analysis.audit.measures import ACCURACY, RECALL
 from engine.analysis.audit.result import Audit
 from engine.analysis.audit.words import WORDS, tooltip, with_span
@@ -97,7 +97,7 @@ def _map(audit: Audit, box: Box | None) -> None:
         on_select="rerun",
         selection_mode="box" if tool == "region" else "points",
     ).selection
-    note(f"Each mark is a diner. {lines}")
+    note(caption(audit.measures))
     if picked.box:
         region = Box.around(picked.box[0]["x"], picked.box[0]["y"])
         selection.choose(box=str(region), group=None)

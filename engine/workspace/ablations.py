@@ -37,16 +37,15 @@ def calorie_pair(recommender: Recommender) -> list[Spec]:
 
 
 def whole_data(
-    workspace: Workspace, name: str, recommender: Recommender, audit: Audit, report: Report = silent
+    workspace: Workspace, name: str, recommender: Recommender, audit: Audit, report: Report | None = None
 ) -> list[Cell]:
-    """Empty unless both checkpoints have been trained."""
+    """Empty unless both checkpoints are trained, and evaluated already or now under `report`."""
     found = [checkpoint for spec in calorie_pair(recommender) if (checkpoint := workspace.find(name, spec))]
-    if len(found) < len(SIDES):
-        return []
     pair = [workspace.open(name, checkpoint, recommender.device) for checkpoint in found]
-    return ablation(
-        audit, *(accuracy(side.evaluate(audit.measures.evaluation.protocol, report)) for side in pair)
-    )
+    protocol = audit.measures.evaluation.protocol
+    if len(pair) < len(SIDES) or not (report or all(side.is_evaluated(protocol) for side in pair)):
+        return []
+    return ablation(audit, *(accuracy(side.evaluate(protocol, report or silent)) for side in pair))
 
 
 def is_trained_apart(recommender: Recommender, audit: Audit) -> bool:

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from engine.cli import app
 from engine.errors import PalateError
 from engine.evaluation.result import Protocol
+from engine.progress import silent
 from engine.workspace import ablations
 from tests.factories import dataset, planted
 
@@ -107,9 +108,10 @@ def test_schgn_has_attention_and_table_5_and_then_needs_no_torch(workspace):
     assert "calories" in weights
     assert sum(weight.mean for weight in weights.values()) == pytest.approx(1, abs=1e-4)
 
-    assert not ablations.whole_data(workspace, "clubs", recommender, found)
+    assert not ablations.whole_data(workspace, "clubs", recommender, found, silent)
     bare = workspace.train("clubs", "schgn", epochs=1, width=8, without="calories")
-    cell = ablations.whole_data(workspace, "clubs", bare, found)[0]
+    assert not ablations.whole_data(workspace, "clubs", bare, found)
+    cell = ablations.whole_data(workspace, "clubs", bare, found, silent)[0]
     sides = [
         side.evaluate().per_user("ndcg@10")[found.members[cell.group]].mean() for side in (recommender, bare)
     ]
@@ -118,7 +120,7 @@ def test_schgn_has_attention_and_table_5_and_then_needs_no_torch(workspace):
 
     request = ablations.training_apart("clubs", recommender, found, {"rule": "tag", "box": None})
     assert not ablations.is_trained_apart(recommender, found)
-    ablations.train_apart(workspace, lambda progress: None, **request.arguments)
+    ablations.train_apart(workspace, silent, **request.arguments)
     assert ablations.is_trained_apart(recommender, found)
     assert not ablations.is_trained_apart(recommender, recommender.audit())
     assert [np.isfinite(cell.gain.mean) for cell in ablations.apart(recommender, found)] == [True] * 6

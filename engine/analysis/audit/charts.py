@@ -14,7 +14,7 @@ from engine.analysis import colours
 from engine.analysis.audit.ablation import Cell
 from engine.analysis.audit.figures import Figures
 from engine.analysis.audit.fix import EVERYONE, Fix
-from engine.analysis.audit.map import Box, fitted_lines
+from engine.analysis.audit.map import AXES, Box, drawn, fitted_lines, reach
 from engine.analysis.audit.measures import ACCURACY
 from engine.analysis.audit.words import WORDS, with_span
 from engine.analysis.groups.grouping import Group
@@ -30,7 +30,7 @@ LINES = {
     "kcal_list": ("What the model offers", colours.LIST, "solid"),
     "kcal_held_out": ("What they go on to choose", colours.HELD_OUT, "dash"),
 }
-MOST_SVG_POINTS = 3000  # Past this, WebGL draws the map.
+
 FIXED = {"fixedrange": True}
 
 
@@ -42,35 +42,33 @@ def _map_order(audit: Figures) -> list[Group]:
 
 
 def user_map(audit: Figures, box: Box | None = None) -> Figure:
-    table, marks = audit.measures.table, _marks(audit)
-    x, y = (table[column].to_numpy(np.float32).round() for column in ("kcal_history", "kcal_list"))
-    many, traces = len(table) > MOST_SVG_POINTS, []
+    table, marks, shown, traces = audit.measures.table, _marks(audit), drawn(audit.measures), []
+    x, y = (table[column].to_numpy(np.float32).round() for column in AXES)
     for group in _map_order(audit):
-        member, faint = audit.members[group], marks[group]["color"] == colours.GREY
+        member, faint = audit.members[group] & shown, marks[group]["color"] == colours.GREY
         traces.append(
             {
-                "type": "scattergl" if many else "scatter",
                 "mode": "markers",
                 "name": f"{_label(group)} ({audit.sizes[group]:,})",
                 "legendrank": audit.grouping.groups.index(group),
                 "x": x[member],
                 "y": y[member],
-                "marker": marks[group]
-                | {"size": (3 if many else 6) + (0 if faint else 2), "opacity": 0.35 if faint else 0.8},
+                "marker": marks[group] | {"size": 6 if faint else 8, "opacity": 0.35 if faint else 0.8},
                 "hovertemplate": "History %{x:,.0f} kcal<br>Offered %{y:,.0f} kcal<extra></extra>",
             }
         )
-    across, up = _reach(x), _reach(y)
+    across, up = reach(x), reach(y)
     for column, (slope, start) in fitted_lines(audit.measures).items():
         name, colour, dash = LINES[column]
         line = {"name": name, "line": {"color": colour, "dash": dash, "width": 3.5}, "hoverinfo": "skip"}
         ends = {"x": across, "y": [start + slope * end for end in across]}
-        traces.append({"type": traces[0]["type"], "mode": "lines", **ends, **line})
+        traces.append({"mode": "lines", **ends, **line})
     outline = {"type": "rect", "line": {"color": colours.BLUE, "dash": "dot"}}
     layout = {
         "height": 430,
         "xaxis": {"title": "Their history, kcal per dish", "range": across},
         "yaxis": {"title": "Offered to them, kcal per dish", "range": up},
+        "modebar": {"orientation": "v", "remove": ["toImage", "zoom", "pan", "select"]},
         "shapes": [outline | dict(zip(("x0", "x1", "y0", "y1"), box, strict=True))] if box else [],
         "legend": {"itemsizing": "constant"},
     }
@@ -80,11 +78,9 @@ def user_map(audit: Figures, box: Box | None = None) -> Figure:
 def user_at(audit: Figures, trace: int, point: int) -> int | None:
     """The user whom a point of the map stands for; None for a point of a fitted line."""
     order = _map_order(audit)
-    return (
-        int(audit.measures.evaluation.users[audit.members[order[trace]]][point])
-        if trace < len(order)
-        else None
-    )
+    if trace >= len(order):
+        return None
+    return int(audit.measures.evaluation.users[audit.members[order[trace]] & drawn(audit.measures)][point])
 
 
 def group_means(audit: Figures, measure: str) -> Figure:
@@ -189,11 +185,3 @@ def _marks(audit: Figures) -> dict[Group, dict[str, Any]]:
 
 def _label(group: Group) -> str:
     return escape(group.label, quote=False)
-
-
-def _reach(values: np.ndarray) -> list[float]:
-    """An axis for nearly everyone. The few beyond it are there on zooming out."""
-    known = values[np.isfinite(values)]
-    low, high = np.quantile(known, [0.002, 0.998]).tolist() if len(known) else (0, 0)
-    margin = 0.06 * (high - low) + 1
-    return [low - margin, high + margin]

@@ -138,8 +138,6 @@ class Figures:
             f"Recipes whose calories are estimated: {estimated:,}. Those values {treatment}.": estimated,
             f"Recipes of over {IMPLAUSIBLE} times the median kcal, whose calories are left out of the "
             f"measures: {implausible:,}.": implausible,
-            "The region was drawn after seeing the map, which no interval allows for: take its gaps as "
-            "leads.": self.grouping.rule == "selection",
         }
         who = people(self.data)
         protocol = [

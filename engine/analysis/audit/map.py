@@ -13,6 +13,11 @@ SELECTION = "selection"
 GROUPS = (Group("selected", "Selected", "The selected diners"), Group("others", "Others", "The other diners"))
 
 
+AXES = ("kcal_history", "kcal_list")
+MOST_MARKS = 2500  # A browser slows to seconds at tens of thousands, which only hide each other.
+CELLS = (60, 36)
+
+
 class Box(NamedTuple):
     """In kcal per dish."""
 
@@ -53,7 +58,10 @@ def by_selection(measures: Measures, box: Box) -> Grouping:
     inside = table["kcal_history"].between(*box[:2]) & table["kcal_list"].between(*box[2:])
     codes = np.ones(evaluation.data.n_users, np.int64)
     codes[evaluation.users[inside]] = 0
-    description = "Histories of {:,.0f} to {:,.0f} kcal a dish, lists of {:,.0f} to {:,.0f}.".format(*box)
+    description = (
+        "Histories of {:,.0f} to {:,.0f} kcal a dish, with lists of {:,.0f} to {:,.0f}. Take its gaps as leads: "
+        "the region was drawn after looking, and picking out heavy or light lists builds in a kcal gap."
+    ).format(*box)
     return Grouping(SELECTION, description, GROUPS, codes)
 
 
@@ -70,9 +78,39 @@ def lines_sentence(measures: Measures) -> str:
     if not (lines := fitted_lines(measures)):
         return ""
     offered, chosen = (
-        f"{abs(100 * slope):,.0f} {'less' if slope < 0 else 'more'}" for slope, _ in lines.values()
+        f"{abs(100 * slope):,.0f} {'less' if slope < -0.005 else 'more'}" for slope, _ in lines.values()
     )
     return (
         f"For every 100 kcal more in a history, the model offers {offered} "
         f"and diners go on to choose {chosen}."
     )
+
+
+def drawn(measures: Measures) -> np.ndarray:
+    """A mask of the users who get a mark: all or, of many, a seeded sample and one from every occupied
+    cell of a fine grid, so that the crowd keeps its shape and no outlier goes missing.
+    """
+    points = measures.table[list(AXES)].dropna()
+    points = points.sample(frac=1, random_state=0)
+    steps = [np.ptp(reach(points[axis].to_numpy())) / cells for axis, cells in zip(AXES, CELLS, strict=True)]
+    kept = (np.arange(len(points)) < MOST_MARKS) | ~(points // steps).duplicated()
+    return measures.table.index.isin(points.index[kept])
+
+
+def caption(measures: Measures) -> str:
+    marks, placed = int(drawn(measures).sum()), len(measures.table[list(AXES)].dropna())
+    thinned = (
+        f"Where marks would pile up only a sample is drawn, {marks:,} of {placed:,} in all; "
+        "lines and regions count everyone."
+    )
+    return " ".join(
+        filter(None, ("Each mark is a diner.", thinned * (marks < placed), lines_sentence(measures)))
+    )
+
+
+def reach(values: np.ndarray) -> list[float]:
+    """An axis for nearly everyone. The few beyond it are there on zooming out."""
+    known = values[np.isfinite(values)]
+    low, high = np.quantile(known, [0.002, 0.998]).tolist() if len(known) else (0, 0)
+    margin = 0.06 * (high - low) + 1
+    return [low - margin, high + margin]

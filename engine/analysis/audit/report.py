@@ -14,10 +14,15 @@ from engine.analysis.audit.examples import typical_items, worst_served
 from engine.analysis.audit.figures import Figures
 from engine.analysis.audit.findings import TOPICS, Finding, rule_check
 from engine.analysis.audit.fix import Fix
-from engine.analysis.audit.map import lines_sentence
+from engine.analysis.audit.map import caption
 from engine.analysis.audit.words import WORDS
 
-GRID = {"gridcolor": "rgba(140,135,129,.22)", "zerolinecolor": colours.GREY, "automargin": True}
+GRID = {
+    "gridcolor": "rgba(140,135,129,.22)",
+    "zerolinecolor": colours.GREY,
+    "automargin": True,
+    "title_font_size": 12,
+}
 EXAMPLES = 5
 
 
@@ -39,7 +44,7 @@ def render(audit: Figures, findings: list[Finding], fix: Fix | None, cells: list
         cells=cells,
         examples=examples,
         check=rule_check(audit),
-        lines=lines_sentence(audit.measures) if fix else "",
+        lines=caption(audit.measures) if fix else "",
         topics=[measure for measure in TOPICS if measure in audit.measures.table],
         words={name: words for name, words in WORDS.items() if name in audit.measures.table},
         ablation=ablation,
@@ -56,7 +61,7 @@ def _draw(figure: Figure) -> Markup:
         template="none",
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
-        font={"family": "system-ui, sans-serif", "size": 13, "color": "#7d776f"},
+        font={"family": "system-ui, sans-serif", "size": 12, "color": "#7d776f"},
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         xaxis=GRID,

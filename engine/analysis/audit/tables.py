@@ -15,10 +15,10 @@ GAPS_CAPTION = (
 )
 
 
-def group_table(audit: Figures, attention: bool = True) -> pd.DataFrame:
+def group_table(audit: Figures) -> pd.DataFrame:
     """A row per measure and a column per group, with 95% intervals."""
     measures = [name for name in WORDS if name in audit.measures.table]
-    components = list(audit.measures.attention) if attention else []
+    components = list(audit.measures.attention)
     labels = [people(audit.data).capitalize(), *(WORDS[name].full for name in measures)]
     columns = [("Measure", [*labels, *(f"Attention on {name}" for name in components)])]
     for group, size in audit.sizes.items():

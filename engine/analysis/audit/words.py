@@ -41,7 +41,7 @@ WORDS = {
         "Kcal gap",
         "+,.0f",
         "Kcal per dish offered, less kcal per dish later chosen. Above 0, lists are too heavy.",
-        axis="Kcal per dish: offered − later chosen",
+        axis="Offered − chosen, kcal",
     ),
     "cer": Words("Calorie error", ".1%", "How far the first dish lies from the later choices’ kcal.", "CER"),
     "miscalibration_history": Words("Mismatch with history", ".2f", _MIX, "KL"),
@@ -53,8 +53,8 @@ WORDS = {
     "miscalibration_excess": Words(
         "Mismatch beyond chance",
         "+.2f",
-        "The mismatch in calorie mix with later choices, less what chance gives.",
-        axis="Mismatch beyond chance (lower is better)",
+        "The mismatch in calorie mix with later choices, less what chance gives. Lower is better.",
+        axis="Mismatch beyond chance",
     ),
 }
 

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
 from benchmarks import audit_simulations as simulations
+from engine.analysis.audit.charts import user_at, user_map
 from engine.analysis.audit.examples import typical_items, worst_served
 from engine.analysis.audit.fix import EVERYONE
-from engine.analysis.audit.map import Box, by_selection, fitted_lines
+from engine.analysis.audit.map import Box, by_selection, caption, drawn, fitted_lines
 from engine.analysis.audit.result import Audit
 from engine.demo.diners import DinerSettings
 from engine.errors import PalateError
@@ -107,3 +109,14 @@ def test_a_region_of_the_map_is_a_group_and_a_small_one_says_so(fair):
         tiny.findings[0].sentence == f"Too small to judge: Selected ({(table['kcal_history'] <= 150).sum()})."
     )
     assert not tiny.gaps
+
+
+def test_a_crowded_map_is_thinned_but_keeps_its_outliers(fair, monkeypatch):
+    assert drawn(fair.measures).all()
+    monkeypatch.setattr("engine.analysis.audit.map.MOST_MARKS", 50)
+    shown = drawn(fair.measures)
+    assert f"{shown.sum():,} of 1,200" in caption(fair.measures)
+    points = fair.measures.table[["kcal_history", "kcal_list"]].to_numpy()
+    assert KDTree(points[shown]).query(points)[0].max() < 30
+    trace = user_map(fair).data[1]
+    assert points[user_at(fair, 1, 7)].round().tolist() == [trace.x[7], trace.y[7]]
