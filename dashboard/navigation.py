@@ -27,15 +27,14 @@ def pages() -> list[Any]:
 
 def link(page: str, label: str, **params: str) -> None:
     """A link to a page, such as `link("diner", "Open", diner=user_id)`. The label is Markdown."""
-    if page in PAGES:
-        st.page_link(
-            _script(page),
-            label=label,
-            icon=":material/arrow_forward:",
-            icon_position="right",
-            help="",
-            query_params=selection.params() | params,
-        )
+    st.page_link(
+        _script(page),
+        label=label,
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        help="",
+        query_params=selection.params() | params,
+    )
 
 
 def onward(title: str) -> None:

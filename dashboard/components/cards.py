@@ -7,7 +7,7 @@ from typing import Literal
 
 import streamlit as st
 
-from dashboard.components.pictures import picture
+from dashboard.components.pictures import LARGE, SMALL, picture
 from dashboard.components.text import item_name, kcal, plain
 from dashboard.state.selection import Kitchen
 
@@ -56,7 +56,7 @@ def changed(before: Sequence[int], after: Sequence[int]) -> tuple[list[Card], li
 
 
 def show(kitchen: Kitchen, cards: Iterable[Card], layout: Layout = "large") -> None:
-    body = "".join(markup(kitchen, card) for card in cards)
+    body = "".join(markup(kitchen, card, layout) for card in cards)
     st.html(f'<div class="pl-cards pl-{layout}">{body}</div>')
 
 
@@ -74,7 +74,8 @@ def pick(
     with st.container(key=f"pl-pick-{layout}-{key}"):
         for card in cards:
             with st.container():
-                st.html(f'<div class="pl-{layout}">{markup(kitchen, card, card.item in marked)}</div>')
+                body = markup(kitchen, card, layout, card.item in marked)
+                st.html(f'<div class="pl-{layout}">{body}</div>')
                 label = f"{verb} {plain(item_name(kitchen.data, card.item))}"
                 st.button(label, f"pl-over-{key}-{card.item}", on_click=on_click, args=(card.item,))
 
@@ -85,7 +86,7 @@ def paged(total: int, size: int, key: str) -> slice:
     return slice((page - 1) * size, page * size)
 
 
-def markup(kitchen: Kitchen, card: Card, selected: bool = False) -> str:
+def markup(kitchen: Kitchen, card: Card, layout: Layout = "large", selected: bool = False) -> str:
     data = kitchen.data
     facts = []
     if card.calories is not None:
@@ -96,19 +97,20 @@ def markup(kitchen: Kitchen, card: Card, selected: bool = False) -> str:
     facts += [card.note] if card.note else []
     rank = f'<span class="pl-rank">{card.rank}</span>' if card.rank else ""
     badge = f'<span class="pl-badge pl-{card.tone}">{escape(card.badge)}</span>' if card.badge else ""
+    image = figure(kitchen, card.item, LARGE if layout == "large" else SMALL)
     classes = f"pl-card{' pl-selected' * selected}{'' if data.has_recipes else ' pl-bare'}"
     return (
-        f'<div class="{classes}">{rank}{figure(kitchen, card.item)}<div class="pl-words">'
+        f'<div class="{classes}">{rank}{image}<div class="pl-words">'
         f'<span class="pl-name">{escape(item_name(data, card.item))}</span>'
         f'<span class="pl-facts">{escape(" · ".join(facts))}</span></div>{badge}</div>'
     )
 
 
-def figure(kitchen: Kitchen, item: int) -> str:
+def figure(kitchen: Kitchen, item: int, size: tuple[int, int] = LARGE) -> str:
     """The picture alone, or nothing where the items are not food."""
     if not kitchen.data.has_recipes:
         return ""
-    source, kind = picture(kitchen, item)
+    source, kind = picture(kitchen, item, size)
     alt = escape(f"{'Photo' if kind == 'photo' else 'Illustration'} of {item_name(kitchen.data, item)}")
     mark = '<span class="pl-drawn" aria-hidden="true"></span>' if kind == "stand-in" else ""
     return f'<div class="pl-figure"><img src="{source}" alt="{alt}" title="{alt}">{mark}</div>'
