@@ -13,7 +13,7 @@ ABSENT = -1e4  # A logit whose softmax weight is exactly 0, and which, unlike �
 
 
 class RecipeTerms(NamedTuple):
-    """All that does not depend on the user, so that it is computed once per recipe."""
+    """All that does not depend on the user, computed once per recipe. Keys are doubled: see `_additive`."""
 
     parts: Tensor  # [n, l + 3, d]: the ingredients, then ê_i, p_i and e_c.
     ingredient_keys: Tensor  # [n, l, a]: W_1v p + W_1g e + b_1.
@@ -44,7 +44,7 @@ class Attention(nn.Module):
         """parts as in RecipeTerms; which slots are `filled` [n, l] and which components `present` [n, 4]."""
         ingredient_keys = self.w1v(parts[:, -2:-1]) + self.w1g(parts[:, :-3])
         masks = ((~mask[..., None]).to(parts.dtype) * ABSENT for mask in (filled, present))
-        return RecipeTerms(parts, ingredient_keys, self.w2q(parts), *masks)
+        return RecipeTerms(parts, 2 * ingredient_keys, 2 * self.w2q(parts), *masks)
 
     def forward(self, users: Tensor, recipes: RecipeTerms) -> Attended:
         """users: ê_u as [1, b, d] if every recipe meets the same users, else [n, b, d]."""
@@ -67,8 +67,8 @@ class Attention(nn.Module):
 
 
 def _additive(h: nn.Linear, queries: Tensor, keys: Tensor) -> Tensor:
-    """h · tanh(keys + queries), plus a constant that the softmax ignores.
+    """h · tanh(keys / 2 + queries), plus a constant that the softmax ignores.
 
     tanh x = 2σ(2x) − 1, and on a CPU torch's σ is several times quicker than its tanh.
     """
-    return torch.add(2 * queries, keys, alpha=2).sigmoid_() @ (2 * h.weight[0])
+    return (keys + 2 * queries).sigmoid_() @ (2 * h.weight[0])
