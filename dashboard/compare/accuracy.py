@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.compare import charts
 from dashboard.compare.contest import Contest
@@ -23,7 +24,7 @@ def against_k(contest: Contest) -> None:
     if turn := next((place for place, leader in enumerate(leaders) if leader != leaders[0]), 0):
         said = f"{leaders[0]} comes first on lists of {KS[0]}, and {leaders[turn]} on lists of {KS[turn]}."
     said = said if len(shown) == len(contest.entrants) else f"Of those shown, {said}"
-    finding.markdown(f"**{said}**")
+    _state(finding, said, metric, contest)
     x = {
         "field": "k",
         "type": "quantitative",
@@ -45,7 +46,7 @@ def distribution(contest: Contest) -> None:
     said = f"Under {middle['model']}, the middle diner scores {metrics.formatted(metric, middle['value'])}"
     if kind in RANK_METRICS:
         said += f", and {middle['share_at_zero']:.0%} of diners have no held-out choice in their top {k}"
-    finding.markdown(f"**{said}.**")
+    _state(finding, f"{said}.", metric, contest)
     x = {
         "field": "percentile",
         "type": "quantitative",
@@ -62,8 +63,8 @@ def by_slice(contest: Contest) -> None:
     items = table[(table["model"] == first) & (table["of"] == "items")]
     rare, common = (items.iloc[place] for place in (min(int(items["most"].iloc[0] == 0), len(items) - 1), -1))
     most, least = (metrics.formatted(metric, case["mean"]) for case in (common, rare))
-    said = f"{metrics.label(metric)} under {first} is {most} on the most chosen {thing}s"
-    finding.markdown(f"**{said}, and {least} on the least chosen.**")
+    said = f"Under {first}, {intervals.named(metric)} is {most} on the most chosen {thing}s"
+    _state(finding, f"{said}, and {least} on the least chosen.", metric, contest)
     titles = {"items": f"By how often each {thing} was chosen", "users": "By the length of a diner’s history"}
     for of, cases in table.groupby("of"):
         st.markdown(f"##### {titles[str(of)]}")
@@ -78,6 +79,12 @@ def by_slice(contest: Contest) -> None:
         "at their place in the whole list."
     )
     contest.download("slices", table)
+
+
+def _state(place: DeltaGenerator, finding: str, metric: str, contest: Contest) -> None:
+    place.markdown(f"**{finding}**")
+    if (asked := metrics.label(contest.metric)) != metrics.label(metric):
+        place.caption(f"{asked} cannot be broken down this way, so this shows {intervals.named(metric)}.")
 
 
 def _case_name(case: Any, thing: str) -> str:

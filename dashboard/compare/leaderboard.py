@@ -17,7 +17,7 @@ from engine.workspace.workspace import Workspace
 
 def headline(contest: Contest) -> None:
     (first, *others), metric = contest.entrants, contest.metric
-    figure = f"{metrics.label(metric).lower()} {metrics.formatted(metric, first.mean(metric))}"
+    figure = f"{intervals.named(metric)} {metrics.formatted(metric, first.mean(metric))}"
     if not others:
         answer(f"{first.label} is the only model so far, with {figure}.", "Train others below to compare it.")
         return

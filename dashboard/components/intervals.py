@@ -24,6 +24,12 @@ VERDICTS = {
 }
 
 
+def named(metric: str) -> str:
+    """As the subject of a sentence. A label such as "Choices found" is one only in quotes."""
+    label = metrics.label(metric)
+    return label.lower() if metric.startswith(("ndcg", "cer")) else f"“{label}”"
+
+
 def gap(metric: str, row: Mapping[Any, Any]) -> str:
     """Such as "3.1% below", from a row's `mean` and `change`. A share moves in points."""
     base, change = row["mean"] - row["change"], row["change"]

@@ -15,7 +15,7 @@ def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, heigh
         value=[metrics.formatted(metric, mean) for mean in table["mean"]],
         interval=[span(metric, *ends) for ends in zip(table["low"], table["high"], strict=True)],
         role=[
-            " · ".join(["default"] * default + ["★ best"] * best)
+            " ".join(["default"] * default + ["★"] * best)
             for default, best in zip(table["default"], table["best"], strict=True)
         ],
     )
@@ -37,6 +37,10 @@ def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, heigh
     layers = [
         {
             "mark": {"type": "area", "color": colour, "opacity": 0.16},
+            "encoding": {"y": {**y, "field": "low"}, "y2": {"field": "high"}},
+        },
+        {
+            "mark": {"type": "rule", "color": colour, "opacity": 0.45 * dots},
             "encoding": {"y": {**y, "field": "low"}, "y2": {"field": "high"}},
         },
         {"mark": {"type": "line", "color": colour, "strokeWidth": 2.5}, "encoding": {"y": y}},

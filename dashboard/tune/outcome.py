@@ -20,7 +20,7 @@ Row = Mapping[Any, Any]
 
 
 def sentence(setting: str, row: Row, metric: str) -> str:
-    figure = f"{metrics.label(metric).lower()} is {metrics.formatted(metric, row['mean'])}"
+    figure = f"{intervals.named(metric)} is {metrics.formatted(metric, row['mean'])}"
     if row["verdict"] == "reference":
         return f"At the default, {setting}, {figure}."
     if not row["verdict"]:

@@ -46,7 +46,7 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
     if spec not in measurements.checkpoints:
         with headline:
             answer(
-                f"SCHGN has not been trained with {_describe(cell)}.",
+                f"SCHGN with {_describe(cell)} is not trained yet.",
                 "Each setting is trained by itself; none is estimated from its neighbours.",
             )
         job_panel(training(view.kitchen.name, spec), "Train this setting")
@@ -151,5 +151,5 @@ def _overview(table: pd.DataFrame) -> str:
         return f"Move a slider to choose another setting. {SHARED}"
     better, worse = (int(verdicts.str.startswith(kind).sum()) for kind in ("gain", "loss"))
     caveat = " on one seed" if verdicts.str.endswith("one seed").any() else ""
-    tally = f"{better or 'none'} of {count(len(verdicts), 'setting')} did better and {worse or 'none'} worse"
-    return f"Against the default{caveat}, {tally} beyond chance. {SHARED}"
+    tally = f"{better or 'none'} did clearly better and {worse or 'none'} clearly worse"
+    return f"Of {count(len(verdicts), 'setting')} tried against the default{caveat}, {tally}. {SHARED}"

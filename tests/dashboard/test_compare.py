@@ -1,4 +1,3 @@
-
 import pytest
 
 from dashboard.compare.details import TABS

@@ -31,8 +31,10 @@ def test_a_slider_selects_another_checkpoint_or_offers_to_train_it(clubs):
     assert "With 5 calorie levels" in words(app)
     assert app.metric[0].value == figure
 
+    assert "with no calories" in words(app.select_slider[0].set_value("Off").run())
     app.select_slider[0].set_value("20").run()
-    assert "has not been trained with 20 calorie levels" in words(app)
+    assert "with 20 calorie levels" in words(app)
+    assert "is not trained yet" in words(app)
     assert "Train this setting" in [button.label for button in app.button]
     assert app.query_params["model"] == five.checkpoint.spec.key
     assert not app.metric

@@ -76,7 +76,8 @@ def leaderboard(entrants: Sequence[Entrant], reference: Entrant, metric: str) ->
                 "against": reference.label,
                 **entrant.against(reference, metric).columns(),
                 "seeds": len(seeds),
-                "seed_mean": np.mean(seeds),
+                # At another fusion α, the seeds give a spread and no mean.
+                "seed_mean": np.mean(seeds) if entrant.evaluation in entrant.seeds else np.nan,
                 "seed_spread": entrant.spread(metric),
             }
         )
