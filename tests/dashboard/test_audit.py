@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from engine import Workspace
+from engine.evaluation.result import Protocol
 from tests.dashboard.driving import run_page
 from tests.factories import dataset, planted
 
@@ -107,3 +108,24 @@ def test_the_map_opens_a_diner_and_selects_a_group_and_the_report_opens_offline(
         assert report.locator("h1").inner_text() == audit.findings[0].sentence
         assert report.locator("figure:has(.main-svg)").count() == report.locator("figure").count() > 4
         assert f"{HOSTILE} (80)" in report.locator(".legendtext").all_text_contents()
+
+
+def test_large_data_are_sampled_say_so_and_offer_the_rest_as_a_job(workspace, monkeypatch):
+    sample = Protocol(max_users=100)
+    monkeypatch.setattr(Protocol, "affordable", lambda *arguments: sample)
+    add_clubs(workspace, "clubs").evaluate(sample)
+    app = run_page("audit", data="clubs")
+    assert "sample of 100 of 160 diners" in words(app)
+    assert "Audit every diner" in [button.label for button in app.button]
+
+
+def test_estimated_calories_show_as_such_and_can_be_left_out(workspace):
+    data = planted(n_users=160, photos=False)
+    workspace.add("guessed", replace(data, items=data.items.assign(calories_estimated=True)))
+    workspace.train("guessed", "popularity")
+    app = run_page("audit", data="guessed")
+    assert "estimated: 48. Those values are counted" in words(app)
+    app.toggle("audit-estimated").set_value(False).run()
+    assert "Those values are left out" in words(app)
+    assert "kcal more" not in words(app)
+    assert not app.exception

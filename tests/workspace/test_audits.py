@@ -9,8 +9,10 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
+from engine.analysis.audit.ablation import ablation_sentence
 from engine.cli import app
 from engine.errors import PalateError
+from engine.evaluation.intervals import Estimate
 from engine.evaluation.result import Protocol
 from engine.progress import silent
 from engine.workspace import ablations
@@ -117,6 +119,9 @@ def test_schgn_has_attention_and_table_5_and_then_needs_no_torch(workspace):
     ]
     assert [cell.with_calories, cell.without_calories] == pytest.approx(sides)
     assert cell.gain.mean == pytest.approx(sides[0] - sides[1])
+    worse = replace(cell, without_calories=0.2, gain=Estimate(-0.05, -0.07, -0.03))
+    assert "lowers ranking quality by 25% for diners with tag" in ablation_sentence([worse])
+    assert "no clear difference" in ablation_sentence([replace(cell, gain=Estimate(0.01, -0.01, 0.03))])
 
     request = ablations.training_apart("clubs", recommender, found, {"rule": "tag", "box": None})
     assert not ablations.is_trained_apart(recommender, found)

@@ -46,13 +46,17 @@ def ablation(audit: Figures, with_calories: pd.DataFrame, without_calories: pd.D
 
 def ablation_sentence(cells: list[Cell]) -> str:
     clear = [cell for cell in cells if cell.metric == ACCURACY and cell.gain.excludes_zero]
-    effects = [
-        f"{'raises' if cell.gain.mean > 0 else 'lowers'} ranking quality by "
-        f"{figure(ACCURACY, abs(cell.gain.mean))} for {cell.group.within_sentence}"
-        for cell in clear
-    ]
-    effects = effects or ["makes no clear difference to ranking quality in any group"]
-    return f"Knowing calories {listed(effects)}."
+    effects = []
+    for verb, sign in (("raises", 1), ("lowers", -1)):
+        if amounts := [_amount(cell) for cell in clear if cell.gain.mean * sign > 0]:
+            effects.append(f"{verb} ranking quality {listed(amounts)}")
+    effect = ", but ".join(effects) or "makes no clear difference to ranking quality in any group"
+    return f"Knowing calories {effect}."
+
+
+def _amount(cell: Cell) -> str:
+    size = f"by {abs(cell.gain.mean) / cell.without_calories:.0%} " if cell.without_calories else ""
+    return f"{size}for {cell.group.within_sentence}"
 
 
 def ablation_table(cells: list[Cell]) -> pd.DataFrame:

@@ -51,7 +51,7 @@ class Fix:
     def __post_init__(self) -> None:
         if not self.audit.measures.has_calories:
             raise PalateError(
-                "Re-ranking balances calories, and there are none here. Import recipes that have them."
+                "Re-ranking needs calories, and none are known here. Import some, or count estimated ones."
             )
         if self.strength not in STRENGTHS:
             raise PalateError(f"The strength cannot be {self.strength}. Choose from 0 to 1 in steps of 0.05.")

@@ -59,8 +59,9 @@ def by_selection(measures: Measures, box: Box) -> Grouping:
     codes = np.ones(evaluation.data.n_users, np.int64)
     codes[evaluation.users[inside]] = 0
     description = (
-        "Histories of {:,.0f} to {:,.0f} kcal a dish, with lists of {:,.0f} to {:,.0f}. Take its gaps as leads: "
-        "the region was drawn after looking, and picking out heavy or light lists builds in a kcal gap."
+        "Histories of {:,.0f} to {:,.0f} kcal a dish, with lists of {:,.0f} to {:,.0f}. "
+        "Take its gaps as leads: the region was drawn after looking, "
+        "and picking out heavy or light lists builds in a kcal gap."
     ).format(*box)
     return Grouping(SELECTION, description, GROUPS, codes)
 
