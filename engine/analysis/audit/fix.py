@@ -91,7 +91,8 @@ class Fix:
         if not np.isfinite(mismatch.before):
             return "These histories and lists have too few known calories to re-rank."
         if not quality.difference.excludes_zero:
-            cost = "at no clear cost in ranking quality"
+            worst = f" (at worst {-quality.difference.low / quality.before:z.1%})" if quality.before else ""
+            cost = f"at no clear cost in ranking quality{worst}"
         elif quality.difference.mean < 0:
             cost = f"and costs {-quality.relative:.1%} of ranking quality"
         else:
