@@ -27,7 +27,7 @@ def recipe_finder(
     query = st.text_input(
         f"Search {noun(data)}s",
         key=f"find-{key}",
-        placeholder=f"Search by name, {'ingredient ' if data.has_recipes else ''}or id",
+        placeholder=f"Search by name{', ingredient' if data.has_recipes else ''} or id",
         label_visibility="collapsed",
         icon=":material/search:",
         live=True,

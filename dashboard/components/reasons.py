@@ -67,7 +67,7 @@ def attention(components: pd.DataFrame, ingredients: pd.DataFrame) -> None:
     )
     note(
         "The tick marks equal weights. Attention is not proof, so “if removed” is the measured change "
-        "in score without that part."
+        "in score without that part. The others then share its attention, so the score can also rise."
     )
 
 

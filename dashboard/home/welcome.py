@@ -16,14 +16,14 @@ from engine.analysis.diners import history, search_items
 KINDS = {
     "light": "The light eater",
     "hearty": "The hearty eater",
-    "niche": "The explorer",
-    "mainstream": "The crowd follower",
-    "busy": "The regular",
+    "mainstream": "The one who follows the crowd",
+    "niche": "The one with rare tastes",
+    "busy": "The one with a long history",
 }
 # What happens in a step, and its link's label, page and parameters.
 TOUR: tuple[tuple[str, str, str, dict[str, str]], ...] = (
     ("See what a diner chose before, and what they are offered now.", "Meet a diner", "diner", {}),
-    ("Click any card on their list to see what the model paid attention to.", "Ask why", "diner", {}),
+    ("Click any card on their list to see why the model put it there.", "Ask why", "diner", {}),
     (
         "Pick a few things that you like, and get a list of your own.",
         "Ask what if",

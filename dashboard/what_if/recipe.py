@@ -73,7 +73,7 @@ def show(view: View) -> None:
 def _answer(view: View, item: int, changes: list[str], before: "ranker.View", after: "ranker.View") -> None:
     name, was, now = item_name(view.data, item), before.rank(item), after.rank(item)
     if not changes:
-        sentence = f"{name} ranks {was:,} for diner {view.user_id}. What if it were cooked differently?"
+        sentence = f"{name} is number {was:,} for diner {view.user_id}. What if it were cooked differently?"
         answer(sentence, f"Its score is {before.scores[item]:.3f}.")
         return
     move = f"stays at rank {was:,}" if was == now else f"moves from rank {was:,} to {now:,}"

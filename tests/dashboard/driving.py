@@ -15,7 +15,8 @@ from streamlit.testing.v1 import AppTest
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "dashboard/Home.py")
-IDLE = '.stApp[data-test-script-state="notRunning"]:has(h1):not(:has([data-stale="true"]))'
+UNFINISHED = '[data-stale="true"], [data-testid="stSkeleton"]'
+IDLE = f'.stApp[data-test-script-state="notRunning"]:has(h1):not(:has({UNFINISHED}))'
 
 
 @contextmanager
@@ -45,7 +46,7 @@ class Tab:
     def __init__(self, page, url):
         self.page, self.url, self.foreign_requests = page, url, []
         page.set_default_timeout(90_000)
-        page.route(lambda address: not address.startswith(url), self._refuse)
+        page.route(re.compile(f"^(?!{re.escape(url)}/)"), self._refuse)
 
     def open(self, path="", **params):
         self.page.goto(f"{self.url}/{path}?{urlencode(params)}")

@@ -10,7 +10,11 @@ def test_from_home_to_a_reason_and_a_what_if_and_back_by_a_copied_link(stocked, 
     tab.click(f"Explain {second}")
     assert f"Why {second}?" in tab.text
 
-    tab.click("Change it", "link")
+    tab.click("Any recipe").page.get_by_label("Search recipes").fill("Dish 47")
+    tab.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Explain Dish 47").click()
+    assert "Why Dish 47?" in tab.settle().text and not tab.page.get_by_label("Search recipes").count()
+
+    tab.click(f"Explain {second}").click("Change it", "link")
     tab.page.get_by_role("slider").press("ArrowRight")
     answer = tab.settle().page.locator(".pl-answer").inner_text()
     assert answer.startswith(f"{second}, at ") and answer.endswith(f"for diner {diner}.")
