@@ -97,7 +97,7 @@ def _undescribed(rows: pd.DataFrame, items: pd.DataFrame, recipes: pd.DataFrame)
     if len(recipes) and rows["item"].isin(absent).all():
         raise PalateError(
             f"None of the item ids in the interactions, such as {examples}, is in the recipe table, "
-            f"whose ids look like {recipes['item_id'].iloc[0]!r}. Choose the columns that match with --column."
+            f"whose ids look like {recipes['item_id'].iloc[0]!r}. Choose matching columns with --column."
         )
     return [
         f"Not in the recipe table, and kept without details: {_count(len(absent), 'item')} "

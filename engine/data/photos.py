@@ -1,7 +1,6 @@
 """Photos as thumbnails for the pages and as ResNet-50 features for the models."""
 
 import io
-import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources.abc import Traversable
@@ -48,8 +47,7 @@ def read_photo(file: Traversable) -> bytes:
 def decode(content: bytes, name: str) -> Image.Image:
     """Upright and in RGB, with white behind whatever was transparent."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(io.BytesIO(content), formats=FORMATS)
+        image: Image.Image = Image.open(io.BytesIO(content), formats=FORMATS)
         if image.width * image.height > limits.PHOTO_PIXELS:
             raise Image.DecompressionBombError
         image.draft(None, (2 * THUMBNAIL, 2 * THUMBNAIL))  # A large JPEG decodes much faster at a fraction.

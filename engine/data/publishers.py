@@ -107,8 +107,10 @@ def download(key: str, scratch: Path, photos: bool, report: Report) -> Path:
         sign_in = " Kaggle may want a token in KAGGLE_API_TOKEN." * (
             status in (401, 403) and bool(source.files)
         )
+        bare = ", perhaps without the photos" * bool(status and photos and source.photos)
         raise PalateError(
-            f"Could not download {source.label} ({cause}).{sign_in} Try again, or {source.by_hand(key)}."
+            f"Could not download {source.label} ({cause}).{sign_in} "
+            f"Try again{bare}, or {source.by_hand(key)}."
         ) from error
 
 

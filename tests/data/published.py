@@ -12,7 +12,7 @@ ALLRECIPES = {
         "recipe_id,recipe_name,image_url,ingredients,cooking_directions,nutritions\n"
         "10,Leek Gratin,http://localhost/10.jpg,leeks^Topping:^butter^salt,{'directions': u'Bake.'},"
         "\"{u'caloriesFromFat': {u'amount': 9}, u'calories': {u'name': u'Calories', u'amount': 412.125}}\"\n"
-        "11,Iced Water,,water,{},\"{u'calories': {u'name': None, u'amount': None}}\"\n"
+        "11,Iced Water,,water; cold,{},\"{u'calories': {u'name': None, u'amount': None}}\"\n"
     ),
     "core-data-images/core-data-images/10.jpg": photo(),
     "raw-data_interaction.csv": "not needed",

@@ -203,6 +203,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
 
 
 def test_a_legacy_encoding_is_named_and_can_be_chosen(tmp_path):
+    assert not any("1252" in note for note in read(tmp_path, CLEAN).notes)
     source = read(tmp_path, {**CLEAN, "recipes.csv": "id,name\n1,Żurek".encode("cp1250")})
     assert any("Windows-1252" in note and "--encoding" in note for note in source.notes)
     assert read(tmp_path, {}, encoding="cp1250").data.items["name"][0] == "Żurek"
@@ -280,6 +281,11 @@ def test_what_is_not_read_is_reported(tmp_path):
     ).notes
     assert "Not read: stock.csv." in notes
     assert "Columns of interactions.csv that are not used: Sterne." in notes
+
+
+def test_a_lone_file_mentions_the_recipes_beside_it(tmp_path):
+    source = read_source(write(tmp_path, CLEAN) / "interactions.csv")
+    assert not source.data.has_recipes and any("recipes.csv beside it" in note for note in source.notes)
 
 
 def test_the_preview_shows_rows_as_typed_and_the_mapping(tmp_path):

@@ -9,7 +9,8 @@ from engine.data.importing.columns import has_recipe_details, role_of
 from engine.data.importing.files import File, kind, stem
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.public import Part
-from engine.data.importing.tables import TableFile, read_table, sheets
+from engine.data.importing.tables import TableFile, read_table
+from engine.data.importing.typed import sheets
 from engine.errors import PalateError
 
 NAMES = {

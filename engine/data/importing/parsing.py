@@ -1,6 +1,7 @@
 """From a table of text to the typed columns that `build_dataset` takes."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pandas as pd
 
@@ -19,6 +20,7 @@ from engine.errors import PalateError
 
 def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple[pd.DataFrame, list[str]]:
     """The columns, and the headers that were not used. The rest of the report goes in `table.notes`."""
+    options = replace(options, ingredient_separator=options.ingredient_separator or part.ingredient_separator)
     positions = match(table.name, table.headers, part.role, options.columns_of(part.role))
     if table.cells.empty and part.role == "interactions" and part.split is None:
         raise PalateError(f"{table.name} has a header and no rows. Add a row for each choice or rating.")
@@ -47,6 +49,8 @@ def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple
         frame["split"] = part.split.value
     if part.photo_folders:
         frame["image"] = photos_by_id(root, part.photo_folders, frame["item_id"])
+        if frame["image"].isna().all():
+            table.notes.append(f"Found no photos in {part.photo_folders[-1]}/ beside {table.name}.")
     if part.role != "interactions":
         frame = _described_once(frame, next(iter(columns.values())), table)
     return frame, list(others.values())

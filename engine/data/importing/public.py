@@ -26,6 +26,7 @@ class Part:
     split: Split | None = None
     adjust: Callable[[Table], None] | None = None
     photo_folders: tuple[str, ...] = ()
+    ingredient_separator: str | None = None
 
 
 def allrecipes(files: list[File]) -> list[Part]:
@@ -36,7 +37,13 @@ def allrecipes(files: list[File]) -> list[Part]:
         for file in _named(files, rf"core-data-{split.name}_rating\.csv")
     ]
     return rated and rated + [
-        Part("recipes", TableFile(file), adjust=_allrecipes_recipes, photo_folders=folders)
+        Part(
+            "recipes",
+            TableFile(file),
+            adjust=_allrecipes_recipes,
+            photo_folders=folders,
+            ingredient_separator="^",
+        )
         for file in _named(files, r"core-data_recipe\.csv")
     ]
 

@@ -48,6 +48,8 @@ def read_source(path: str | Path, options: ImportOptions | None = None, report: 
     notes = [f"Read {', '.join(names)} in {layout.label} format."]
     if layout.unread:
         notes.append(f"Not read: {', '.join(layout.unread)}.")
+    if len(files) == 1 and files[0].name != "recipes.csv" and (root / "recipes.csv").is_file():
+        notes.append("The recipes.csv beside it was not read. Import the whole folder to include it.")
     found: dict[str, list[pd.DataFrame]] = {role: [] for role in FIELDS}
     unused: dict[str, list[str]] = {}
     for done, part in enumerate(layout.parts):

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import IO, Any
@@ -14,12 +13,13 @@ import pandas as pd
 
 from engine.data import limits
 from engine.data.importing.columns import KNOWN, plain
-from engine.data.importing.files import FORMS, File, kind, open_archive, open_table, readable, require_size
+from engine.data.importing.files import FORMS, File, kind, open_table
 from engine.data.importing.options import ImportOptions
+from engine.data.importing.typed import parquet_cells, sheet_rows
 from engine.errors import PalateError
 
 # Telling one legacy code page from another is guesswork on a few accented names, so others need --encoding.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = ",;\t|"
 TITLE_ROWS = 30
 BATCH = 20_000
@@ -52,23 +52,15 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
 
-def sheets(file: File) -> list[str]:
-    with _workbook(file) as book:
-        return [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-
-
 def read_table(source: TableFile, options: ImportOptions, limit: int | None = None) -> Table:
     """The whole table, or about its first `limit` rows."""
     known = KNOWN | {plain(header) for header in options.columns.values() if header}
     if kind(source.file) == ".parquet":
-        table = _parquet(source, limit)
+        table = Table(source.name, *parquet_cells(source.file, limit), typed=True)
     elif kind(source.file) == ".xlsx":
-        with _workbook(source.file) as book:
-            sheet = book[source.sheet or sheets(source.file)[0]]
-            sheet.reset_dimensions()  # Some programs declare a size that would cut rows off.
-            rows = ([_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
+        with sheet_rows(source.file, source.sheet) as rows:
             table = _collect(source, rows, known, limit)
-            table.typed = True
+        table.typed = True
     else:
         with open_table(source.file) as stream:
             encoding = options.encoding or source.encoding or _encoding(source.name, stream)
@@ -216,45 +208,3 @@ def _fit(name: str, number: int, row: list[str], width: int) -> list[str]:
             "Put quotes round any cell that holds the separator."
         )
     return row[:width] + [""] * (width - len(row))
-
-
-@contextmanager
-def _workbook(file: File) -> Iterator[Any]:
-    from openpyxl import load_workbook
-
-    with open_table(file) as stream, readable(file.name, (Exception,)):
-        content = io.BytesIO(stream.read())
-        open_archive(content, file.name, limits.TABLE_BYTES)
-        with closing(load_workbook(content, read_only=True, data_only=True)) as book:
-            yield book
-
-
-def _parquet(source: TableFile, limit: int | None) -> Table:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
-
-    with open_table(source.file) as stream, readable(source.name, (pa.ArrowException, OSError)):
-        file = ParquetFile(pa.BufferReader(stream.read()))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        require_size(f"{source.name}, unpacked,", sum(g.total_byte_size for g in groups), limits.TABLE_BYTES)
-        if file.metadata.num_rows > limits.ROWS:
-            raise PalateError(
-                f"{source.name} is over the limit of {limits.ROWS:,} rows. Import a part of it."
-            )
-        content = file.read().slice(0, limit)
-        plainly = (pa.types.is_integer, pa.types.is_string, pa.types.is_large_string, pa.types.is_temporal)
-        columns = [
-            column.cast(pa.large_string()).fill_null("").to_pandas()
-            if any(test(column.type) for test in plainly)
-            else pd.Series(map(_text, column.to_pylist()), dtype="str")
-            for column in content.columns
-        ]
-    cells = pd.DataFrame(dict(enumerate(columns)), dtype="str")
-    return Table(source.name, content.column_names, cells.set_axis(cells.index + 1), typed=True)
-
-
-def _text(cell: object) -> str:
-    """A spreadsheet holds the id 7 as the number 7.0."""
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() else "" if pd.isna(cell) else repr(cell)
-    return "" if cell is None else str(cell)
