@@ -57,15 +57,16 @@ def user_map(audit: Figures, box: Box | None = None) -> Figure:
                 "hovertemplate": "History %{x:,.0f} kcal<br>Offered %{y:,.0f} kcal<extra></extra>",
             }
         )
-    across, up = reach(x), reach(y)
-    for column, (slope, start) in fitted_lines(audit.measures).items():
+    lines = fitted_lines(audit.measures)
+    across, up = reach(x), reach(np.concatenate([y, *(start + slope * x for slope, start in lines.values())]))
+    for column, (slope, start) in lines.items():
         name, colour, dash = LINES[column]
         line = {"name": name, "line": {"color": colour, "dash": dash, "width": 3.5}, "hoverinfo": "skip"}
         ends = {"x": across, "y": [start + slope * end for end in across]}
         traces.append({"mode": "lines", **ends, **line})
     outline = {"type": "rect", "line": {"color": colours.BLUE, "dash": "dot"}}
     layout = {
-        "height": 430,
+        "height": 400 + 6 * len(traces),
         "xaxis": {"title": "Their history, kcal per dish", "range": across},
         "yaxis": {"title": "Offered to them, kcal per dish", "range": up},
         "modebar": {"orientation": "v", "remove": ["toImage", "zoom", "pan", "select"]},

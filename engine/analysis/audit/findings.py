@@ -115,7 +115,7 @@ def _level(audit: Figures, topics: list[str]) -> list[Finding]:
     if not topics:
         return []
     how = "" if audit.grouping.by_length else ", among equally long histories"
-    evidence = f"Every interval includes zero{how}. A gap inside those intervals is still possible."
+    evidence = f"Every gap’s interval includes zero{how}. A gap inside those intervals is still possible."
     return [Finding("clear", f"No clear difference between the groups in {listed(topics, 'or')}.", evidence)]
 
 
