@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 import pandas as pd
 from platformdirs import user_data_path
@@ -241,7 +242,13 @@ class Workspace:
         return [folder / kind / digest for folder in self._folders(name)]
 
 
-_open = lru_cache(maxsize=3)(StoredDataset.open)
+_in_use: WeakValueDictionary[StoredDataset, Dataset] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=3)
+def _open(stored: StoredDataset) -> Dataset:
+    """One that a cached result still holds is used again, or each return to it would add a copy."""
+    return _in_use.get(stored) or _in_use.setdefault(stored, stored.open())
 
 
 def _read_checkpoint(folder: Path) -> Checkpoint:

@@ -42,3 +42,10 @@ def test_a_data_set_imported_again_shows_nothing_cached_from_the_old_one(workspa
         workspace.add("again", planted(seed=seed), replace=True)
         expected = workspace.train("again", "ease").recommend("3")["item_id"]
         assert shown(run_page("diner", data="again", diner="3"), "pl-name")[:10] == list("Dish " + expected)
+
+
+def test_going_round_many_data_sets_keeps_one_copy_of_each(workspace):
+    for name in "abcde":
+        workspace.add(name, planted(n_users=8))
+    held = [workspace.dataset(name) for name in "abcde"]
+    assert workspace.dataset("a") is held[0]
