@@ -30,9 +30,10 @@ MOVES: dict[str, Moves] = {
 
 def is_cached(name: str, model: str) -> bool:
     known = Measurements(Workspace(), name)
-    specs = grid(known.data, model)
-    if model == "bcpmlp":
-        return specs[0] in known.checkpoints and bool(known.fusion_sweep(specs[0]))
+    plainest = next((spec for spec in known.checkpoints if spec.model == model), None)
+    if plainest is None or model == "bcpmlp":
+        return bool(plainest and known.fusion_sweep(plainest))
+    specs = grid(known.data, model, **plainest.config.model_dump())
     return known.data.has_calories and all(map(known.evaluation, specs))
 
 

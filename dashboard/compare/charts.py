@@ -11,7 +11,7 @@ from dashboard.components.intervals import INK, OWN_COLOUR, quantity
 
 HEIGHT = 340
 DASHES = ([1, 0], [7, 4], [2, 3], [10, 3, 2, 3])
-LABEL_ROOM = 0.3, 0.05  # The share of a chart's width and height that a point's label takes.
+LABEL_ROOM = 0.3, 0.055  # The share of a chart's width and height that a point's label takes.
 
 
 def lines(
@@ -91,7 +91,7 @@ def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str,
     ]
     said = "; ".join(f"{model} {time:.2g}" for model, time in zip(table["model"], table[field], strict=True))
     charts.vega(
-        {"data": {"values": rows}, "height": HEIGHT + 40, "encoding": {"x": x}, "layer": layers},
+        {"data": {"values": rows}, "height": HEIGHT + 120, "encoding": {"x": x}, "layer": layers},
         f"{title}: {said}.",
     )
 

@@ -47,9 +47,7 @@ class Contest:
         ]
         if len(notable) < len(among):
             labels = [entrant.label for entrant in among]
-            chosen = st.multiselect(
-                "Models shown", labels, notable, key=key, label_visibility="collapsed", bind="query-params"
-            )
+            chosen = st.multiselect("Models shown", labels, notable, key=key, bind="query-params")
             notable = chosen or notable
         return [entrant for entrant in among if entrant.label in notable]
 

@@ -24,16 +24,15 @@ def headline(contest: Contest) -> None:
     row = contest.table(standings.leaderboard, [first], others[0]).iloc[0].to_dict()
     lead = f"{figure}, {intervals.gap(metric, row)} {others[0].label}"
     ending = intervals.VERDICTS[row["verdict"]][2].replace("a real gain", "and the difference is real")
-    opening = "does best" if row["verdict"].startswith("gain") else "comes first"
+    ending = f", {ending}" if row["change"] else ""
+    opening = "does best" if row["verdict"] == "gain" else "comes first"
     board = contest.table(standings.leaderboard, others, first)
     tied = board.loc[board["verdict"].str.startswith("within"), "model"].tolist()
     detail = f"Too close to call against it: {'; '.join(tied)}." if len(tied) > 1 else ""
     for place, entrant in enumerate(others[1:], 3):
         if contest.comparison.chosen and entrant.key == contest.comparison.chosen.key:
             detail += f" {entrant.label}, the selected model, is number {place} of {len(contest.entrants)}."
-    answer(
-        f"{first.label} {opening}: {lead}, {ending}.", detail or metrics.tooltip(metric).partition(". ")[2]
-    )
+    answer(f"{first.label} {opening}: {lead}{ending}.", detail or metrics.tooltip(metric).partition(". ")[2])
 
 
 def choose_reference(contest: Contest) -> None:
@@ -60,7 +59,7 @@ def show(contest: Contest) -> None:
             with st.card(f"Against {reference.label}"):
                 intervals.changes(rows, metric, reference.label)
     if len(board) > 1:
-        intervals.explain_changes(board["spread_to_clear"].max(), metric)
+        intervals.explain_changes(board["spread_to_clear"], metric)
     if len(theirs := published.published(contest.data)):
         with st.card("The SCHGN paper's own figures", caption=published.NOTE):
             names = {"model": "Model", "auc": "AUC", "ndcg@10": "NDCG@10", "recall@10": "Recall@10"}

@@ -28,18 +28,17 @@ def ablations(contest: Contest) -> None:
         st.markdown("**No ablation is trained yet.** Each is SCHGN or BC-PMLP with one part left out.")
     else:
         table = table.assign(label=table["without"].map(PARTS))
-        worse, better = (int(table["verdict"].str.startswith(kind).sum()) for kind in ("loss", "gain"))
-        hurts = f"{worse or 'none'} of {count(len(table), 'case')}"
-        st.markdown(f"**Leaving out a part clearly hurts in {hurts}, and helps in {better or 'none'}.**")
+        cases = f"{count(len(table), 'model')} with a part left out"
+        st.markdown(f"**Of {cases}, {intervals.tally(table['verdict'])}.**")
         with st.grid(2, min_column_width=320):
             for model, rows in table.groupby("model", sort=False):
                 with st.card(f"Against the whole {model}"):
                     intervals.changes(rows, contest.metric, f"the whole {model}")
-        intervals.explain_changes(table["spread_to_clear"].max(), contest.metric)
+        intervals.explain_changes(table["spread_to_clear"], contest.metric)
         contest.download("ablations", table.drop(columns="label"))
     for spec, parts in contest.comparison.ablated.items():
         if spec.config.preset == "tuned" and set(parts.values()) - set(contest.measurements.checkpoints):
-            measuring.offer_sweep(contest.measurements, spec)
+            measuring.offer_essentials(contest.measurements, spec)
 
 
 def learning(contest: Contest) -> None:
@@ -65,10 +64,10 @@ def learning(contest: Contest) -> None:
         "axis": {"tickMinStep": 1},
     }
     y = intervals.quantity(
-        "valid", "ndcg@10", f"{metrics.axis_title('ndcg@10')}, valid rows", scale={"zero": False}
+        "valid", "ndcg@10", f"{metrics.label('ndcg@10')} on valid rows", scale={"zero": False}
     )
     charts.lines(ranking, contest.colours, x, y, said)
-    note("Valid rows decide when to stop. The leaderboard uses test rows, so its figures differ.")
+    note("NDCG@10 on valid rows decides when to stop. The leaderboard uses test rows, so its figures differ.")
     contest.download("learning_curves", table)
 
 

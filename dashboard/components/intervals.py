@@ -1,7 +1,7 @@
 """Figures with their intervals, one to a row, and the words for whether a difference is real."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import pandas as pd
@@ -16,8 +16,8 @@ OWN_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 VERDICTS = {
     "gain": ("▲ Better", palette.GAIN, "a real gain"),
     "loss": ("▼ Worse", palette.LOSS, "a real loss"),
-    "gain, one seed": ("△ Better, one seed", palette.GAIN, "beyond chance, though trained only once"),
-    "loss, one seed": ("▽ Worse, one seed", palette.LOSS, "beyond chance, though trained only once"),
+    "ahead, one seed": ("△ Ahead, on one seed", palette.GAIN, "which a second seed has yet to confirm"),
+    "behind, one seed": ("▽ Behind, on one seed", palette.LOSS, "which a second seed has yet to confirm"),
     "within seed spread": ("≈ Within seed spread", palette.GREY, "no more than retraining alone can cause"),
     "within chance": ("≈ No clear difference", palette.GREY, "which could be chance"),
     "reference": ("Reference", palette.GREY, ""),
@@ -46,6 +46,8 @@ def fine(metric: str, value: float, sign: str = "+") -> str:
     """A change or a spread, which needs one more digit than the metric, and is in points for a share."""
     if math.isnan(value):
         return "–"
+    if not value:
+        return "0"
     return (f"{100 * value:{sign}.2f} pt" if _is_share(metric) else f"{value:{sign}.4f}").replace("-", "−")
 
 
@@ -114,14 +116,26 @@ def changes(table: pd.DataFrame, metric: str, against: str) -> None:
     _rows(rows, layers, f"Change in {metrics.label(metric).lower()} from {against}. {said}.")
 
 
-def explain_changes(spread: float, metric: str) -> None:
+def explain_changes(spreads: Collection[float], metric: str) -> None:
     text = f"Each line is the 95% interval of the change{'' if 'coverage' in metric else ', diner by diner'}."
-    if math.isnan(spread):
-        text += " Seed spread, how far retraining alone moves the figure, has not been measured."
-    elif spread:
+    if any(spread > 0 for spread in spreads):
         text += " A grey band is the seed spread: how far retraining alone moves the figure."
         text += " A change counts only beyond both."
+    if any(map(math.isnan, spreads)):
+        text += " A lead on one seed is unconfirmed: training again might undo it."
     note(text)
+
+
+def tally(verdicts: pd.Series) -> str:
+    """Such as "2 are better and none is worse"."""
+
+    def state(verdict: str, word: str) -> str:
+        number = int((verdicts == verdict).sum())
+        return f"{number or 'none'} {'are' if number > 1 else 'is'} {word}"
+
+    clear = f"{state('gain', 'clearly better')} and {state('loss', 'clearly worse')}"
+    unconfirmed = int(verdicts.str.endswith("one seed").sum())
+    return f"{clear}; a second seed could settle {unconfirmed}" if unconfirmed else clear
 
 
 def _is_share(metric: str) -> bool:

@@ -12,10 +12,11 @@ from dashboard.components.text import count, note
 from dashboard.state.selection import Kitchen
 from engine.evaluation.metrics import KS, METRICS_AT_K, METRICS_WITHOUT_K
 from engine.evaluation.result import Evaluation
+from engine.models.registry import entry
 from engine.workspace.checkpoints import Spec
 from engine.workspace.jobs import tasks
 from engine.workspace.measurements import Measurements
-from engine.workspace.sweep import grid
+from engine.workspace.sweep import essentials
 from engine.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -46,28 +47,31 @@ def measure(measurements: Measurements, specs: list[Spec]) -> None:
     """Have a job evaluate whichever of these trained checkpoints needs it. On large data it asks first."""
     if not (waiting := measurements.unmeasured(specs)):
         return
-    for job in Workspace().jobs.all():
-        if job.running and tasks.trains(job.request, measurements.name):
-            # It evaluates what it trains, and a second job would do the same work.
-            note(f"{job.request.title} is under way. More figures will appear when it ends.")
-            rerun_after(job.request)
-            return
     # The request names them all, so that it stays the same job as it works through them.
-    request = tasks.evaluating(
-        measurements.name, list(map(measurements.recommender, specs)), measurements.protocol
-    )
-    job_panel(request, f"Measure {count(len(waiting), 'more checkpoint')}" if measurements.is_large else None)
+    recommenders = [measurements.recommender(spec) for spec in specs]
+    request = tasks.evaluating(measurements.name, recommenders, measurements.protocol)
+    running = [job.request for job in Workspace().jobs.all() if job.running]
+    others = [other for other in running if other.arguments.get("name") == measurements.name]
+    if others and request not in running:
+        # A job evaluates what it trains, so a second might only do the same work.
+        note(f"{others[0].title} is under way. More figures will follow when it ends.")
+        rerun_after(others[0])
+    else:
+        job_panel(request, f"Measure {count(len(waiting), 'checkpoint')}" if measurements.is_large else None)
 
 
-def offer_sweep(measurements: Measurements, default: Spec) -> None:
-    """A button for whatever `palate sweep` has yet to train."""
-    specs = grid(measurements.data, default.model, **default.config.model_dump())
+def offer_sweep(measurements: Measurements, specs: list[Spec], what: str) -> None:
+    """A button for those of `specs` that are not trained. The first of them is the default."""
     if missing := sum(spec not in measurements.checkpoints for spec in specs):
-        what = "the grid, ablations" if default.model == "schgn" else "ablations"
-        label = f"Train {what} and extra seeds: {count(missing, 'checkpoint')}"
-        if trained := measurements.checkpoints.get(default):
+        label = f"Train {what}: {count(missing, 'checkpoint')}"
+        if trained := measurements.checkpoints.get(specs[0]):
             label += f", roughly {duration(missing * trained.seconds)} on a {DEVICES[trained.device]}"
-        job_panel(tasks.sweeping(measurements.name, default), label)
+        job_panel(tasks.sweeping(measurements.name, specs), label)
+
+
+def offer_essentials(measurements: Measurements, default: Spec) -> None:
+    what = f"{entry(default.model).label}’s ablations and extra seeds"
+    offer_sweep(measurements, essentials(measurements.data, default), what)
 
 
 def sample_note(evaluation: Evaluation) -> None:

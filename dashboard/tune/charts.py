@@ -6,6 +6,7 @@ import pandas as pd
 
 from dashboard.components import charts, metrics, palette
 from dashboard.components.intervals import INK, VERDICTS, quantity, span
+from engine.analysis.comparison.change import direction
 
 
 def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, height: int = 190) -> None:
@@ -21,8 +22,9 @@ def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, heigh
     )
     y = quantity("mean", metric, metrics.label(metric), scale={"zero": False, "padding": 16, "nice": False})
     y["axis"] |= {"minExtent": 44, "maxExtent": 44}  # Fixed, so that tune.css can line the slider up with x.
-    x = {**x, "scale": {**x.get("scale", {}), "padding": 0}}
-    dots = 0.0 if x["type"] == "quantitative" else 1.0
+    stepped = x["type"] == "ordinal"
+    x = {**x, "scale": {**x.get("scale", {}), "padding": 0, "type": "point" if stepped else "linear"}}
+    dots = float(stepped)
     tooltip = [
         {"field": "setting", "title": "Setting"},
         {"field": "value", "title": metrics.axis_title(metric)},
@@ -73,9 +75,9 @@ def steps(labels: list[str], title: str | None = None) -> dict[str, Any]:
 
 
 def heat_map(table: pd.DataFrame, metric: str) -> None:
-    """Coloured by the change from the default, and faintly unless that change is real."""
+    """Coloured by the change from the default, and marked where that change is beyond chance."""
     signs = {
-        verdict: label[0] if verdict.startswith(("gain", "loss")) else ""
+        verdict: label[0] if verdict.startswith(("gain", "loss", "ahead", "behind")) else ""
         for verdict, (label, *_) in VERDICTS.items()
     }
     rows = table[["levels_label", "weight_label", "current"]].assign(
@@ -85,7 +87,7 @@ def heat_map(table: pd.DataFrame, metric: str) -> None:
             for verdict, best, default in zip(table["verdict"], table["best"], table["default"], strict=True)
         ],
         verdict=[VERDICTS[verdict][0] if verdict else "Not measured" for verdict in table["verdict"]],
-        shade=table["change"].fillna(0) * (-1 if metric == "cer" else 1),
+        shade=table["change"].fillna(0) * direction(metric),
     )
     # Changes that chance could make stay pale, however alike the cells are.
     noise = (table["change_high"] - table["change_low"]).max()

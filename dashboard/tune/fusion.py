@@ -113,9 +113,9 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
             metric,
             "the default",
         )
-    intervals.explain_changes(spread, metric)
+    intervals.explain_changes([spread], metric)
     if len(seeds) < 2:
-        measuring.offer_sweep(measurements, spec)
+        measuring.offer_essentials(measurements, spec)
     measuring.sample_note(sweep.at(alpha))
 
 

@@ -7,6 +7,7 @@ from dashboard.components import calories, measuring
 from dashboard.components.text import count, note
 from dashboard.tune import charts
 from engine.data.levels import CalorieLevels
+from engine.workspace import sweep
 from engine.workspace.checkpoints import Spec
 from engine.workspace.tuning import NO_CALORIES, Grid, cell_of
 
@@ -14,14 +15,15 @@ from engine.workspace.tuning import NO_CALORIES, Grid, cell_of
 def show(grid: Grid, table: pd.DataFrame, spec: Spec, metric: str) -> None:
     data = grid.measurements.data
     st.subheader("The whole grid", anchor=False)
-    measuring.offer_sweep(grid.measurements, grid.cells[grid.default])
+    specs = sweep.grid(data, spec.model, **grid.cells[grid.default].config.model_dump())
+    measuring.offer_sweep(grid.measurements, specs, "the rest of the grid")
     with st.grid(2, min_column_width=320):
         if (cells := table[table["levels"] != NO_CALORIES])["mean"].count():
             with st.card("Every pair of settings"):
                 charts.heat_map(cells, metric)
                 note(
                     "▲ and blue are better than the default, ▼ and orange worse; among so many, a few may be "
-                    "so by luck. ★ is best on valid rows. A dash has not been measured."
+                    "so by luck. ★ is best on valid rows. A dash is not measured."
                 )
         if data.has_calories:
             with st.card("Where the calorie levels begin"):

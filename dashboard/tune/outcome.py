@@ -33,13 +33,14 @@ def tiles(row: Row, metric: str, best: str | None, use_best: Callable[[], None] 
     """`best` describes the setting that valid rows choose. `use_best` selects it, unless it is in use."""
     quiet: dict[str, Any] = {"delta_color": "off", "delta_arrow": "off"}
     spread = row["spread_to_clear"]
+    remark = {"reference": "This is the default", "": "The default is not measured"}.get(row["verdict"])
     with st.grid(4, min_column_width=250):
         metrics.tile(metric, Estimate(row["mean"], row["low"], row["high"]))
         st.metric(
             "Change from the default",
             intervals.fine(metric, row["change"]),
-            intervals.span(metric, row["change_low"], row["change_high"], of_change=True),
-            delta_description="95% interval",
+            remark or intervals.span(metric, row["change_low"], row["change_high"], of_change=True),
+            delta_description=None if remark else "95% interval",
             help="Both settings are judged on the same diners, which narrows the interval.",
             border=True,
             **quiet,

@@ -36,6 +36,7 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
     key = measurements.key(grid.relevant), default.key, len(grid.relevant), metric
     table = _labelled(measuring.kept(key, partial(grid.table, metric)), cell, grid.default)
     row = table[table["current"]].iloc[0].to_dict()
+    setting = _describe(cell) if view.data.has_calories else f"self-supervised α {cell[1]:g}"
     # Each knob's settings, with the other knob where it stands.
     lines = [table[table[other] == row[other]] for other in reversed(AXES)]
 
@@ -46,14 +47,14 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
     if spec not in measurements.checkpoints:
         with headline:
             answer(
-                f"SCHGN with {_describe(cell)} is not trained yet.",
+                f"SCHGN with {setting} is not trained yet.",
                 "Each setting is trained by itself; none is estimated from its neighbours.",
             )
         job_panel(training(view.kitchen.name, spec), "Train this setting")
     measuring.measure(measurements, grid.relevant)
     if evaluation := measurements.evaluation(spec):
         with headline:
-            answer(outcome.sentence(_describe(cell), row, metric), _overview(table))
+            answer(outcome.sentence(setting, row, metric), _overview(table))
         view = outcome.with_judged_diner(view, evaluation)
         baseline = measurements.checkpoints.get(default) if spec != default else None
         before = view.of(baseline).outcome().items[:k] if baseline else None
@@ -67,7 +68,7 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
         _changes(lines, row, metric)
     elif spec in measurements.checkpoints:
         with headline:
-            answer(f"SCHGN with {_describe(cell)} is trained, and has yet to be measured this way.")
+            answer(f"SCHGN with {setting} is trained, and has yet to be measured this way.")
     grid_detail.show(grid, table, spec, metric)
     if evaluation:
         measuring.sample_note(evaluation)
@@ -99,7 +100,7 @@ def _select(grid: Grid, cell: Cell) -> None:
 def _knob(grid: Grid, cell: Cell, axis: int, line: pd.DataFrame, metric: str) -> None:
     (label, meaning), key = list(KNOBS.items())[axis], f"tune-{AXES[axis]}"
     cells = dict(zip(line[AXES[axis]], zip(line["levels"], line["alpha_ssl"], strict=True), strict=True))
-    if len(cells) == 1:
+    if axis == 0 and not grid.measurements.data.has_calories:
         st.markdown(f"This data set has no calories, so {label.lower()} have nothing to sort.")
         return
     st.session_state[key] = next(stop for stop in cells if cells[stop] == cell)
@@ -122,7 +123,7 @@ def _changes(lines: list[pd.DataFrame], row: outcome.Row, metric: str) -> None:
                 with st.card(f"{label}, against the default"):
                     names = [_short(cell) for cell in zip(line["levels"], line["alpha_ssl"], strict=True)]
                     intervals.changes(line.assign(label=names), metric, "the default")
-        intervals.explain_changes(row["spread_to_clear"], metric)
+        intervals.explain_changes([row["spread_to_clear"]], metric)
 
 
 def _labelled(table: pd.DataFrame, current: Cell, default: Cell) -> pd.DataFrame:
@@ -149,7 +150,5 @@ def _overview(table: pd.DataFrame) -> str:
     verdicts = table.loc[~table["verdict"].isin(["", "reference"]), "verdict"]
     if verdicts.empty:
         return f"Move a slider to choose another setting. {SHARED}"
-    better, worse = (int(verdicts.str.startswith(kind).sum()) for kind in ("gain", "loss"))
-    caveat = " on one seed" if verdicts.str.endswith("one seed").any() else ""
-    tally = f"{better or 'none'} did clearly better and {worse or 'none'} clearly worse"
-    return f"Of {count(len(verdicts), 'setting')} tried against the default{caveat}, {tally}. {SHARED}"
+    others = count(len(verdicts), "other setting")
+    return f"Of {others} compared with the default, {intervals.tally(verdicts)}. {SHARED}"

@@ -35,23 +35,23 @@ def ablations(data: Dataset, whole: Spec) -> dict[str, Spec]:
     return {part: spec for part, spec in specs.items() if spec != whole}
 
 
+def essentials(data: Dataset, default: Spec) -> list[Spec]:
+    """A checkpoint, its extra seeds and its ablations."""
+    seeds = [default.config.seed + extra for extra in EXTRA_SEEDS if MODELS[default.model].seeded]
+    return [default, *(default.varied(data, seed=seed) for seed in seeds), *ablations(data, default).values()]
+
+
 def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]:
-    """A model's default, its extra seeds, its ablations and, for SCHGN, every pair of levels and weight.
+    """The essentials of a model's default and, for SCHGN, every pair of levels and weight.
 
     `settings` apply to them all. The most telling come first, so that half a sweep is already of use.
     """
-    model = model or ("schgn" if data.has_recipes else "bcpmlp")
-    default = Spec.of(data, model, **settings)
-    seeds = [default.config.seed + extra for extra in EXTRA_SEEDS if MODELS[model].seeded]
-    specs = [default, *(default.varied(data, seed=seed) for seed in seeds)]
-    specs += ablations(data, default).values()
-    if type(config := default.config) is SchgnConfig:  # Not HAFR, which has no such weight.
-        levels = LEVELS if data.has_calories else (config.levels,)
-        pairs = sorted(
-            product(levels, SSL_WEIGHTS),
-            key=lambda pair: pair[0] != config.levels and pair[1] != config.alpha_ssl,
-        )
-        specs += [default.varied(data, levels=count, alpha_ssl=weight) for count, weight in pairs]
+    default = Spec.of(data, model or ("schgn" if data.has_recipes else "bcpmlp"), **settings)
+    specs = essentials(data, default)
+    if type(config := default.config) is SchgnConfig:
+        pairs = list(product(LEVELS if data.has_calories else [config.levels], SSL_WEIGHTS))
+        pairs.sort(key=lambda pair: pair[0] != config.levels and pair[1] != config.alpha_ssl)
+        specs += [default.varied(data, levels=levels, alpha_ssl=weight) for levels, weight in pairs]
     return list(dict.fromkeys(specs))
 
 

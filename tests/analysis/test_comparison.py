@@ -31,7 +31,7 @@ def entrant(label, *scores, model="schgn", data=DATA):
         ((-0.02, -0.03, -0.01), 0.01, "cer", "gain"),
         ((0.02, 0.01, 0.03), 0.025, "ndcg@10", "within seed spread"),
         ((0.02, -0.001, 0.04), 0.0, "ndcg@10", "within chance"),
-        ((0.02, 0.01, 0.03), math.nan, "ndcg@10", "gain, one seed"),
+        ((0.02, 0.01, 0.03), math.nan, "ndcg@10", "ahead, one seed"),
     ],
 )
 def test_a_change_must_clear_both_its_interval_and_the_seed_spread(difference, spread, metric, verdict):
@@ -42,7 +42,7 @@ def test_the_seeds_of_either_model_can_explain_a_difference():
     guess = entrant("guess", NOISE, model="popularity")
     assert entrant("steady", ORACLE, ORACLE).against(guess, "ndcg@10").verdict == "gain"
     assert guess.against(entrant("lucky", ORACLE, -ORACLE), "ndcg@10").verdict == "within seed spread"
-    assert entrant("once", ORACLE).against(guess, "ndcg@10").verdict == "gain, one seed"
+    assert entrant("once", ORACLE).against(guess, "ndcg@10").verdict == "ahead, one seed"
     assert entrant("exact", ORACLE, model="ease").against(guess, "ndcg@10").verdict == "gain"
 
 

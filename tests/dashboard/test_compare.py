@@ -1,6 +1,7 @@
 import pytest
 
 from dashboard.compare.details import TABS
+from engine.evaluation import result
 from engine.workspace.files import read_manifest, write_manifest
 from tests.dashboard.driving import run_page
 from tests.factories import planted
@@ -47,3 +48,14 @@ def test_times_from_a_cpu_and_a_gpu_never_share_a_chart(clubs):
     other = "cpu" if gpu.checkpoint.device == "cuda" else "cuda"
     write_manifest(manifest, read_manifest(manifest) | {"device": other})
     assert (before, charts()) == (2, 3)
+
+
+def test_on_large_data_measuring_waits_to_be_asked_and_names_its_sample(workspace, monkeypatch):
+    monkeypatch.setattr(result, "AFFORDABLE_PAIRS", 1)
+    workspace.add("many", planted(n_users=1100, per_user=5))
+    workspace.train("many", "popularity")
+    app = run_page("compare", data="many")
+    assert [button.label for button in app.button] == ["Measure 1 checkpoint"]
+    assert workspace.jobs.all() == []
+    workspace.compare("many")
+    assert any("seeded sample of 1,000 of 1,100 diners" in html.proto.body for html in app.run().get("html"))

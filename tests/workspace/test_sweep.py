@@ -1,11 +1,16 @@
+from collections import Counter
+from functools import partial
+
 import pytest
 from typer.testing import CliRunner
 
 from engine.cli import app
 from engine.evaluation.result import Protocol
+from engine.models.registry import MODELS
 from engine.models.schgn.config import SchgnConfig
 from engine.workspace.checkpoints import Spec
-from engine.workspace.sweep import LEVELS, SSL_WEIGHTS, fill, grid
+from engine.workspace.jobs import tasks
+from engine.workspace.sweep import LEVELS, SSL_WEIGHTS, fill, grid, untrained_models
 from tests.factories import dataset, planted
 
 
@@ -44,3 +49,26 @@ def test_an_interrupted_sweep_resumes_and_stores_both_protocols(workspace):
         assert recommender.is_evaluated(Protocol("sampled"))
         assert recommender.evaluate().seconds > 0
         assert recommender.evaluate().device == checkpoint.device
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_can_be_swept_and_its_settings_survive_the_disk(model):
+    for spec in grid(planted(), model):
+        assert {Spec(model, type(spec.config)(**spec.config.model_dump(mode="json")))} == {spec}
+
+
+def test_the_pages_jobs_train_what_is_missing_and_report_on_the_whole(workspace, monkeypatch):
+    workspace.add("clubs", planted(photos=False))
+    specs, seen = grid(workspace.dataset("clubs"), "ncf", epochs=1), []
+    workspace.train("clubs", "ncf", epochs=1)
+    tasks.sweep(workspace, seen.append, **tasks.sweeping("clubs", specs).arguments)
+    assert {(step.stage, step.done) for step in seen} == {("Training 2 checkpoints", done) for done in (0, 1)}
+
+    few = partial(untrained_models, models=["ncf", "vbpr", "popularity"])
+    monkeypatch.setattr(tasks, "untrained_models", few)
+    refusals = tasks.complete(workspace, seen.append, "clubs")
+    assert [reason.split()[0] for reason in refusals] == ["VBPR"]
+    assert Counter(found.spec.model for found in workspace.checkpoints("clubs")) == {
+        "ncf": 3,
+        "popularity": 1,
+    }

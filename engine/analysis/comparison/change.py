@@ -10,7 +10,7 @@ from engine.evaluation.metrics import parse_metric
 from engine.evaluation.result import Evaluation
 
 Verdict = Literal[
-    "gain", "loss", "gain, one seed", "loss, one seed", "within seed spread", "within chance", "reference"
+    "gain", "loss", "ahead, one seed", "behind, one seed", "within seed spread", "within chance", "reference"
 ]
 
 
@@ -60,7 +60,7 @@ def judge(difference: Estimate, spread: float, metric: str) -> Verdict:
         return "within chance"
     better = difference.mean * direction(metric) > 0
     if math.isnan(spread):
-        return "gain, one seed" if better else "loss, one seed"
+        return "ahead, one seed" if better else "behind, one seed"
     if abs(difference.mean) <= spread:
         return "within seed spread"
     return "gain" if better else "loss"

@@ -11,7 +11,7 @@ from engine.progress import Progress, Report
 from engine.workspace.checkpoints import Spec
 from engine.workspace.jobs.job import Request
 from engine.workspace.recommender import Recommender
-from engine.workspace.sweep import fill, grid, untrained_models
+from engine.workspace.sweep import fill, untrained_models
 from engine.workspace.workspace import Workspace
 
 Settings = dict[str, Any]
@@ -57,12 +57,14 @@ def evaluate(
         waiting.pop(0).evaluate(chosen, next(reports))
 
 
-def sweeping(name: str, default: Spec) -> Request:
-    return Request.of(sweep, f"Sweeping {default.label} on {name}", name=name, settings=settings_of(default))
+def sweeping(name: str, specs: Sequence[Spec]) -> Request:
+    """Name them all, trained or not, so that it stays the same job as it works through them."""
+    title = f"Training the variants of {specs[0].label} on {name}"
+    return Request.of(sweep, title, name=name, each=[settings_of(spec) for spec in specs])
 
 
-def sweep(workspace: Workspace, report: Report, name: str, settings: Settings) -> None:
-    specs = grid(workspace.dataset(name), **_trained_with(settings))
+def sweep(workspace: Workspace, report: Report, name: str, each: list[Settings]) -> None:
+    specs = [workspace.spec(name, **_trained_with(settings)) for settings in each]
     specs = [spec for spec in specs if not workspace.find(name, spec)]
     for spec, inner in zip(specs, _in_turn(report, "Training", [spec.label for spec in specs]), strict=True):
         next(fill(workspace, name, [spec], report=inner))
@@ -87,11 +89,6 @@ def fusing(name: str, spec: Spec, protocol: Protocol) -> Request:
 
 def fuse(workspace: Workspace, report: Report, name: str, settings: Settings, protocol: Settings) -> None:
     recommender_for(workspace, name, settings).fusion_sweep(_protocol(protocol), report)
-
-
-def trains(request: Request, name: str) -> bool:
-    training_tasks = {Request.of(task, "").task for task in (train, sweep, complete)}
-    return request.task in training_tasks and request.arguments["name"] == name
 
 
 def _in_turn(report: Report, verb: str, labels: list[str]) -> Iterator[Report]:
