@@ -63,7 +63,8 @@ def svdpp(data: Dataset) -> None:
     print(f"Our SVD++: RMSE {error:.4f} after {epochs} epochs, in {ours:.1f} s: {verdict}")
 
 
-def bpr(data: Dataset) -> None:
+def cornac_bpr(data: Dataset) -> list[tuple[float, float]]:
+    """NDCG@10 on test rows, and the CPU seconds spent by then, all along each of its runs."""
     import cornac
 
     rows = data.rows_in(Split.TRAIN)
@@ -78,6 +79,11 @@ def bpr(data: Dataset) -> None:
             p = np.pad(peer.u_factors, ((0, 0), (0, 1)), constant_values=1)
             q = np.column_stack([peer.i_factors, peer.i_biases])
             looks.append((ndcg(DotScorer(torch.tensor(p), torch.tensor(q)), data), spent))
+    return looks
+
+
+def bpr(data: Dataset) -> None:
+    looks = cornac_bpr(data)
     target, theirs = max(looks)
     close = min(spent for value, spent in looks if value >= target - 0.005)
     print(f"cornac BPR: best NDCG@10 {target:.4f} in {theirs:.1f} s, and within 0.005 of it in {close:.1f} s")

@@ -69,19 +69,19 @@ MODELS = {
         "FM-VBPR",
         "Matrix factorisation with ingredients and photos",
         "baselines.factorisation:FmVbpr",
-        "baselines.config:ContentConfig",
+        "baselines.config:FmVbprConfig",
     ),
     "vbpr": Entry(
         "VBPR",
         "Matrix factorisation with photos",
         "baselines.factorisation:Vbpr",
-        "baselines.config:ContentConfig",
+        "baselines.config:VbprConfig",
     ),
     "fm": Entry(
         "FM",
         "Matrix factorisation with ingredients",
         "baselines.factorisation:Fm",
-        "baselines.config:ContentConfig",
+        "baselines.config:FmConfig",
     ),
     "mfbpr": Entry(
         "MF-BPR",

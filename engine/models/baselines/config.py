@@ -1,12 +1,14 @@
 """The baselines' settings."""
 
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, field_validator
 
 from engine.data.dataset import Dataset
 from engine.models.config import Config, GradientConfig
-from engine.models.schgn.config import SchgnConfig
+from engine.models.schgn.config import Part, SchgnConfig, _part_names
+
+Parts = Annotated[tuple[Part, ...], BeforeValidator(_part_names)]
 
 
 class EaseConfig(Config):
@@ -14,14 +16,10 @@ class EaseConfig(Config):
 
 
 class LdaConfig(Config):
-    topics: int = Field(20, ge=1)
+    topics: int = Field(15, ge=1)
     user_prior: float = Field(0.5, gt=0, le=1, description="The Dirichlet prior of a user's topics")
     item_prior: float = Field(0.5, gt=0, le=1, description="The Dirichlet prior of a topic's items")
     epochs: int = Field(10, ge=1)
-    decay: float = 0.5
-    inner: int = 30
-    offset: float = 1
-    parts: int = 8
 
 
 class BprConfig(GradientConfig):
@@ -29,41 +27,69 @@ class BprConfig(GradientConfig):
 
     width: int = Field(64, ge=1, description="The size of every embedding")
     negatives: int = Field(4, ge=1, description="Unseen items per row")
-    l2: float = Field(0.02, ge=0, description="On the vectors of each row")
-    table_l2: float = Field(0.0, ge=0, description="On id embeddings, against the loss summed over rows")
-    epochs: int = Field(60, ge=1)
+    l2: float = Field(0.055, ge=0, description="On each row's vectors; scaled by how sparse the rows are")
+    epochs: int = Field(48, ge=1)
     learning_rate: float = Field(0.01, gt=0)
-    patience: int = Field(5, ge=1)
+    patience: int = Field(4, ge=1)
     validate_every: int = Field(4, ge=1)
-    averaging: float = 0.98
-    negative_power: float = 0.75
 
 
-class ContentConfig(BprConfig):
-    ingredient_l2: float = Field(10.0, ge=0, description="The same on ingredients")
-    image_l2: float = Field(10.0, ge=0, description="The same on the image projection")
-    power: float = 0.5
+class FmConfig(BprConfig):
+    ingredient_l2: float = Field(100.0, ge=0, description="Against the loss summed over rows")
 
 
-class PupConfig(ContentConfig):
+class VbprConfig(BprConfig):
+    image_l2: float = Field(100.0, ge=0, description="On the projection, against the loss summed over rows")
+
+
+class FmVbprConfig(FmConfig, VbprConfig):
+    pass
+
+
+class PupConfig(VbprConfig):
     levels: int = Field(10, ge=1, le=1000)
-    branch_width: int = Field(8, ge=1, description="The size of the embeddings in the ingredient branch")
+    width: int = Field(64, ge=1, description="The size of the embeddings in the global branch")
+    branch_width: int = Field(8, ge=1, description="Their size in the ingredient branch")
     branch_weight: float = Field(1.0, ge=0, description="The weight of that branch in the score")
-    l2: float = 0.01
-    dropout: float = Field(0.1, ge=0, lt=1)
+    dropout: float = Field(0.3, ge=0, lt=1, description="On the nodes, after the convolution")
+    l2: float = Field(0.04, ge=0, description="On each row's vectors; scaled by how sparse the rows are")
+    patience: int = Field(3, ge=1)
 
 
 class CalHafrConfig(SchgnConfig):
-    paper: ClassVar[dict[str, Any] | None] = None  # type: ignore[assignment]
+    """What makes the model comes first. The rest is tuned apart from SCHGN, where each is described."""
 
-    without: Any = ("graph",)
-    alpha_ssl: float = Field(0.0, ge=0, le=0)
-    user_ids: Literal[True] = True
-    title_words: Literal[False] = False
-    id_dropout: float = 0.0
-    negatives: int = 128
-    taste_scale: float = 6.0
-    weight_l2: float = 10000.0
+    paper: ClassVar[Any] = None
+
+    without: Parts = ("graph",)
+    alpha_ssl: float = 0.0
+    user_ids: bool = True
+    title_words: bool = False
+
+    width: int = Field(32, ge=2, multiple_of=2)
+    attention_width: int = Field(4, ge=1)
+    prediction_width: int = Field(2, ge=1)
+    epochs: int = Field(16, ge=1)
+    learning_rate: float = Field(0.01, gt=0)
+    patience: int = Field(2, ge=1)
+    validate_every: int = Field(4, ge=1)
+    negatives: int = Field(640, ge=1)
+    held_back: float = Field(0.6, gt=0, lt=1)
+    id_dropout: float = Field(0.0, ge=0, lt=1)
+    l2: float = Field(10.0, ge=0)
+    attribute_l2: float = Field(100.0, ge=0)
+    weight_l2: float = Field(10000.0, ge=0)
+    attention_l2: float = Field(1000.0, ge=0)
+    taste_scale: float = Field(7.0, gt=0)
+    key_gain: float = 1.0
+    query_gain: float = 1.0
+
+    @field_validator("alpha_ssl", "user_ids", "title_words")
+    @classmethod
+    def _fixed(cls, value: Any, info: Any) -> Any:
+        if value != cls.model_fields[info.field_name].default:
+            raise ValueError("only the model schgn lets this be set")
+        return value
 
     def resolved(self, data: Dataset) -> Self:
         """Leaving out another part does not bring back those that this model never has."""
@@ -72,4 +98,4 @@ class CalHafrConfig(SchgnConfig):
 
 
 class HafrConfig(CalHafrConfig):
-    without: Any = ("calories", "graph")
+    without: Parts = ("calories", "graph")

@@ -1,13 +1,13 @@
 """MF-BPR, FM, VBPR and FM-VBPR: one factorisation machine (Rendle, 2010) over different item features."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
-from engine.models.baselines.needs import Content, require_content
+from engine.models.baselines.needs import Needs
 from engine.models.baselines.pictures import Pictures
 from engine.models.baselines.ranking import BprModel, table
 from engine.models.sparse import SparseProduct
@@ -15,44 +15,41 @@ from engine.models.sparse import SparseProduct
 
 class MfBpr(BprModel[Any]):
     """Each feature has a vector and a weight. A score sums the weights and the products of all pairs of
-    vectors, the user's among them. With the item's id as its only feature, that is matrix factorisation."""
+    vectors, the user's among them. With the item's id as its only feature, that is matrix factorisation.
 
-    label: ClassVar[str] = "MF-BPR"
-    reads: ClassVar[dict[Content, str]] = {}  # With the model to use where the data lack it.
+    The features are those named in `needs`, and the config has an L2 setting for each.
+    """
+
+    needs = Needs("MF-BPR", {})
     share: Tensor
 
     def __init__(self, data: Dataset, config: Any) -> None:
         super().__init__(data, config)
         self.users, self.items = table(data.n_users, config.width), table(data.n_items, config.width)
+        self.items.detach()[self.popularity == 0] = 0  # Never trained, so they would stay noise.
         # Content has one more column, for its weight.
-        if "ingredients" in self.reads:
+        if "ingredients" in self.needs.content:
             self.ingredients = table(len(data.vocabulary), config.width + 1)
             self.listed = SparseProduct(data.ingredients)
-            share = torch.tensor(data.ingredients.sum(1)).float().clamp(min=1)[:, None] ** -config.power
+            share = torch.tensor(data.ingredients.sum(1)).float().clamp(min=1)[:, None] ** -0.5
             self.register_buffer("share", share, persistent=False)
-        if "photos" in self.reads:
+        if "photos" in self.needs.content:
             self.pictures = Pictures(data, config.width + 1)
-
-    @classmethod
-    def check(cls, data: Dataset, config: Any) -> None:
-        for content, instead in cls.reads.items():
-            require_content(data, cls.label, content, instead)
-        super().check(data, config)
 
     def vectors(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         total = F.embedding(items, self.items)
         shared = total.new_zeros(len(items))
-        for content in self.reads:
+        for content in self.needs.content:
             vector, alone = self._ingredients(items) if content == "ingredients" else self._picture(items)
             shared = shared + alone + (total * vector).sum(1)
             total = total + vector
         return F.embedding(users, self.users), total, shared
 
-    def penalty(self) -> Tensor:
-        total = self.config.table_l2 * (self.users.square().sum() + self.items.square().sum())
-        if "ingredients" in self.reads:
+    def penalty(self) -> Tensor | float:
+        total = 0.0
+        if "ingredients" in self.needs.content:
             total = total + self.config.ingredient_l2 * self.ingredients.square().sum()
-        if "photos" in self.reads:
+        if "photos" in self.needs.content:
             total = total + self.config.image_l2 * self.pictures.weight.square().sum()
         return total
 
@@ -70,15 +67,12 @@ class MfBpr(BprModel[Any]):
 
 
 class Fm(MfBpr):
-    label = "FM"
-    reads: ClassVar[dict[Content, str]] = {"ingredients": "mfbpr"}
+    needs = Needs("FM", {"ingredients": "mfbpr"})
 
 
 class Vbpr(MfBpr):
-    label = "VBPR"
-    reads: ClassVar[dict[Content, str]] = {"photos": "mfbpr"}
+    needs = Needs("VBPR", {"photos": "mfbpr"})
 
 
 class FmVbpr(MfBpr):
-    label = "FM-VBPR"
-    reads: ClassVar[dict[Content, str]] = {"ingredients": "mfbpr", "photos": "fm"}
+    needs = Needs("FM-VBPR", {"ingredients": "mfbpr", "photos": "fm"})

@@ -1,5 +1,7 @@
 """Latent Dirichlet allocation (Blei et al., 2003), with users as documents and items as words."""
 
+import math
+
 import torch
 from sklearn.decomposition import LatentDirichletAllocation
 from torch import Tensor
@@ -7,11 +9,11 @@ from torch import Tensor
 from engine.data.dataset import Dataset
 from engine.models.base import DotScorer, Model, Scorer
 from engine.models.baselines.config import LdaConfig
-from engine.models.devices import require_memory
+from engine.models.baselines.needs import Needs
 from engine.models.trainer import Trainer
 from engine.progress import Progress
 
-BYTES_PER_WEIGHT = 32
+STEPS = 8  # Per epoch. So few, and so long, need a fraction of the epochs of a full-batch fit.
 
 
 class Lda(Model[LdaConfig]):
@@ -27,8 +29,7 @@ class Lda(Model[LdaConfig]):
 
     @classmethod
     def check(cls, data: Dataset, config: LdaConfig) -> None:
-        needed = BYTES_PER_WEIGHT * (data.n_users + data.n_items) * config.topics
-        require_memory("LDA", needed, "Lower its setting `topics`.")
+        Needs("LDA", {}).check(data, config.topics, "topics")
 
     def fit(self, trainer: Trainer) -> None:
         config, train = self.config, self.data.train
@@ -36,10 +37,10 @@ class Lda(Model[LdaConfig]):
             config.topics,
             doc_topic_prior=config.user_prior,
             topic_word_prior=config.item_prior,
-            learning_decay=config.decay,
-            learning_offset=config.offset,
-            max_doc_update_iter=config.inner,
-            batch_size=-(-self.data.n_users // config.parts),
+            learning_decay=0.5,
+            learning_offset=1,
+            max_doc_update_iter=30,
+            batch_size=math.ceil(self.data.n_users / STEPS),
             total_samples=self.data.n_users,
             random_state=config.seed,
         )

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 from engine.data.dataset import Dataset, ones_at
 from engine.data.levels import NO_LEVEL, CalorieLevels
 from engine.models.baselines.config import PupConfig
-from engine.models.baselines.needs import require_content
+from engine.models.baselines.needs import Needs
 from engine.models.baselines.pictures import Pictures
 from engine.models.baselines.ranking import BprModel, table
 from engine.models.sparse import SparseProduct
@@ -19,10 +19,12 @@ class Pup(BprModel[PupConfig]):
     """One graph convolution over users, items, levels and ingredients, then two branches of pairwise
     products, each in dimensions of its own: among user, item and level, and user, ingredients and level."""
 
+    needs = Needs("PUP", {"ingredients": "mfbpr", "calories": "fm"})
+
     def __init__(self, data: Dataset, config: PupConfig) -> None:
         super().__init__(data, config)
         levels = CalorieLevels.fit(data.calories, config.levels)
-        if data.has_calories and levels.note:
+        if levels.note:
             self.notes.append(levels.note)
         level = levels.of(data.calories)
         known = np.flatnonzero(level != NO_LEVEL)
@@ -32,15 +34,9 @@ class Pup(BprModel[PupConfig]):
         self.sizes = [data.n_items, data.n_users, levels.count, len(data.vocabulary)]
         self.nodes = table(sum(self.sizes), config.width + config.branch_width)
         graph = csr_array(graph + eye_array(sum(self.sizes)))
-        self.neighbours = SparseProduct(csr_array(diags_array(graph.sum(1) ** -config.power) @ graph))
+        self.neighbours = SparseProduct(_means(graph))
         self.level_of, self.ingredients_of = SparseProduct(at_level), SparseProduct(_means(data.ingredients))
         self.pictures = Pictures(data, config.width) if data.items["has_features"].any() else None
-
-    @classmethod
-    def check(cls, data: Dataset, config: PupConfig) -> None:
-        require_content(data, "PUP", "ingredients", "mfbpr")
-        require_content(data, "PUP", "calories", "fm")
-        super().check(data, config)
 
     def vectors(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         config = self.config
@@ -55,11 +51,8 @@ class Pup(BprModel[PupConfig]):
         weight = F.pad(own.new_ones(config.width), (0, config.branch_width), value=config.branch_weight)
         return F.embedding(users, of_users), (own + level) * weight, (own * level) @ weight
 
-    def penalty(self) -> Tensor:
-        total = self.config.table_l2 * self.nodes.square().sum()
-        if self.pictures is not None:
-            total = total + self.config.image_l2 * self.pictures.weight.square().sum()
-        return total
+    def penalty(self) -> Tensor | float:
+        return 0.0 if self.pictures is None else self.config.image_l2 * self.pictures.weight.square().sum()
 
 
 def _means(edges: csr_array) -> csr_array:

@@ -1,8 +1,10 @@
 """What MF-BPR, FM, VBPR, FM-VBPR and PUP share: a score that is a dot product, trained by BPR."""
 
+import math
 from abc import abstractmethod
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -10,39 +12,42 @@ from torch.nn import functional as F
 from engine.data.dataset import Dataset
 from engine.models.base import DotScorer, Model, Scorer
 from engine.models.baselines.config import BprConfig
+from engine.models.baselines.needs import Needs
 from engine.models.batches import user_batches
-from engine.models.devices import require_memory
 from engine.models.losses import bpr
 from engine.models.sparse import Rows
 from engine.models.trainer import Stage, Trainer
 
 USERS_PER_STEP = 2048
-POOL = 2048  # Items per step that its rows draw their negatives from.
+POOL = 2048  # Draws per step, which its rows share as their negatives.
+NEGATIVE_POWER = 0.75  # An item is drawn in proportion to this power of its popularity.
 AVERAGING = 0.98
-BYTES_PER_WEIGHT = 40  # Itself, its gradient, Adam's two moments, its average, snapshots and activations.
 
 BprConfigT = TypeVar("BprConfigT", bound=BprConfig)
 
 
 class BprModel(Model[BprConfigT]):
+    needs: ClassVar[Needs]
+
     def __init__(self, data: Dataset, config: BprConfigT) -> None:
         super().__init__(data, config)
         self.rows = Rows(data.train)
-        # Against uniform negatives, this is the best score that ignores the user.
-        self.bias = nn.Parameter(self.popularity.log1p())
+        self.bias = nn.Parameter(self.popularity.log1p())  # The best score that ignores the user.
+        # Chance patterns in the rows are about this strong, so one setting suits dense and sparse data.
+        active = (np.count_nonzero(counts) for counts in (data.activity, data.popularity))
+        self.l2 = config.l2 * sum(math.sqrt(count / data.train.nnz) for count in active)
 
     @classmethod
     def check(cls, data: Dataset, config: BprConfigT) -> None:
-        nodes = data.n_users + data.n_items + len(data.vocabulary)
-        require_memory("This model", BYTES_PER_WEIGHT * nodes * config.width, "Lower its setting `width`.")
+        cls.needs.check(data, config.width)
 
     @abstractmethod
     def vectors(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """[users, d], [items, d], and [items]: what an item's content adds to its score for every user."""
 
     @abstractmethod
-    def penalty(self) -> Tensor:
-        """The L2 term of the weights, against the loss summed over rows."""
+    def penalty(self) -> Tensor | float:
+        """The L2 term of the content's weights, against the loss summed over rows."""
 
     def fit(self, trainer: Trainer) -> None:
         trainer.run(
@@ -53,7 +58,7 @@ class BprModel(Model[BprConfigT]):
                 [self.loss],
                 self.config,
                 trainer.ranking(self.scorer),
-                self.config.averaging,
+                AVERAGING,
             )
         )
 
@@ -63,29 +68,32 @@ class BprModel(Model[BprConfigT]):
         return DotScorer(F.pad(users, (0, 1), value=1.0), torch.column_stack([items, self.bias + shared]))
 
     def loss(self, users: Tensor) -> Tensor:
-        """Every row of these users against a few items of one pool, which a single product scores."""
+        """Every row of these users against a few items of one pool, which a single product scores.
+
+        Uniform negatives say little about the top of a list, so popular items are drawn more often.
+        Taking those odds off the scores here keeps the model from learning to shun popular items.
+        """
         owner, entries = self.rows.of(users)
-        log_odds = self.popularity.log1p() * self.config.negative_power
-        pool, draws = torch.multinomial(log_odds.exp(), POOL, replacement=True).unique(return_inverse=True)
+        log_odds = self.popularity.log1p() * NEGATIVE_POWER
+        # An item without rows is never drawn: it would learn to avoid the users whom its content suits.
+        odds = log_odds.exp() * (self.popularity > 0)
+        pool, draws = torch.multinomial(odds, POOL, replacement=True).unique(return_inverse=True)
         items, column = self._columns(pool, self.rows.column[entries])
         of_users, of_items, shared = self.vectors(users, items)
         bias = (self.bias - log_odds).index_select(0, items) + shared
 
-        positive = (of_users.index_select(0, owner) * of_items.index_select(0, column)).sum(1)
-        positive = positive + bias.index_select(0, column)
+        products = of_users.index_select(0, owner) * of_items.index_select(0, column)
+        positive = products.sum(1) + bias.index_select(0, column)
         rivals = torch.addmm(bias[: len(pool)], of_users, of_items[: len(pool)].T)
         seen = column < len(pool)
         rivals[owner[seen], column[seen]] = -torch.inf  # A user's own item is no negative: its loss is 0.
-        drawn = draws[torch.randint(POOL, (len(owner), self.config.negatives), device=self.device)]
-        negative = rivals.flatten().gather(0, (drawn + owner[:, None] * len(pool)).flatten()).view_as(drawn)
+        drawn = draws[torch.randint(POOL, (self.config.negatives, len(owner)), device=self.device)]
+        negative = rivals.take(owner * len(pool) + drawn)
 
-        norms = of_users.square().sum(1) @ self.rows.counts(users).float()
-        uses = torch.bincount(column, minlength=len(items)) + torch.bincount(draws, minlength=len(items)) * (
-            len(owner) / POOL
-        )
-        norms = norms + of_items.square().sum(1) @ uses
-        ranking = bpr(positive[:, None], negative).mean()
-        return ranking + self.config.l2 * norms / len(owner) + self.penalty() / len(self.rows.owner)
+        user_norms, item_norms = of_users.square().sum(1), of_items.square().sum(1)
+        used = ((user_norms, owner), (item_norms, column), (item_norms, draws))
+        decay = self.l2 * sum(norms.gather(0, index).mean() for norms, index in used)
+        return bpr(positive, negative).mean() + decay + self.penalty() / len(self.rows.owner)
 
     def _columns(self, pool: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
         """The distinct items of a step, with the pool first, and where each of `chosen` is among them."""
@@ -96,5 +104,5 @@ class BprModel(Model[BprConfigT]):
         return items, place[chosen]
 
 
-def table(rows: int, width: int, spread: float = 0.01) -> nn.Parameter:
-    return nn.Parameter(torch.randn(rows, width) * spread)
+def table(rows: int, width: int) -> nn.Parameter:
+    return nn.Parameter(torch.randn(rows, width) * 0.01)
