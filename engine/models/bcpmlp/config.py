@@ -57,11 +57,11 @@ class BcPmlpConfig(GradientConfig):
     patience: int = Field(3, ge=1)
     validate_every: int = Field(5, ge=1)
     l2: float = Field(
-        30.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
+        38.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
     )
-    width: int = Field(128, ge=1, description="Listwise: the size of BC's vectors, if above `factors`")
-    held_back: float = Field(0.15, gt=0, lt=1, description="Listwise: the share of a history to predict")
-    user_length: float = Field(4.0, gt=0, description="Listwise: the length of a user's vector")
+    width: int = Field(256, ge=1, description="Listwise: the size of BC's vectors, if above `factors`")
+    held_back: float = Field(0.2, gt=0, lt=1, description="Listwise: the share of a history to predict")
+    user_length: float = Field(5.0, gt=0, description="Listwise: the limit on the length of a user's vector")
     activity_power: float = Field(0.5, ge=0, description="Listwise: a row weighs 1 / |N_u| to this power")
     popularity_power: float = Field(
         0.25, ge=0, description="Listwise: an item's L2 grows as its rows to this"

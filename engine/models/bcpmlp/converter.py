@@ -19,7 +19,6 @@ from engine.models.trainer import Stage, Trainer
 
 USERS_PER_STEP = 1024
 AVERAGING = 0.99
-SOFTENING = 0.01  # Keeps the length of an empty or faint history's vector near zero.
 
 
 class Converter(nn.Module):
@@ -82,9 +81,9 @@ class ListwiseConverter(Converter):
         self.register_buffer("l2_weights", config.l2 * weights, persistent=False)
 
     def users(self, histories: Histories) -> Tensor:
-        """Of one length, and ending in a 1 that meets the item's bias."""
+        """h / √(1 + |h|²), so that no history shouts; then a 1, which meets the item's bias."""
         vectors = self.factors.users(histories)
-        scale = self.config.user_length * (vectors.square().sum(1, keepdim=True) + SOFTENING).rsqrt()
+        scale = self.config.user_length * (vectors.square().sum(1, keepdim=True) + 1).rsqrt()
         return F.pad(vectors * scale, (0, 1), value=1.0)
 
     def items(self) -> Tensor:

@@ -106,7 +106,7 @@ def test_a_score_and_its_terms_are_equations_15_17_and_18(preset, alpha):
         chance, user = sigmoid(dot(bc.p[u], bc.q[i])), pmlp.p[u]
     else:
         taste = history_term(bc.y, u)
-        taste = fitted.config.user_length * taste / math.sqrt(dot(taste, taste) + 0.01)
+        taste = fitted.config.user_length * taste / math.sqrt(1 + dot(taste, taste))
         chance = sigmoid(dot(taste, bc.q[i]) + float(fitted.converter.item_bias[i]))
         user = history_term(pmlp.y, u)
     first = torch.cat([tower.user_half.weight, tower.item_half.weight], dim=1)
