@@ -76,7 +76,7 @@ class CalHafrConfig(SchgnConfig):
     negatives: int = Field(640, ge=1)
     held_back: float = Field(0.6, gt=0, lt=1)
     id_dropout: float = Field(0.0, ge=0, lt=1)
-    l2: float = Field(10.0, ge=0)
+    l2: float = Field(25.0, ge=0)
     attribute_l2: float = Field(100.0, ge=0)
     weight_l2: float = Field(10000.0, ge=0)
     attention_l2: float = Field(1000.0, ge=0)
