@@ -36,7 +36,8 @@ class BcPmlpConfig(GradientConfig):
         "epochs": 200,
         "learning_rate": 0.001,
         "l2": 0.0001,
-        "validate_every": 5,
+        "patience": 3,
+        "validate_every": 4,
     }
 
     source: Literal["svdpp", "ncf"] = "svdpp"
@@ -54,19 +55,16 @@ class BcPmlpConfig(GradientConfig):
     )
     epochs: int = Field(60, ge=1)
     learning_rate: float = Field(0.005, gt=0)
-    patience: int = Field(3, ge=1)
-    validate_every: int = Field(5, ge=1)
+    patience: int = Field(2, ge=1)
+    validate_every: int = Field(10, ge=1)
     l2: float = Field(
-        38.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
+        34.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
     )
     width: int = Field(256, ge=1, description="Listwise: the size of BC's vectors, if above `factors`")
-    held_back: float = Field(0.2, gt=0, lt=1, description="Listwise: the share of a history to predict")
+    held_back: float = Field(0.25, gt=0, lt=1, description="Listwise: the share of a history to predict")
     user_length: float = Field(5.0, gt=0, description="Listwise: the limit on the length of a user's vector")
-    activity_power: float = Field(0.5, ge=0, description="Listwise: a row weighs 1 / |N_u| to this power")
-    popularity_power: float = Field(
-        0.25, ge=0, description="Listwise: an item's L2 grows as its rows to this"
-    )
-    user_weight: float = Field(0.2, ge=0, description="Listwise: the weight of the negative-user term")
+    activity_power: float = Field(0.4, ge=0, description="Listwise: a row weighs 1 / |N_u| to this power")
+    user_weight: float = Field(0.25, ge=0, description="Listwise: the weight of the negative-user term")
     negatives: int = Field(4096, ge=1, description="Listwise: items drawn per step from a larger catalogue")
     test_share: float = Field(0.2, gt=0, lt=1, description="Sampled: `per` in Eq. 21")
     max_negatives: int = Field(4, ge=1, description="Sampled: the cap on Eq. 21")

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
 from engine.models.base import DotScorer, Scorer
-from engine.models.batches import user_batches
+from engine.models.batches import MIN_STEPS, user_batches
 from engine.models.bcpmlp.config import BcPmlpConfig
 from engine.models.bcpmlp.layers import Factors, Histories
 from engine.models.bcpmlp.losses import listwise_terms, quadruple_loss
@@ -18,7 +18,7 @@ from engine.models.sparse import Rows
 from engine.models.trainer import Stage, Trainer
 
 USERS_PER_STEP = 1024
-AVERAGING = 0.99
+AVERAGED_SHARE = 0.125  # Of the schedule's steps: the memory of the weights' moving average.
 
 
 class Converter(nn.Module):
@@ -68,7 +68,6 @@ class ListwiseConverter(Converter):
     """A user is their history. Part of it is held back, to outrank every negative item and negative user."""
 
     row_weights: Tensor
-    l2_weights: Tensor
 
     def __init__(self, data: Dataset, config: BcPmlpConfig, rows: Rows) -> None:
         super().__init__(data, config, rows, history=True)
@@ -77,8 +76,6 @@ class ListwiseConverter(Converter):
         # What dynamic sampling does for drawn quadruples: a row counts for more in a short history.
         weights = activity.clamp(min=1) ** -config.activity_power
         self.register_buffer("row_weights", weights * activity.sum() / (weights @ activity), persistent=False)
-        weights = ((popularity + 1) / (popularity + 1).mean()) ** config.popularity_power
-        self.register_buffer("l2_weights", config.l2 * weights, persistent=False)
 
     def users(self, histories: Histories) -> Tensor:
         """h / √(1 + |h|²), so that no history shouts; then a 1, which meets the item's bias."""
@@ -98,7 +95,7 @@ class ListwiseConverter(Converter):
                 [self.held_back_loss],
                 self.config,
                 trainer.ranking(self.scorer),
-                AVERAGING,
+                averaging=1 - 1 / (AVERAGED_SHARE * MIN_STEPS * self.config.epochs),
             )
         )
         self._centre()
@@ -117,8 +114,7 @@ class ListwiseConverter(Converter):
         by_item, by_user = listwise_terms(positive, row, column, scores, stands_for)
         terms = by_item + config.user_weight * by_user if self.quadruple else by_item
         total = terms @ self.row_weights[users[row]] * self.data.n_users / (len(users) * config.held_back)
-        norms = sum(table.square().sum(1) for table in self.factors.parameters())
-        return (total + self.l2_weights @ norms) / self.data.train.nnz
+        return (total + config.l2 * self.factors.norm()) / self.data.train.nnz
 
     def _columns(self, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The vectors of a step's columns, how many items each stands for, and the columns of `items`.
