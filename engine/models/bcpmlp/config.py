@@ -67,7 +67,7 @@ class BcPmlpConfig(GradientConfig):
     user_weight: float = Field(0.25, ge=0, description="Listwise: the weight of the negative-user term")
     negatives: int = Field(4096, ge=1, description="Listwise: items drawn per step from a larger catalogue")
     test_share: float = Field(0.2, gt=0, lt=1, description="Sampled: `per` in Eq. 21")
-    max_negatives: int = Field(4, ge=1, description="Sampled: the cap on Eq. 21")
+    max_negatives: int = Field(2, ge=1, description="Sampled: the cap on Eq. 21")
 
     pmlp_epochs: int = Field(3, ge=1)
 
