@@ -77,10 +77,17 @@ class Rows(nn.Module):
         return (nth + skipped).clamp(max=self.width - 1)
 
 
+def lookup(table: Tensor, index: Tensor) -> Tensor:
+    """`table[index]`, with the backward pass that is quickest on repeated indices on this device."""
+    if table.is_cuda:
+        return table.index_select(0, index.flatten()).unflatten(0, index.shape)  # One kernel, and no sort.
+    return nn.functional.embedding(index, table)
+
+
 def sparse_tensor(matrix: csr_array) -> Tensor:
     matrix = matrix.sorted_indices()
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
+        warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invariant checks)")
         return torch.sparse_csr_tensor(
             torch.tensor(matrix.indptr, dtype=torch.int32),
             torch.tensor(matrix.indices, dtype=torch.int32),

@@ -1,14 +1,12 @@
 """The baselines' settings."""
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import Field, field_validator
 
 from engine.data.dataset import Dataset
 from engine.models.config import Config, GradientConfig
-from engine.models.schgn.config import Part, SchgnConfig, _part_names
-
-Parts = Annotated[tuple[Part, ...], BeforeValidator(_part_names)]
+from engine.models.schgn.config import Parts, SchgnConfig
 
 
 class EaseConfig(Config):
@@ -82,7 +80,7 @@ class CalHafrConfig(SchgnConfig):
     attention_l2: float = Field(1000.0, ge=0)
     taste_scale: float = Field(7.0, gt=0)
     key_gain: float = 1.0
-    query_gain: float = 1.0
+    agreement: float = 0.0
 
     @field_validator("alpha_ssl", "user_ids", "title_words")
     @classmethod

@@ -6,9 +6,29 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.losses import bpr
+from engine.models.schgn.attention import ABSENT
 
 MASK_PROBABILITY = 0.2
 LAYERS = HEADS = 2
+
+
+class EncoderLayer(nn.Module):
+    """Eq. 2 to 4, each half with the Transformer's residual connection and normalisation.
+
+    torch's own layer is built for long sequences, and is slower on a recipe's few slots.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.w_qkv, self.w_o = nn.Linear(width, 3 * width, bias=False), nn.Linear(width, width, bias=False)
+        self.feed_forward = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, width))
+
+    def forward(self, x: Tensor, padding: Tensor) -> Tensor:
+        """x: [n, l, d]. padding: [n × heads, 1, l], 0 or ABSENT."""
+        q, k, v = self.w_qkv(x).unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4).flatten(1, 2).unbind()
+        heads = torch.baddbmm(padding, q, k.mT, alpha=q.shape[2] ** -0.5).softmax(2) @ v  # Eq. 3
+        z = _normalised(x + self.w_o(heads.unflatten(0, (-1, HEADS)).transpose(1, 2).flatten(2)))  # Eq. 2
+        return _normalised(z + self.feed_forward(z))  # Eq. 4
 
 
 class Cloze(nn.Module):
@@ -18,19 +38,15 @@ class Cloze(nn.Module):
         super().__init__()
         self.n_ingredients = n_ingredients
         self.mask_token = nn.Parameter(torch.randn(width) * 0.01)
-        self.norm = nn.LayerNorm(width)
-        self.layers = nn.ModuleList(
-            nn.TransformerEncoderLayer(width, HEADS, width, dropout=0.0, batch_first=True)
-            for _ in range(LAYERS)
-        )
+        self.layers = nn.ModuleList(EncoderLayer(width) for _ in range(LAYERS))
         self.w_m = nn.Linear(width, width, bias=False)
 
     def forward(self, embedded: Tensor, masked: Tensor, filled: Tensor) -> Tensor:
         """h W_m of each slot, [n, l, d]. Its dot product with an ingredient's embedding is Eq. 15."""
-        hidden = self.norm(torch.where(masked[..., None], self.mask_token, embedded))
-        padding = ~filled & filled[:, :1]  # A recipe with no ingredients must still attend to something.
+        hidden = _normalised(torch.where(masked[..., None], self.mask_token, embedded))
+        padding = (~filled * ABSENT).repeat_interleave(HEADS, dim=0)[:, None]
         for layer in self.layers:
-            hidden = layer(hidden, src_key_padding_mask=padding)
+            hidden = layer(hidden, padding)
         return self.w_m(hidden)
 
     def loss(self, slots: Tensor, embed: Callable[[Tensor], Tensor]) -> Tensor:
@@ -43,3 +59,7 @@ class Cloze(nn.Module):
         true, other = embed(torch.stack([slots, drawn])).unbind()
         predicted = self(true, masked, filled)
         return (bpr((predicted * true).sum(2), (predicted * other).sum(2)) * counted).sum() / len(slots)
+
+
+def _normalised(x: Tensor) -> Tensor:
+    return nn.functional.layer_norm(x, x.shape[-1:])

@@ -1,4 +1,4 @@
-"""SCHGN's settings, and those of HAFR and Cal-HAFR, which are SCHGN with parts left out."""
+"""SCHGN's settings."""
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -14,6 +14,9 @@ Part = Literal["calories", "ssl", "images", "graph"]
 def _part_names(value: Any) -> Any:
     names = [value] if isinstance(value, str) else value
     return sorted({"ssl" if name == "self-supervision" else name for name in names})
+
+
+Parts = Annotated[tuple[Part, ...], BeforeValidator(_part_names)]
 
 
 class SchgnConfig(GradientConfig):
@@ -36,11 +39,11 @@ class SchgnConfig(GradientConfig):
     levels: int = Field(10, ge=1, le=1000)
     binning: Binning = "equal-frequency"
     alpha_ssl: float = Field(0.1, ge=0, description="The weight of the self-supervised loss (Eq. 13)")
-    without: Annotated[tuple[Part, ...], BeforeValidator(_part_names)] = ()
+    without: Parts = ()
 
     width: int = Field(64, ge=2, multiple_of=2, description="d, the size of every embedding")
-    attention_width: int = Field(16, ge=1, description="Hidden units in Eq. 8 and 10")
-    prediction_width: int = Field(16, ge=1, description="Hidden units in Eq. 12")
+    attention_width: int = Field(8, ge=1, description="Hidden units in Eq. 8 and 10")
+    prediction_width: int = Field(4, ge=1, description="Hidden units in Eq. 12")
     title_words: bool = Field(True, description="Words of a recipe's name are neighbours of its node")
     user_ids: bool = Field(False, description="An embedding per user; without, a user is their history")
     history_power: float = Field(
@@ -55,23 +58,25 @@ class SchgnConfig(GradientConfig):
     validate_every: int = Field(5, ge=1)
     batch_size: int = Field(512, ge=1, description="Pairwise: rows per step")
     negatives: int = Field(
-        512, ge=1, description="Listwise: items that a step's users are all scored against"
+        640, ge=1, description="Listwise: items that a step's users are all scored against"
     )
     held_back: float = Field(
-        0.35, gt=0, lt=1, description="Listwise: the share of a history that is predicted"
+        0.5, gt=0, lt=1, description="Listwise: the share of a history that is predicted"
     )
     id_dropout: float = Field(0.1, ge=0, lt=1, description="Listwise: the chance that a recipe loses its id")
-    l2: float = Field(15.0, ge=0, description="Listwise: on id embeddings, against the loss summed over rows")
-    attribute_l2: float = Field(40.0, ge=0, description="Listwise: the same on ingredients, levels and words")
-    weight_l2: float = Field(1000.0, ge=0, description="Listwise: on how far Eq. 5 and 12's layers move")
-    attention_l2: float = Field(20.0, ge=0, description="Listwise: on how far Eq. 8 and 10's layers move")
+    l2: float = Field(20.0, ge=0, description="Listwise: on id embeddings, against the loss summed over rows")
+    attribute_l2: float = Field(25.0, ge=0, description="Listwise: the same on ingredients, levels and words")
+    weight_l2: float = Field(4000.0, ge=0, description="Listwise: on how far Eq. 5 and 12's layers move")
+    attention_l2: float = Field(0.5, ge=0, description="Listwise: on how far Eq. 8 and 10's layers move")
 
     message_gain: float = Field(
-        4.0, gt=0, description="Listwise: W of Eq. 5 starts as this times the identity"
+        3.0, gt=0, description="Listwise: W of Eq. 5 starts as this times the identity"
     )
-    taste_scale: float = Field(3.0, gt=0, description="Listwise: Eq. 12 starts as this times a dot product")
-    key_gain: float = 4.0
-    query_gain: float = 2.0
+    taste_scale: float = Field(2.5, gt=0, description="Listwise: Eq. 12 starts as this times a dot product")
+    key_gain: float = Field(12.0, gt=0, description="Listwise: scales the start of the attention's keys")
+    agreement: float = Field(
+        0.1, ge=0, description="Listwise: draws Eq. 8 to the ingredients that a user favours"
+    )
 
     def resolved(self, data: Dataset) -> Self:
         """`--without ssl` is spelt α = 0, and settings that cannot matter return to their defaults."""

@@ -12,12 +12,15 @@ from engine.models.losses import bpr
 from engine.models.schgn.attention import ABSENT
 from engine.models.schgn.graph import RecipeGraph
 from engine.models.schgn.network import Network
-from engine.models.sparse import Rows
+from engine.models.sparse import Rows, lookup
 from engine.models.stepping import Batch
 
-MIN_STEPS, MAX_USERS = 10, 2048  # Per epoch, and per step.
+MIN_STEPS = 10  # Per epoch.
+MAX_USERS = {"cpu": 1024, "cuda": 4096}  # Per step: bounded by memory on one, by launches on the other.
 CLOZE_RECIPES = 128
-SLOT_BOUNDS = (7, 10, 14, 20)  # Recipes are scored in groups of like length, so that little is padding.
+AGREEMENT_ROWS, AGREEMENT_SHARPNESS = 1024, 0.7
+# Recipes are scored in groups of like length, so that little is padding. On a GPU each group costs launches.
+SLOT_BOUNDS = {"cpu": (7, 10, 14, 20), "cuda": (11,)}
 
 
 class Listwise:
@@ -41,7 +44,7 @@ class Listwise:
         self.losses = [self.ranking_loss, self.decay]
 
     def batches(self) -> Iterator[Batch]:
-        steps = max(MIN_STEPS, math.ceil(len(self.users) / MAX_USERS))
+        steps = max(MIN_STEPS, math.ceil(len(self.users) / MAX_USERS[self.device.type]))
         order = self.users[torch.randperm(len(self.users), device=self.device)]
         return ((users,) for users in order.tensor_split(min(steps, len(order))))
 
@@ -61,10 +64,10 @@ class Listwise:
 
         held = torch.rand(len(items), device=self.device) < config.held_back
         history = nodes.new_zeros(len(users), config.width).index_add(
-            0, owner[~held], F.embedding(items[~held], nodes)
+            0, owner[~held], lookup(nodes, items[~held])
         )
         vectors = network.user_nodes(users, history, torch.bincount(owner[~held], minlength=len(users)))
-        positive = self._score(nodes, items[held], F.embedding(owner[held], vectors)[:, None])[:, 0]
+        positive = self._score(nodes, items[held], lookup(vectors, owner[held])[:, None])[:, 0]
 
         # Dividing each drawn item's weight by its chance of being drawn estimates the whole catalogue's sum.
         drawn = torch.rand_like(self.inclusion) < self.inclusion
@@ -72,7 +75,13 @@ class Listwise:
         offset = -self.inclusion[negatives, None].log().repeat(1, len(users))
         offset[(drawn.cumsum(0) - 1)[items[among]], owner[among]] = ABSENT
         rest = (self._score(nodes, negatives, vectors[None]) + offset).logsumexp(0)
-        return bpr(positive, rest.index_select(0, owner[held])).sum() / max(1, len(positive))
+        loss = bpr(positive, rest.index_select(0, owner[held])).sum() / max(1, len(positive))
+        if config.agreement and len(positive):
+            some = held.nonzero()[:: len(positive) // AGREEMENT_ROWS + 1, 0]
+            loss = loss + config.agreement * self._disagreement(
+                nodes, items[some], vectors[owner[some]].detach()
+            )
+        return loss
 
     def decay(self, users: Tensor) -> Tensor:
         network, config = self.network, self.config
@@ -81,9 +90,27 @@ class Listwise:
         moved = sum(l2 * F.mse_loss(layer, start, reduction="sum") for layer, start, l2 in self.anchors)
         return (config.l2 * ids + config.attribute_l2 * attributes + moved) / len(self.rows.owner)
 
+    def _disagreement(self, nodes: Tensor, items: Tensor, users: Tensor) -> Tensor:
+        """The cross-entropy of α against how much each ingredient adds to this user's score.
+
+        The ranking loss alone barely moves α, and then the weights say nothing about the user. Only the
+        attention's layers learn from this term.
+        """
+        attention, slots = self.network.attention, self.graph.slots_for(items)
+        filled = self.graph.slots[items, :slots] != self.network.blank
+        with torch.no_grad():
+            parts = self.network.recipe_terms(self.graph, nodes, items, slots).parts
+            _, of_recipe, of_product = attention.w3.weight[0].chunk(3)
+            adds = (parts[:, :slots] * (of_recipe + of_product * users)[:, None]).sum(2) * filled
+            spread = (adds.square().sum() / filled.sum().clamp(min=1)).sqrt() + 1e-8
+            target = (AGREEMENT_SHARPNESS * adds / spread + ABSENT * ~filled).softmax(1) * filled
+        recipes = attention.recipe_terms(parts, filled, self.graph.present[items])
+        alpha = attention(users[:, None], recipes).ingredients[..., 0]
+        return -(target * (alpha + 1e-8).log()).sum() / len(items)
+
     def _score(self, nodes: Tensor, items: Tensor, users: Tensor) -> Tensor:
         """[n], and users as `Attention` takes them -> [n, b]."""
-        bounds = items.new_tensor(SLOT_BOUNDS[: 0 if items.is_cuda else None])
+        bounds = items.new_tensor(SLOT_BOUNDS[self.device.type])
         group, order = torch.bucketize(self.graph.lengths[items], bounds).sort(stable=True)
         scores = []
         for rows in order.split(torch.bincount(group, minlength=1).tolist()):
@@ -106,15 +133,13 @@ class Listwise:
         """
         network, config, popularity_scale = self.network, self.config, 12.0
         network.message.weight.copy_(torch.eye(config.width) * config.message_gain)
-        of_user, of_recipe, of_product = network.attention.w3.weight[0].zero_().chunk(3)
+        _, of_recipe, of_product = network.attention.w3.weight[0].zero_().chunk(3)
         of_recipe[0], of_product[1:] = popularity_scale, config.taste_scale
         network.attention.w3.bias[0], network.attention.h3.weight[0, 0] = 10.0, 1.0
         popularity = counts.log1p()
         network.items[:, 0] = (popularity - popularity.mean()) * 2.4 / popularity_scale
         for layer in (network.attention.w1g, network.attention.w2q, network.attention.w1v):
             layer.weight.mul_(config.key_gain)
-        for layer in (network.attention.w1u, network.attention.w2u):
-            layer.weight.mul_(config.query_gain)
 
 
 def _inclusion(weights: Tensor, expected: int) -> Tensor:

@@ -8,6 +8,7 @@ from torch.nn import functional as F
 from engine.models.schgn.attention import Attention, RecipeTerms
 from engine.models.schgn.config import SchgnConfig
 from engine.models.schgn.graph import COMPONENTS, Attributes, RecipeGraph
+from engine.models.sparse import lookup
 
 INITIAL_SPREAD = 0.01
 
@@ -61,7 +62,7 @@ class Network(nn.Module):
 
     def user_nodes(self, users: Tensor, history: Tensor, counts: Tensor) -> Tensor:
         """ê_u, from the sum of the *updated* recipes in each history, so that calories reach the user."""
-        own = F.embedding(users, self.users) if self.config.user_ids else self.users
+        own = lookup(self.users, users) if self.config.user_ids else self.users
         if not self.propagates:
             return own
         weight = self.config.history_scale / counts.clamp(min=1)[:, None] ** self.config.history_power
@@ -72,15 +73,14 @@ class Network(nn.Module):
         ingredients, present = graph.slots[rows, :slots], graph.present[rows]
         attributes = self.embed(torch.cat([ingredients, graph.level[rows, None]], dim=1))
         image = self.image(graph.item[rows]) * present[:, COMPONENTS.index("image"), None]
-        own = torch.stack([F.embedding(rows, nodes), image], dim=1)
+        own = torch.stack([lookup(nodes, rows), image], dim=1)
         listed, level = attributes.split([slots, 1], dim=1)
         return self.attention.recipe_terms(
             torch.cat([listed, own, level], dim=1), ingredients != self.blank, present
         )
 
     def embed(self, attributes: Tensor) -> Tensor:
-        # F.embedding and not indexing, whose backward pass is very slow on repeated indices.
-        return F.embedding(attributes, self.attributes, padding_idx=self.blank)
+        return lookup(self.attributes, attributes)
 
     def _update(self, own: Tensor, neighbours: Tensor) -> Tensor:
         return torch.tanh(own + self.message(neighbours))  # Eq. 5 and 6; W is linear, so it follows the mean.

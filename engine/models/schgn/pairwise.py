@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor
-from torch.nn import functional as F
 
 from engine.models.losses import bpr
 from engine.models.schgn.graph import RecipeGraph
 from engine.models.schgn.network import Network
-from engine.models.sparse import Rows, SparseProduct
+from engine.models.sparse import Rows, SparseProduct, lookup
 from engine.models.stepping import Batch
 
 # Section 4.2.2, against the loss summed over a batch.
@@ -53,17 +52,17 @@ class Pairwise:
     def ranking_loss(self, users: Tensor, items: Tensor) -> Tensor:
         network = self.network
         nodes = network.recipe_nodes(self.graph, network.items)
-        vectors = network.user_nodes(users, F.embedding(users, self.histories(nodes)), self.counts[users])
+        vectors = network.user_nodes(users, lookup(self.histories(nodes), users), self.counts[users])
         recipes = network.recipe_terms(self.graph, nodes, items, self.slots(items))
         return bpr(*network.attention(vectors.repeat(2, 1)[:, None], recipes).score.chunk(2)).mean()
 
     def decay(self, users: Tensor, items: Tensor) -> Tensor:
         network, graph = self.network, self.graph
         attributes = torch.cat([graph.slots[items], graph.level[items, None]], dim=1)
-        of_users = F.embedding(users, network.users) if network.config.user_ids else network.users
+        of_users = lookup(network.users, users) if network.config.user_ids else network.users
         penalised = [
             (EMBEDDING_DECAY, of_users),
-            (EMBEDDING_DECAY, F.embedding(items, network.items)),
+            (EMBEDDING_DECAY, lookup(network.items, items)),
             (EMBEDDING_DECAY, network.embed(attributes) * (attributes != network.blank)[..., None]),
             (IMAGE_DECAY, network.image.weight),
             (PREDICTION_DECAY, network.attention.w3.weight),
