@@ -71,9 +71,10 @@ def coverage(lists: np.ndarray, n_items: int) -> np.ndarray:
     An item on c lists drops out of a bootstrap resample with probability e^−c. Resamples can only lose
     items, so their spread is used around the measured share, and not their percentiles.
     """
-    counts, result = np.zeros(n_items), np.empty((lists.shape[1], 2))
-    for position, column in enumerate(lists.T):
-        counts += np.bincount(column[column >= 0], minlength=n_items)
-        lost = np.exp(-counts[counts > 0])
-        result[position] = len(lost), np.sqrt((lost * (1 - lost)).sum())
+    lost = np.exp(-np.arange(32.0))  # Past that many lists, an item is never lost.
+    counts, result = np.zeros(n_items + 1, np.int64), np.empty((lists.shape[1], 2))
+    for position, column in enumerate(np.ascontiguousarray(lists.T) + 1):  # Padding is counted at 0.
+        counts += np.bincount(column, minlength=n_items + 1)
+        items = np.bincount(counts[1:].clip(max=len(lost) - 1), minlength=len(lost))
+        result[position] = n_items - items[0], np.sqrt(items @ (lost * (1 - lost)))
     return result / n_items

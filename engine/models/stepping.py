@@ -6,9 +6,11 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor
 
+from engine.models.cuda_graphs import CapturedStep
+
 Batch = tuple[Tensor, ...]
 Loss = Callable[..., Tensor]
-WARM_UP_STEPS = 3  # Capture needs the optimiser's state and the libraries' workspaces to exist already.
+WARM_UP_STEPS = 3  # Capture needs the optimiser's state to exist already.
 
 
 class Stepper:
@@ -32,19 +34,16 @@ class Stepper:
         self.graphed = static and device.type == "cuda"
         self.optimiser = torch.optim.Adam(self.parameters, rate, fused=True, capturable=self.graphed)
         self.steps = 0
-        self.graphs: dict[tuple[torch.Size, ...], tuple[torch.cuda.CUDAGraph, Batch]] = {}
-        self.streams = [torch.cuda.Stream() for _ in losses] if self.graphed else []
+        self.captured: dict[tuple[torch.Size, ...], CapturedStep] = {}
 
     def epoch(self, batches: Iterable[Batch]) -> float:
         """The mean loss. Reading it is the only time in an epoch that the host waits for the device."""
         self.total.zero_()
         before = self.steps
-        for batch in batches:
-            if self.graphed and self.steps >= WARM_UP_STEPS:
-                self._replay(batch)
-            else:
+        with _tensor_cores():
+            for batch in batches:
                 self._step(batch)
-            self.steps += 1
+                self.steps += 1
         return self.total.item() / max(1, self.steps - before)
 
     def is_finite(self) -> bool:
@@ -66,33 +65,31 @@ class Stepper:
         self.optimiser.zero_grad()
 
     def _step(self, batch: Batch) -> None:
-        self.optimiser.zero_grad()
-        terms = self._side_by_side(batch) if self.graphed else [loss(*batch) for loss in self.losses]
-        loss = sum(terms[1:], terms[0])
-        loss.backward()
+        if self.graphed and self.steps >= WARM_UP_STEPS:
+            shapes = tuple(tensor.shape for tensor in batch)
+            if shapes not in self.captured:
+                self.captured[shapes] = CapturedStep(self.parameters, self.losses, self._update, batch)
+            self.captured[shapes].replay(batch)
+        else:
+            self.optimiser.zero_grad()
+            terms = [loss(*batch) for loss in self.losses]
+            loss = sum(terms[1:], terms[0])
+            loss.backward()
+            self._update(loss.detach())
+
+    def _update(self, loss: Tensor) -> None:
         self.optimiser.step()
-        self.total += loss.detach()
+        self.total += loss
         if self.averaging:
             torch._foreach_lerp_(self.average, self.weights, 1 - self.averaging)
 
-    def _side_by_side(self, batch: Batch) -> list[Tensor]:
-        """Small batches leave most of a GPU idle, so each loss, and with it its backward pass, gets a stream."""
-        main, terms = torch.cuda.current_stream(), []
-        for stream, loss in zip(self.streams, self.losses, strict=True):
-            stream.wait_stream(main)
-            with torch.cuda.stream(stream):
-                terms.append(loss(*batch))
-        for stream in self.streams:
-            main.wait_stream(stream)
-        return terms
 
-    def _replay(self, batch: Batch) -> None:
-        shapes = tuple(tensor.shape for tensor in batch)
-        if shapes not in self.graphs:
-            graph, inputs = torch.cuda.CUDAGraph(), tuple(tensor.clone() for tensor in batch)
-            with torch.cuda.graph(graph):
-                self._step(inputs)
-            self.graphs[shapes] = graph, inputs
-        graph, inputs = self.graphs[shapes]
-        torch._foreach_copy_(list(inputs), list(batch))
-        graph.replay()
+@contextmanager
+def _tensor_cores() -> Iterator[None]:
+    """TF32 products on a GPU: precise enough for gradients, though not for scores that must match a CPU's."""
+    matmul = torch.backends.cuda.matmul
+    before, matmul.allow_tf32 = matmul.allow_tf32, True
+    try:
+        yield
+    finally:
+        matmul.allow_tf32 = before
