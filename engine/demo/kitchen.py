@@ -23,6 +23,7 @@ COOKBOOK = ASSETS / "cookbook"
 FOLDER = ASSETS / DEMO
 TRUTH = ASSETS / "truth.parquet"
 COMPONENTS = 128
+PICTURE_WIDTH = 384
 NOTE = "The cookbook is model-written, its pictures are illustrations, and the diners are simulated."
 
 
@@ -44,7 +45,9 @@ def build_data(report: Report) -> None:
     with TemporaryDirectory() as scratch:
         pictures = {item: Path(scratch, f"{item}.jpg") for item in range(data.n_items)}
         for path, dish in zip(pictures.values(), dishes.itertuples(), strict=True):
-            path.write_bytes(photos.thumbnail(illustrate(dish.name, dish.ingredients, dish.kind)))
+            path.write_bytes(
+                photos.thumbnail(illustrate(dish.name, dish.ingredients, dish.kind), PICTURE_WIDTH)
+            )
         features = _principal_components(photos.features(list(pictures.values()), report=report))
         items = data.items.assign(picture="illustration", has_features=True)
         remove(FOLDER)
@@ -68,8 +71,8 @@ def build_checkpoints(report: Report, part: int = 0, parts: int = 1) -> None:
     """Train what is missing, or every `parts`-th of it, and drop what is no longer shipped."""
     kitchen = _Kitchen()
     specs = shipped(kitchen)
-    for _ in fill(kitchen, DEMO, specs[part::parts], report=report):
-        pass
+    for recommender in fill(kitchen, DEMO, specs[part::parts], report=report):
+        recommender.audit().attention  # noqa: B018  Stored, so that the Audit page need not load torch.
     keys = tuple(spec.key for spec in specs)
     for path in [*FOLDER.glob("checkpoints/*/[!.]*"), *FOLDER.glob("results/*/[!.]*")]:
         if not path.name.startswith(keys):

@@ -52,9 +52,9 @@ class SchgnConfig(GradientConfig):
     history_scale: float = Field(0.25, gt=0, description="They are then multiplied by this")
 
     objective: Literal["listwise", "pairwise"] = "listwise"
-    epochs: int = Field(30, ge=1)
+    epochs: int = Field(50, ge=1)
     learning_rate: float = Field(0.01, gt=0)
-    patience: int = Field(3, ge=1)
+    patience: int = Field(4, ge=1)
     validate_every: int = Field(5, ge=1)
     batch_size: int = Field(512, ge=1, description="Pairwise: rows per step")
     negatives: int = Field(
@@ -75,7 +75,7 @@ class SchgnConfig(GradientConfig):
     taste_scale: float = Field(2.5, gt=0, description="Listwise: Eq. 12 starts as this times a dot product")
     key_gain: float = Field(12.0, gt=0, description="Listwise: scales the start of the attention's keys")
     agreement: float = Field(
-        0.1, ge=0, description="Listwise: draws Eq. 8 to the ingredients that a user favours"
+        0.3, ge=0, description="Listwise: draws Eq. 8 to the ingredients that a user favours"
     )
 
     def resolved(self, data: Dataset) -> Self:
