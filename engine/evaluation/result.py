@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from engine.data.dataset import Dataset, Split, owners
 from engine.errors import PalateError
 from engine.evaluation import metrics
-from engine.evaluation.intervals import Estimate, estimate, estimates
+from engine.evaluation.intervals import Estimate, estimate, estimates, paired
 
 Z_95 = 1.96
 ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device")
@@ -119,7 +119,7 @@ class Evaluation:
             raise PalateError(
                 "These results differ in protocol or diners. Evaluate both models the same way."
             )
-        return estimate(self.per_user(name) - other.per_user(name))
+        return paired(self.per_user(name) - other.per_user(name))
 
     def summary(self) -> dict[str, Estimate]:
         """Every metric that this data set defines."""
