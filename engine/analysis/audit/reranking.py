@@ -8,6 +8,7 @@ Relevance follows from a candidate's rank, so that a strength means the same for
 import numpy as np
 
 from engine.analysis.audit.calibration import divergence, shares
+from engine.data.levels import NO_LEVEL
 
 
 class Reranker:
@@ -15,14 +16,20 @@ class Reranker:
 
     Each recipe is in one bin, and each further recipe of a bin helps less than the last. So a candidate's
     gain is known in advance, and the k largest gains are the best list, with no greedy search.
+
+    A recipe with blank calories says nothing of the mix, so it stays on the list or off it, as it was.
     """
 
     def __init__(self, candidates: np.ndarray, bins: np.ndarray, history: np.ndarray, k: int) -> None:
         self.candidates, self.k = candidates, k
         wanted = np.nan_to_num(shares(history))
-        self.gain = np.zeros(candidates.shape, np.float32)
+        self.gain, blank = np.zeros(candidates.shape, np.float32), bins == NO_LEVEL
+        self.pinned = np.where(blank, np.where(np.arange(blank.shape[1]) < k, np.inf, -np.inf), 0).astype(
+            np.float32
+        )
+        listed = np.arange(k + 1) / (~blank[:, :k]).sum(1, keepdims=True).clip(min=1)
         for index, share in enumerate(wanted.T):
-            steps = -np.diff(divergence(share[:, None], np.arange(k + 1) / k))  # [users, k]
+            steps = -np.diff(divergence(share[:, None], listed))  # [users, k]
             inside = bins == index
             place = inside.cumsum(1, dtype=np.int16) - 1
             users, columns = np.nonzero(inside & (place < k))
@@ -32,6 +39,6 @@ class Reranker:
     def lists(self, strength: float, rows: slice | list[int] = slice(None)) -> np.ndarray:
         """[users, k], in the model's own order. Strength 0 changes nothing."""
         # A trace of relevance is left at full strength, to settle ties in the model's favour.
-        merit = max(1 - strength, 1e-4) * self.relevance + strength * self.gain[rows]
+        merit = max(1 - strength, 1e-4) * self.relevance + strength * self.gain[rows] + self.pinned[rows]
         chosen = np.sort(np.argpartition(-merit, self.k - 1)[:, : self.k])
         return np.take_along_axis(self.candidates[rows], chosen, 1)

@@ -53,3 +53,19 @@ def test_reranking_keeps_short_lists_whole_and_leaves_no_history_alone():
     bins = np.array([[0, -1, -1, -1, -1], [0, 0, 0, 1, 1]])
     lists = Reranker(candidates, bins, np.array([[0, 5], [0, 0]]), 3).lists(1)
     assert lists.tolist() == [[7, 3, -1], [4, 5, 6]]
+
+
+@pytest.mark.parametrize("strength", [0.1, 1])
+def test_reranking_neither_drops_nor_adds_blank_calories_and_worsens_no_list(strength):
+    rng = np.random.default_rng(0)
+    bins = np.where(rng.random((300, 50)) < 0.4, -1, rng.integers(5, size=(300, 50)))
+    history = rng.multinomial(20, [0.2] * 5, 300)
+    reranker = Reranker(np.tile(np.arange(50), (300, 1)), bins, history, 10)
+    blanks, mismatches = [], []
+    for lists in (reranker.lists(0), reranker.lists(strength)):
+        listed = np.take_along_axis(bins, lists, 1)
+        blanks.append(lists[listed < 0])
+        mismatches.append(calibration.miscalibration(history, (listed[..., None] == np.arange(5)).sum(1)))
+    assert np.array_equal(*blanks)
+    assert not (mismatches[1] > mismatches[0] + 1e-6).any()
+    assert np.nanmean(mismatches[1]) < np.nanmean(mismatches[0]) / 1.5
