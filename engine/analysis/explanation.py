@@ -23,7 +23,8 @@ class Explanation:
 
     ingredients, components: `name`, `attention`, `equal` (what equal weights would be) and `removal`: the
         change in score when the part leaves both the graph and the attention. Absent parts have no row.
-    similar: `item`, `item_id`, `name` and `similarity` of the history's items most like this one, by `likeness`.
+    similar: `item`, `item_id`, `name` and `similarity` of the history's items most like this one, by
+        `likeness`. An item that is not like it at all is no reason, and has no row.
     terms: named quantities behind the score, for a model that is explained by them.
     """
 
@@ -41,7 +42,7 @@ class Explanation:
 
     @property
     def sentence(self) -> str:
-        place = "is already in this history" if self.rank is None else f"ranks {self.rank:,} for this user"
+        place = "has been chosen already" if self.rank is None else f"ranks {self.rank:,} for this user"
         reason = " With no history to go on, the score is its popularity." if self.is_fallback else ""
         return f"{self.name} {place}, with a score of {self.score:.4f}.{reason}"
 
@@ -71,7 +72,7 @@ def explain(ranker: Ranker, user: int | None, item: int, history: np.ndarray | N
     if isinstance(scorer, SchgnScorer) and len(view.history):
         tables = attention_tables(scorer, user, view.history, variant)
     similarity, likeness = _similarity(scorer, data, item, others := view.history[view.history != item])
-    nearest = np.argsort(-similarity, kind="stable")[:SIMILAR_ITEMS]
+    nearest = np.argsort(-similarity, kind="stable")[: min(SIMILAR_ITEMS, (similarity > 0).sum())]
     similar = data.items.iloc[others[nearest]][["item_id", "name"]].reset_index(names="item")
     return Explanation(
         None if user is None else data.users["user_id"].iloc[user],

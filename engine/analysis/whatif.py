@@ -33,13 +33,15 @@ class RecipeEdit:
 
 
 def restrict(view: View, without: Sequence[str] = (), max_calories: float | None = None) -> View:
-    """Leave out recipes with these ingredients, or over the cap. What is not known to comply is left out too."""
+    """Leave out recipes with these ingredients, over the cap, or not known to comply."""
     data = view.ranker.data
     allowed = view.allowed.copy()
     if len(without):
         unwanted = np.isin(np.arange(len(data.vocabulary)), _indices(data, without))
         allowed &= (data.ingredients @ unwanted == 0) & (np.diff(data.ingredients.indptr) > 0)
     if max_calories is not None:
+        if not data.has_calories:
+            raise PalateError("This data set has no calories, so they cannot be capped. Remove the cap.")
         allowed &= data.calories <= max_calories
     return replace(view, allowed=allowed)
 
@@ -47,16 +49,18 @@ def restrict(view: View, without: Sequence[str] = (), max_calories: float | None
 def edit_recipe(
     view: View, item: int, calories: float | None = None, ingredients: Sequence[str] | None = None
 ) -> RecipeEdit:
-    """Change the kcal or the ingredients of a recipe that the user has not chosen. Its name and photo stay."""
+    """Change the kcal or the ingredients of a recipe that has a rank. Its name and photo stay."""
     scorer, data = _reader(view), view.ranker.data
     if not len(view.history):
         raise PalateError("This diner has no history and gets the popularity list, which no edit can move.")
-    if item in view.history:
-        raise PalateError("This recipe is in the diner's history, so it has no rank. Edit one that is not.")
+    if not view.allowed[item]:
+        raise PalateError("This recipe is already chosen or ruled out, so it has no rank. Edit another.")
     recipe = Variant.of(data, item)
     if calories is not None:
         if not scorer.attributes.uses_calories:
             raise PalateError("This checkpoint was trained without calories, so changing them moves nothing.")
+        if not 0 <= calories < np.inf:
+            raise PalateError(f"A recipe cannot have {calories:g} kcal. Give a number of 0 or more.")
         recipe = replace(recipe, calories=calories)
     if ingredients is not None:
         recipe = replace(recipe, ingredients=tuple(dict.fromkeys(_indices(data, ingredients))))

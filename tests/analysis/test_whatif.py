@@ -93,6 +93,24 @@ def test_suggestions_are_new_to_the_dish(ranker):
     assert len(set(suggested)) == 24 and "salt" not in suggested
 
 
+def test_an_edit_with_no_answer_says_why(ranker):
+    view = ranker.view(USER)
+    with pytest.raises(PalateError, match="no rank"):
+        edit_recipe(view, row_of(DATA.valid, USER)[0], calories=100)
+    for calories in (-1, np.nan):
+        with pytest.raises(PalateError, match="0 or more"):
+            edit_recipe(view, view.top(1)[0], calories=calories)
+    blank = Ranker(ranker.scorer, replace(DATA, items=DATA.items.assign(calories=np.nan)))
+    with pytest.raises(PalateError, match="cannot be capped"):
+        restrict(blank.view(USER), max_calories=500)
+
+
+def test_recipes_that_nobody_chose_together_are_not_called_alike():
+    ranker = Ranker(train(DATA, "popularity").model.scorer(), DATA)
+    assert len(explain(ranker, USER, row_of(DATA.test, USER)[0]).similar) == 4
+    assert explain(ranker, USER, (USER + 1) % 4).similar.empty
+
+
 def test_a_checkpoint_that_cannot_answer_says_so():
     def view(name, **settings):
         return Ranker(train(DATA, name, **settings).model.scorer(), DATA).view(USER)
@@ -103,7 +121,7 @@ def test_a_checkpoint_that_cannot_answer_says_so():
         view("schgn", preset="paper", epochs=1).ranker.view(None, np.array([1]))
     bare = view("schgn", without=["calories", "ssl"], epochs=1)
     with pytest.raises(PalateError, match="without calories"):
-        edit_recipe(bare, 0, calories=100)
+        edit_recipe(bare, bare.top(1)[0], calories=100)
     with pytest.raises(PalateError, match="without self-supervision"):
         suggest_ingredients(bare, ["salt"])
 

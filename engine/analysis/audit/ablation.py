@@ -50,8 +50,9 @@ def ablation_sentence(cells: list[Cell]) -> str:
     for verb, sign in (("raises", 1), ("lowers", -1)):
         if amounts := [_amount(cell) for cell in clear if cell.gain.mean * sign > 0]:
             effects.append(f"{verb} ranking quality {listed(amounts)}")
-    effect = ", but ".join(effects) or "makes no clear difference to ranking quality in any group"
-    return f"Knowing calories {effect}."
+    if not effects:
+        return "Knowing calories makes no clear difference to ranking quality in any group."
+    return f"In this one pair of training runs, knowing calories {', but '.join(effects)}."
 
 
 def _amount(cell: Cell) -> str:

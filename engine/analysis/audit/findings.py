@@ -115,8 +115,15 @@ def _level(audit: Figures, topics: list[str]) -> list[Finding]:
     if not topics:
         return []
     how = "" if audit.grouping.by_length else ", among equally long histories"
-    evidence = f"Every gap’s interval includes zero{how}. A gap inside those intervals is still possible."
-    return [Finding("clear", f"No clear difference between the groups in {listed(topics, 'or')}.", evidence)]
+    evidence = (
+        f"Each of these gaps has an interval that includes zero{how}. A gap inside it is still possible."
+    )
+    between = "the groups"
+    if any(0 < size < MIN_GROUP for size in audit.sizes.values()):
+        # A small group counts only among everyone else, where a gap of its own is lost.
+        first, *others = audit.judged
+        between = "the groups large enough to judge" if others else f"{first.within_sentence} and the rest"
+    return [Finding("clear", f"No clear difference between {between} in {listed(topics, 'or')}.", evidence)]
 
 
 def _everyone(audit: Figures) -> list[Finding]:

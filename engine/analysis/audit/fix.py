@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.audit.figures import Figures
+from engine.analysis.audit.gaps import MIN_GROUP
 from engine.analysis.audit.measures import ACCURACY, STRENGTHS, SWEPT, K, known_mean
 from engine.analysis.audit.words import figure, listed
 from engine.analysis.groups.grouping import Group
 from engine.errors import PalateError
-from engine.evaluation.intervals import Estimate, estimates
+from engine.evaluation.intervals import Estimate, paired
 
 DEFAULT_STRENGTH = 0.5
 MOST_TOLD = 3
@@ -79,9 +80,8 @@ class Fix:
         # A list can gain or lose its last known calories, and only users with both figures are paired.
         unpaired = np.isnan(before + after)
         means = (known_mean(np.where(unpaired, np.nan, values)).tolist() for values in (before, after))
-        return {
-            name: Change(*row) for name, *row in zip(SWEPT, *means, estimates(after - before), strict=True)
-        }
+        differences = map(paired, (after - before).T)
+        return {name: Change(*row) for name, *row in zip(SWEPT, *means, differences, strict=True)}
 
     def sentence(self, group: Group = EVERYONE) -> str:
         if not self.strength:
@@ -90,14 +90,18 @@ class Fix:
         mismatch, quality = changes["miscalibration_history"], changes[ACCURACY]
         if not np.isfinite(mismatch.before):
             return "These histories and lists have too few known calories to re-rank."
-        if not quality.difference.excludes_zero:
+        whose = "" if group is EVERYONE else f" for {group.within_sentence}"
+        if mismatch.after == mismatch.before:
+            return f"At this strength, re-ranking changes no list{whose}."
+        if len(self.audit.measures.table) < MIN_GROUP:
+            cost = "but these diners are too few to judge the cost"
+        elif not quality.difference.excludes_zero:
             worst = f" (at worst {-quality.difference.low / quality.before:z.1%})" if quality.before else ""
             cost = f"at no clear cost in ranking quality{worst}"
         elif quality.difference.mean < 0:
             cost = f"and costs {-quality.relative:.1%} of ranking quality"
         else:
             cost = "and improves ranking quality" + (f" by {quality.relative:.1%}" if quality.before else "")
-        whose = "" if group is EVERYONE else f" for {group.within_sentence}"
         removed = f"{-mismatch.relative:z.0%} of the calorie mismatch with history"
         return f"Re-ranking removes {removed}{whose}, {cost}."
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.analysis.audit.gaps import MIN_GROUP
 from engine.analysis.audit.measures import Measures
 from engine.analysis.groups.grouping import Group, Grouping
 from engine.errors import PalateError
@@ -70,7 +71,7 @@ def fitted_lines(measures: Measures) -> dict[str, tuple[float, float]]:
     """Slope and intercept of `kcal_list` and `kcal_held_out` on history, fitted over the same users."""
     table = measures.table[["kcal_history", "kcal_list", "kcal_held_out"]].dropna()
     history = table.pop("kcal_history")
-    if history.round(3).nunique() < 2:
+    if len(history) < MIN_GROUP or history.round(3).nunique() < 2:
         return {}
     return {str(name): tuple(np.polyfit(history, column, 1).tolist()) for name, column in table.items()}
 

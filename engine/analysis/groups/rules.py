@@ -45,9 +45,10 @@ def group_users(
 
 def by_activity(data: Dataset) -> Grouping:
     spans, codes = _bands(data.activity.astype(np.float64))
-    who, things = people(data).capitalize(), "recipes" if data.has_recipes else "items"
-    groups = tuple(Group(span, f"{span} {things}", f"{who} with {span} {things}") for span in spans)
-    description = f"Bands of about equal size, by the number of {things} in the history."
+    who, thing = people(data).capitalize(), "recipe" if data.has_recipes else "item"
+    labels = {span: f"{span} {thing}{'s' * (span != '1')}" for span in spans}
+    groups = tuple(Group(span, label, f"{who} with {label}") for span, label in labels.items())
+    description = f"Bands of about equal size, by the number of {thing}s in the history."
     return Grouping("activity", description, groups, codes, by_length=True)
 
 

@@ -1,5 +1,7 @@
 """The audit on simulated diners, where the truth is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
@@ -10,8 +12,10 @@ from engine.analysis.audit.examples import typical_items, worst_served
 from engine.analysis.audit.fix import EVERYONE
 from engine.analysis.audit.map import Box, by_selection, caption, drawn, fitted_lines
 from engine.analysis.audit.result import Audit
+from engine.analysis.groups.grouping import Group, Grouping
 from engine.demo.diners import DinerSettings
 from engine.errors import PalateError
+from tests.factories import planted
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +76,34 @@ def test_groups_that_differ_only_in_history_length_are_not_called_biased(kitchen
     ]
     assert kinds[0] == "clear"
     assert "length" in kinds
+
+
+@pytest.mark.parametrize(
+    ("codes", "between"),
+    [
+        (np.arange(1200) % 3, "the groups in"),
+        (np.r_[np.arange(1190) % 2, [2] * 10], "the groups large enough to judge in"),
+        (np.repeat([0, 1, 2], [1160, 20, 20]), "diners a and the rest in"),
+    ],
+)
+def test_no_clear_difference_is_not_claimed_for_a_group_too_small_to_compare(fair, codes, between):
+    groups = tuple(Group(name, name, f"Diners {name}") for name in "abc")
+    found = Audit(fair.measures, Grouping("planted", "", groups, codes), {}).findings
+    assert found[0].sentence.startswith(f"No clear difference between {between}")
+
+
+def test_a_handful_of_diners_get_no_fitted_lines_and_no_word_on_the_cost_of_the_fix():
+    data = planted(n_users=8)
+    few = simulations.audit(data, np.random.default_rng(0).random(data.train.shape))
+    assert caption(few.measures) == "Each mark is a diner."
+    assert few.fix(1).sentence().endswith("too few to judge the cost.")
+
+
+def test_a_fix_with_nothing_to_mend_says_so():
+    data = planted()
+    data = replace(data, items=data.items.assign(calories=300.0))
+    audit = simulations.audit(data, np.random.default_rng(0).random(data.train.shape))
+    assert audit.fix(1).sentence() == "At this strength, re-ranking changes no list."
 
 
 def test_the_fix_mends_what_was_found(unfair):
