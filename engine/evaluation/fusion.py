@@ -15,7 +15,10 @@ STEPS = 100
 ALPHAS = tuple(step / STEPS for step in range(STEPS + 1))
 PAST_THE_LIST = metrics.MAX_K + 1
 PER_ALPHA = ("lists", "ranks", "auc", "first", "coverage")
-PER_USER = (*(f"{metric}@{k}" for metric in metrics.RANK_METRICS for k in metrics.KS), "auc", "cer")
+PER_USER = (
+    *(f"{metric}@{k}" for metric in metrics.RANK_METRICS for k in metrics.KS),
+    *metrics.METRICS_WITHOUT_K,
+)
 COVERAGES = tuple(f"coverage@{k}" for k in metrics.KS)
 CURVES = (*PER_USER, *COVERAGES)
 Arrays = dict[str, np.ndarray]
@@ -99,10 +102,9 @@ class Swept:
 
     def _table(self, step: int) -> np.ndarray:
         """[users, PER_USER]"""
-        at_ks, found = _rank_metrics(self.ranks[step], owners(self.held_out), len(self.users)), self._at(step)
-        return np.column_stack(
-            [*(at_ks[m] for m in metrics.RANK_METRICS), *map(found.per_user, PER_USER[-2:])]
-        )
+        at_ks = metrics.rank_metrics(metrics.KS, self.ranks[step], owners(self.held_out), len(self.users))
+        columns = [at_ks[metric] for metric in metrics.RANK_METRICS]
+        return np.column_stack([*columns, *map(self._at(step).per_user, metrics.METRICS_WITHOUT_K)])
 
 
 def best_alpha(by_alpha: dict[str, list[float]], name: str) -> float | None:
@@ -119,21 +121,3 @@ def _evaluation(
     lists, ranks, auc, first, coverage = parts
     lists, ranks = lists.astype(np.int32) - 1, ranks.astype(np.int32)
     return Evaluation(data, protocol, users, lists, ranks, auc, first, coverage, short)
-
-
-def _rank_metrics(ranks: np.ndarray, owner: np.ndarray, n_users: int) -> Arrays:
-    """Each [users, KS], averaged over the repeats of `ranks`: forty calls of `rank_metric` in one pass."""
-    ks, held = np.array(metrics.KS), np.bincount(owner, minlength=n_users)[:, None]
-    discount = 1 / np.log2(np.arange(2, PAST_THE_LIST + 2))
-    band, width = np.searchsorted(ks, np.arange(1, PAST_THE_LIST + 1)), len(ks) + 1
-    hits, gain, hit = np.zeros((3, n_users, len(ks)))
-    for positions in ranks.astype(np.int64) - 1:
-        cells = owner * width + band[positions]
-        counts, gains = (
-            np.bincount(cells, weights, n_users * width).reshape(-1, width)[:, :-1].cumsum(1)
-            for weights in (None, discount[positions])
-        )
-        hits, gain, hit = hits + counts, gain + gains, hit + (counts > 0)
-    ideal = discount.cumsum()[np.minimum(held, ks) - 1]
-    totals = {"ndcg": gain / ideal, "recall": hits / held, "precision": hits / ks, "hit": hit}
-    return {metric: total / len(ranks) for metric, total in totals.items()}

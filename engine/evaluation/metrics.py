@@ -1,5 +1,7 @@
 """The metrics, per user. All that have a cut-off follow from the ranks of the held-out rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -23,20 +25,34 @@ def parse_metric(name: str) -> tuple[str, int]:
     raise PalateError(f"There is no metric {name!r}. Choose auc, cer or, for k from 1 to {MAX_K}, {at_k}.")
 
 
+def rank_metrics(
+    ks: Sequence[int], ranks: np.ndarray, owner: np.ndarray, n_users: int
+) -> dict[str, np.ndarray]:
+    """Each of RANK_METRICS as [users, ks], for rising `ks`. NaN for a user without held-out rows.
+
+    ranks: of each held-out row, where 1 is first, or [repeats, rows] to average over. owner: each row's user.
+    """
+    ranks, held = np.atleast_2d(ranks), np.bincount(owner, minlength=n_users)[:, None]
+    places = np.arange(1, ks[-1] + 1)
+    discount, band = 1 / np.log2(places + 1), np.searchsorted(ks, places)
+    hits, gain, hit = np.zeros((3, n_users, len(ks)))
+    for repeat in ranks:
+        listed = np.flatnonzero(repeat <= ks[-1])
+        positions = repeat[listed].astype(np.int64) - 1
+        cells = owner[listed] * len(ks) + band[positions]
+        counts, gains = (
+            np.bincount(cells, weights, hits.size).reshape(hits.shape).cumsum(1)
+            for weights in (None, discount[positions])
+        )
+        hits, gain, hit = hits + counts, gain + gains, hit + (counts > 0)
+    ideal = discount.cumsum()[held.clip(1, ks) - 1]
+    totals = {"ndcg": gain / ideal, "recall": hits / held.clip(min=1), "precision": hits / ks, "hit": hit}
+    return {metric: np.where(held > 0, total / len(ranks), np.nan) for metric, total in totals.items()}
+
+
 def rank_metric(metric: str, k: int, ranks: np.ndarray, owner: np.ndarray, n_users: int) -> np.ndarray:
-    """One value per user, from the rank (1 is first) and user of each held-out row. NaN without any."""
-    held = np.bincount(owner, minlength=n_users)
-    listed = ranks <= k
-    hits = np.bincount(owner[listed], minlength=n_users)
-    if metric == "ndcg":
-        discount = 1 / np.log2(np.arange(2, k + 2))
-        gain = np.bincount(owner[listed], discount[ranks[listed] - 1], minlength=n_users)
-        values = gain / discount.cumsum()[held.clip(1, k) - 1]
-    elif metric == "recall":
-        values = hits / held.clip(min=1)
-    else:
-        values = hits / k if metric == "precision" else hits > 0
-    return np.where(held > 0, values, np.nan)
+    """One of `rank_metrics`, as a value per user."""
+    return rank_metrics([k], ranks, owner, n_users)[metric][:, 0]
 
 
 def ranks_in_lists(lists: np.ndarray, held_out: csr_array) -> np.ndarray:

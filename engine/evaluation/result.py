@@ -13,6 +13,7 @@ from engine.evaluation import metrics
 from engine.evaluation.intervals import Estimate, estimate, estimates, paired
 
 Z_95 = 1.96
+FEW_USERS = 10
 ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device")
 AFFORDABLE_PAIRS = 10**8  # A few minutes of SCHGN's scoring on two cores.
 
@@ -99,8 +100,7 @@ class Evaluation:
             )
             return errors.mean(0).filled(np.nan)
         rows = slice(None) if among is None else among[self.held_out.indices]
-        owner, count = self.owner[rows], len(self.users)
-        return np.mean([metrics.rank_metric(metric, k, ranks[rows], owner, count) for ranks in self.ranks], 0)
+        return metrics.rank_metric(metric, k, self.ranks[:, rows], self.owner[rows], len(self.users))
 
     def estimate(self, name: str) -> Estimate:
         if name not in self._estimates:
@@ -148,6 +148,8 @@ class Evaluation:
     def notes(self) -> list[str]:
         eligible, split = self.data.n_users - self.left_out, self.protocol.split.name.lower()
         cold, short = int((self.data.activity[self.users] == 0).sum()), int(self.short.sum())
+        never_drawn = int((self.data.popularity == 0).sum())
+        by_popularity = self.protocol.name == "sampled" and not self.protocol.uniform
         notes = {
             f"Measured on a seeded sample of {len(self.users):,} of {eligible:,} users.": len(self.users)
             < eligible,
@@ -155,6 +157,9 @@ class Evaluation:
             f"Users with no train rows, who get the popularity list and stay in the mean: {cold:,}.": cold,
             f"Users with fewer than {self.protocol.negatives} unseen items to draw, "
             f"for whom all of them are used: {short:,}.": short,
+            f"Items with no train rows, which are never drawn, so that favouring them costs a model nothing: "
+            f"{never_drawn:,}.": never_drawn and by_popularity,
+            f"With under {FEW_USERS} users, the intervals may be too narrow.": len(self.users) < FEW_USERS,
         }
         return [note for note, applies in notes.items() if applies]
 

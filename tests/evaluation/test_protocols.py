@@ -157,6 +157,16 @@ def test_with_too_few_unseen_items_all_are_used_and_the_result_says_so():
     assert any("all of them are used" in note for note in sampled.notes)
 
 
+def test_the_result_says_which_unseen_items_were_never_drawn_and_when_users_are_few():
+    data = dataset([("a", 0, "train"), ("a", 1, "test"), ("b", 2, "train"), ("b", 3, "test")])
+    by_popularity, uniform = (
+        " ".join(evaluate(MatrixScorer(random_scores(data)), data, Protocol("sampled", uniform=flag)).notes)
+        for flag in (False, True)
+    )
+    assert "costs a model nothing: 2." in by_popularity and "never drawn" not in uniform
+    assert "may be too narrow" in uniform
+
+
 def test_one_hit_and_one_empty_list_make_half():
     rows = [("a", 0, "train"), ("a", 1, "test"), ("b", 0, "train"), ("b", 1, "test")]
     assert list_metric("hit@2", np.array([[1, -1], [-1, -1]]), dataset(rows).test).mean() == 0.5
