@@ -1,10 +1,11 @@
 """The options of an import. Each names its command-line flag, since that is what messages ask for."""
 
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
 from dashboard.components.text import plain
+from engine.data.importing.options import DateOrder, Decimal
 
 SPLITS = {
     "auto": "As the files say, or by default",
@@ -30,8 +31,8 @@ def ask() -> dict[str, Any]:
         st.expander("If a message asks for an option, such as the date order"),
         st.grid(3, min_column_width=200),
     ):
-        options["date_order"] = _choice("Date order", "--date-order", "day-first", "month-first")
-        options["decimal"] = _choice("Decimal mark", "--decimal", "point", "comma")
+        options["date_order"] = _choice("Date order", "--date-order", *get_args(DateOrder))
+        options["decimal"] = _choice("Decimal mark", "--decimal", *get_args(Decimal))
         options["ingredient_separator"] = _text("Ingredient separator", "--ingredient-separator", AUTOMATIC)
         options["encoding"] = _text("Encoding", "--encoding", AUTOMATIC)
         options["weights"] = _text("Folder with ResNet-50", "--weights", "Download it")

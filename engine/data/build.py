@@ -70,7 +70,9 @@ def build_dataset(
             f"Merged into the earliest row of the same user and item: {_count(merged, 'repeated row')}."
         )
     if recipes is not None:
-        notes += _undescribed(rows, items, recipes)
+        notes += _undescribed(rows, "item", items, recipes, "recipe")
+    if users is not None:
+        notes += _undescribed(rows, "user", user_table, users, "user")
     rows = _active(_rated_enough(rows, options.min_rating, notes), options, notes)
     if options.min_user_rows:
         rows, user_table = _only_used(rows, "user", user_table, notes)
@@ -89,19 +91,22 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _undescribed(rows: pd.DataFrame, items: pd.DataFrame, recipes: pd.DataFrame) -> list[str]:
-    absent = np.flatnonzero(pd.Index(recipes["item_id"]).get_indexer(items["item_id"]) < 0)
+def _undescribed(
+    rows: pd.DataFrame, column: str, table: pd.DataFrame, described: pd.DataFrame, title: str
+) -> list[str]:
+    ids, known = table[f"{column}_id"], described[f"{column}_id"]
+    absent = np.flatnonzero(pd.Index(known).get_indexer(ids) < 0)
     if not len(absent):
         return []
-    examples = ", ".join(map(repr, items["item_id"].iloc[absent[:3]]))
-    if len(recipes) and rows["item"].isin(absent).all():
+    examples, affected = ", ".join(map(repr, ids.iloc[absent[:3]])), rows[column].isin(absent)
+    if len(known) and affected.all():
         raise PalateError(
-            f"None of the item ids in the interactions, such as {examples}, is in the recipe table, "
-            f"whose ids look like {recipes['item_id'].iloc[0]!r}. Choose matching columns with --column."
+            f"None of the {column} ids in the interactions, such as {examples}, is in the {title} table, "
+            f"whose ids look like {known.iloc[0]!r}. Choose matching columns with --column."
         )
     return [
-        f"Not in the recipe table, and kept without details: {_count(len(absent), 'item')} "
-        f"(such as {examples}) in {_count(int(rows['item'].isin(absent).sum()), 'row')}."
+        f"Not in the {title} table, and kept without details: {_count(len(absent), column)} "
+        f"(such as {examples}) in {_count(int(affected.sum()), 'row')}."
     ]
 
 

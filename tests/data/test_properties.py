@@ -39,7 +39,7 @@ def test_exported_ids_come_back_as_typed_in_any_dialect(folder, rated, delimiter
         [(*pair, rating) for pair, rating in rated.items()], columns=["user", "item", "rating"]
     )
     csv.writer(out := io.StringIO(), delimiter=delimiter).writerows(csv.reader(io.StringIO(to_csv(table))))
-    data = read(folder / "ids", {"interactions.csv": out.getvalue().encode(encoding)}).data
+    data = read(folder / "ids", {"interactions.csv": out.getvalue().encode(encoding)}, encoding="cp1252").data
     assert triples(data, "rating") == rated
 
 

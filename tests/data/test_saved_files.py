@@ -4,9 +4,11 @@ import csv
 import gzip
 import io
 import re
+import unicodedata
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -57,6 +59,9 @@ SAVED = {
     "trailing separators": lambda t: t.replace("\n", ",,\n"),
     "ids as floats": lambda t: rewritten(t) if "user_id" in t else re.sub(r"(?m)^(\d),", r"\1.0,", t),
     "units": lambda t: t.replace("350.5", "350.5 kcal").replace("1250", '"1,250kcal"'),
+    "accents as macOS spells them": lambda t: unicodedata.normalize("NFD", t),
+    "ids guarded for a spreadsheet": lambda t: t.replace("007", '="007"'),
+    "several closing rows": lambda t: t + "Total,,1600.5,\nAverage,,800,\n\nPage 1 of 1\n",
     "n/a": lambda t: t.replace(",,", ",n/a,"),
     **{
         f"dates as {pattern}": dated(lambda day, pattern=pattern: day.strftime(pattern))
@@ -66,6 +71,9 @@ SAVED = {
             "%d.%m.%Y",
             "%Y/%m/%d",
             "%Y%m%d",
+            "%Y%m%d%H%M",
+            "%Y%m%d%H%M%S",
+            "%a %b %d %Y 01:00:00 GMT+0100 (Central European Standard Time)",
             "%d %b %Y",
             '"%B %d, %Y"',
             "%d-%b-%y",
@@ -77,6 +85,10 @@ SAVED = {
     "spreadsheet days": dated(lambda day: str((day - pd.Timestamp("1899-12-30")).days)),
     **{f"joined by {mark!r}": joined(mark.join) for mark in ("^", "; ", ", ", " | ", "\n")},
     "a Python list": joined(repr),
+    "a Python tuple": joined(lambda names: repr(tuple(names))),
+    "pipes in brackets": joined(lambda names: f"[{'|'.join(names)}]"),
+    "commas, wrapped": joined(lambda names: f"{names[0]},\n{', '.join(names[1:])}"),
+    "bullets": joined(lambda names: "\n".join(f"- {name}" for name in names)),
     "a JSON list": joined(lambda names: repr(names).replace("'", '"')),
     "a NumPy array": joined(lambda names: str(np.array(names))),
     "an unquoted list": joined(lambda names: f"[{', '.join(names)}]"),
@@ -128,7 +140,8 @@ def test_the_template_imports(tmp_path):
 
 
 def test_a_comma_inside_an_ingredient_separates_nothing(tmp_path):
-    for cell, last in (("egg|onion, chopped", "onion, chopped"), ("egg, ham (lean, cut)", "ham (lean, cut)")):
+    for first, last in (("egg|", "onion, chopped"), ("egg, ", "ham (lean, cut)"), ("egg,", "1,5 l milk")):
+        cell = first + last
         data = read(tmp_path, {**CLEAN, "recipes.csv": f'id,ingredients\n1,"{cell}"\n2,EGG\n3,egg\n'}).data
         assert data.items["ingredients"].tolist() == [["egg", last], ["egg"], ["egg"]]
 
@@ -143,6 +156,22 @@ def test_a_comma_inside_an_ingredient_separates_nothing(tmp_path):
             {"date_order": "day-first"},
             lambda data: data.rows["date"][0].month,
             4,
+        ),
+        (
+            "interactions.csv",
+            "user,item,date\na,1,24-03-14",
+            "--date-order",
+            {"date_order": "year-first"},
+            lambda data: data.rows["date"][0],
+            pd.Timestamp("2024-03-14"),
+        ),
+        (
+            "recipes.csv",
+            "id;kcal\n1;1.250\n2;1.100",
+            "--decimal",
+            {"decimal": "comma"},
+            lambda data: data.calories[0],
+            1250,
         ),
         (
             "recipes.csv",
@@ -202,11 +231,40 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
     assert found(read(tmp_path, {}, **options).data) == expected
 
 
-def test_a_legacy_encoding_is_named_and_can_be_chosen(tmp_path):
-    assert not any("1252" in note for note in read(tmp_path, CLEAN).notes)
-    source = read(tmp_path, {**CLEAN, "recipes.csv": "id,name\n1,Żurek".encode("cp1250")})
-    assert any("Windows-1252" in note and "--encoding" in note for note in source.notes)
-    assert read(tmp_path, {}, encoding="cp1250").data.items["name"][0] == "Żurek"
+def menu(dishes, plain_rows):
+    return "id,name\n" + "".join(
+        f"{n},{name}\n" for n, name in enumerate(["Tomato soup"] * plain_rows + dishes)
+    )
+
+
+@pytest.mark.parametrize("plain_rows", [2, 500])
+@pytest.mark.parametrize(
+    ("encoding", "dishes"),
+    [
+        ("cp1250", ["Żurek"]),
+        ("cp1250", ["Svíčková na smetaně", "Řízek"]),
+        ("cp1251", ["Борщ"]),
+        ("cp1254", ["Şiş köfte", "Yoğurt"]),
+        ("shift_jis", ["寿司", "ラーメン"]),
+        ("mac_roman", ["Crème brûlée", "Jalapeño dip"]),
+    ],
+)
+def test_another_code_page_is_asked_for_and_never_misread(tmp_path, encoding, dishes, plain_rows):
+    files = {"interactions.csv": "user,item\nZoë,1", "recipes.csv": menu(dishes, plain_rows).encode(encoding)}
+    assert "--encoding" in refusal(tmp_path, files)
+    data = read(tmp_path, {}, encoding=encoding).data
+    assert data.items["name"].tolist()[plain_rows:] == dishes
+    assert data.users["user_id"].tolist() == ["Zoë"]  # The UTF-8 file beside it stays UTF-8.
+
+
+@pytest.mark.parametrize("dish", ["Mom’s pie", "Sautéed kale", "Käsespätzle", "½ loaf", "Tea – iced"])
+def test_windows_1252_needs_no_option(tmp_path, dish):
+    source = read(tmp_path, {**CLEAN, "recipes.csv": menu([dish], 3).encode("cp1252")})
+    assert source.data.items["name"][3] == dish and any("Windows-1252" in note for note in source.notes)
+
+
+def test_a_stray_byte_in_utf_8_garbles_nothing(tmp_path):
+    assert "--encoding" in refusal(tmp_path, {**CLEAN, "recipes.csv": RECIPES.encode() + b"4,Caf\xe9,5,"})
 
 
 @pytest.mark.parametrize(
@@ -214,6 +272,7 @@ def test_a_legacy_encoding_is_named_and_can_be_chosen(tmp_path):
     [
         ("interactions.csv", ",1,4,", "user_id is blank"),
         ("interactions.csv", "1.23457E+11,1,4,", "rounded by a spreadsheet"),
+        ("interactions.csv", "1e+11,1,4,", "rounded by a spreadsheet"),
         ("interactions.csv", "a,1,good,", "rating 'good' is not a number"),
         ("interactions.csv", "a,1,inf,", "rating 'inf' is not a number"),
         ("interactions.csv", "a,1,4,5,2024-01-01", "5 cells where 4"),
@@ -251,6 +310,7 @@ def test_dates_in_both_orders_are_refused(tmp_path):
         ({"interactions.csv.gz": gzip.compress(INTERACTIONS.encode())[:-9]}, "cannot be read"),
         ({"interactions.csv": "user,item,split\na,1,holdout"}, "is not a split"),
         ({"interactions.csv": INTERACTIONS, "recipes.csv": "id,name\nr1,Tea"}, "None of the item ids"),
+        ({"interactions.csv": INTERACTIONS, "users.csv": "id,region\nu7,North"}, "None of the user ids"),
     ],
 )
 def test_a_source_that_cannot_be_used_says_why(tmp_path, files, cause):
@@ -281,6 +341,56 @@ def test_what_is_not_read_is_reported(tmp_path):
     ).notes
     assert "Not read: stock.csv." in notes
     assert "Columns of interactions.csv that are not used: Sterne." in notes
+
+
+@pytest.mark.parametrize(
+    ("files", "note"),
+    [
+        ({"recipes.xls": "x"}, "Not read: recipes.xls"),
+        ({"recipes.csv": "id,kcal\n1,"}, "The column kcal of recipes.csv is empty"),
+        ({"users.csv": "id,region\n7,North"}, "Not in the user table, and kept without details: 2 users"),
+    ],
+)
+def test_details_that_did_not_arrive_are_reported(tmp_path, files, note):
+    assert note in " ".join(read(tmp_path, {"interactions.csv": INTERACTIONS, **files}).notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2,,2024-01-01 10:00:00\n1,3,4.5,2024-01-02 10:00:00",
+        "1 2 n/a 20240101100000\n1 3 4,5 20240102100000",
+        "1 3 4,5 20240102100000\n1 2 n/a 20240101100000",
+    ],
+)
+def test_a_first_row_of_data_does_not_mislead(tmp_path, text):
+    rows = read(tmp_path, {"a.txt": text}).data.rows
+    assert rows["rating"][1] == 4.5 and rows["date"][0] == pd.Timestamp("2024-01-01 10:00")
+
+
+def test_typed_cells_are_read_as_they_are_shown(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["user", "item"], [7, 1], [7, 2]):
+        book.active.append(row)
+    book.active["A2"].number_format = "000"
+    book.save(tmp_path / "a.xlsx")
+    assert read_source(tmp_path / "a.xlsx").data.users["user_id"].tolist() == ["7", "007"]
+
+    table = pd.DataFrame({"user": [b"ana"], "item": [1], "rating": np.float32([4.1])})
+    data = read(tmp_path / "pq", {"a.parquet": table.to_parquet()}).data
+    assert (data.users["user_id"][0], data.rows["rating"][0]) == ("ana", 4.1)
+    assert "rounded" in refusal(tmp_path / "pq", {"a.parquet": table.assign(item=2.0**60).to_parquet()})
+
+
+def test_a_missing_photo_does_not_borrow_its_namesake(tmp_path):
+    recipes = "id,image\n1,soup/main.jpg\n2,main.jpg\n3,lost/pie.jpg"
+    found = read(tmp_path, {**CLEAN, "recipes.csv": recipes, "main.jpg": "x", "pie.jpg": "x"}).photos
+    assert [file.exists() for file in found.values()] == [False, True, True]
+
+
+@pytest.mark.parametrize("option", [{"date_order": "dayfirst"}, {"decimal": ","}, {"encoding": "ansi 1"}])
+def test_a_misspelt_option_is_refused(tmp_path, option):
+    assert repr(*option.values()) in refusal(tmp_path, CLEAN, **option)
 
 
 def test_a_lone_file_mentions_the_recipes_beside_it(tmp_path):

@@ -69,13 +69,13 @@ def text(column: Column) -> pd.Series:
         column.text.str.len() > limits.CELL_CHARACTERS,
         f"is over the limit of {limits.CELL_CHARACTERS:,} characters. Shorten it.",
     )
-    return restore(column.text)
+    return restore(column.text).str.normalize("NFC")  # macOS spells é as two characters.
 
 
 def ids(column: Column) -> pd.Series:
     column.refuse(column.text == "", "is blank. Fill it in, or delete the row.")
     column.refuse(
-        column.text.str.fullmatch(r"\d[.,]\d+E\+\d\d"),
+        column.text.str.fullmatch(r"\d([.,]\d+)?[eE]\+\d\d"),
         "was rounded by a spreadsheet, which merges different ids. Export the column as text.",
     )
     column.refuse(
@@ -83,7 +83,7 @@ def ids(column: Column) -> pd.Series:
     )
     if column.text.str.fullmatch(r"\d+\.0").all():  # Whole numbers that passed through floats.
         return column.text.str.removesuffix(".0")
-    return text(column)
+    return text(column).str.replace(r'^="(\d+)"$', r"\1", regex=True)  # How exports guard leading zeros.
 
 
 def splits(column: Column) -> pd.Series:
@@ -116,7 +116,9 @@ def _decimal_mark(column: Column, cells: pd.Series, typed: bool) -> str:
     if (point != comma).any():
         return "point" if (point & ~comma).sum() >= (comma & ~point).sum() else "comma"
     dotted = cells.str.contains(".", regex=False)
-    unsure = cells.str.contains(",") | (dotted & (not typed) & (not dotted.all()))
+    # Three decimals throughout, as in 350.500, cannot be thousands: few dishes have over 10,000 kcal.
+    decimals = typed or (dotted.all() and cells.str.match(r"\d\d").mean() > 0.5)
+    unsure = cells.str.contains(",") | (dotted & (not decimals))
     column.refuse(
         point & unsure,
         "could have a decimal mark or a thousands separator. Say which mark is the decimal one: "

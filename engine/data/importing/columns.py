@@ -26,10 +26,11 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "recipes": {
         "item_id": (*ITEM, "id", "recipe item"),
-        "name": ("name", "recipename title recipetitle dishname itemname", "dish"),
+        "name": ("name", "recipename title recipetitle dishname itemname", "dish", "recipe"),
         "calories": (
             "calories",
             "kcal calorieskcal energykcal kilocalories calorie cal cals caloriesperserving kcalperserving",
+            "caloriesperservingkcal energykcalperserving",
         ),
         "calories_estimated": ("caloriesestimated",),
         "ingredients": ("ingredients", "ingredient ingredientlist ingredientslist ingredientnames"),

@@ -12,6 +12,7 @@ YEAR_FIRST = r"^(\d{4})[/.年] ?(\d{1,2})[/.月] ?(\d{1,2})日?"
 # The parser fills in whatever is missing from today's date, so it only gets cells that name a whole day.
 DAY, MONTH = r"\b\d\d?(?:st|nd|rd|th)?\W+", r"[a-z]{3,}\W+"
 WHOLE = rf"(?i)^\d{{4}}-\d\d?-\d\d?|^\d{{8}}T|(?:{DAY}(?:of )?{MONTH}|{MONTH}{DAY})(?:\d{{4}}|\d\d(?: |$))"
+ZONE_WORDS = r"(?:GMT|UTC)([+-][\d:]+)(?: \(.*\))?$"  # The parser takes GMT+1 for an hour behind.
 NOT_A_DATE = "is not a date. Write it as 2024-03-31, or leave the column out with --column date="
 SPREADSHEET_DAYS_TO_1970 = 25_569
 
@@ -26,7 +27,7 @@ def dates(column: Column, order: str | None) -> pd.Series:
 
 
 def _from_numbers(cells: pd.Series) -> pd.Series:
-    """Spreadsheet days, 20240331, or Unix time in any unit: for real dates, their ranges do not overlap."""
+    """Spreadsheet days, 20240331, or Unix time in any unit."""
     numbers = cells.str.replace(",", ".").astype("float64")
     seconds = np.select(
         [
@@ -40,12 +41,15 @@ def _from_numbers(cells: pd.Series) -> pd.Series:
         np.nan,
     )
     parsed = _to_seconds(pd.Series(pd.to_datetime(seconds, unit="s"), cells.index))
-    compact = pd.to_datetime(cells[cells.str.len() == 8], format="%Y%m%d", errors="coerce")
-    return parsed.fillna(_to_seconds(compact))
+    digits = cells[cells.str.fullmatch(r"(19|20)\d{6}(\d\d){0,3}")].str.pad(14, "right", "0")
+    compact = _to_seconds(pd.to_datetime(digits, format="%Y%m%d%H%M%S", errors="coerce")).reindex(cells.index)
+    # 202403011015 is also a Unix time, but a column of those would not all spell dates.
+    return compact if compact.notna().all() else parsed.fillna(compact)
 
 
 def _from_text(column: Column, cells: pd.Series, order: str | None) -> pd.Series:
     cells = _year_first(column, cells, order).str.replace(YEAR_FIRST, r"\1-\2-\3", regex=True)
+    cells = cells.str.replace(ZONE_WORDS, r"\1", regex=True)
     column.refuse(~cells.str.contains(WHOLE), NOT_A_DATE)
     with warnings.catch_warnings(
         action="ignore"
@@ -68,8 +72,19 @@ def _year_first(column: Column, cells: pd.Series, order: str | None) -> pd.Serie
                 "could have the day or the month first. Say which: --date-order day-first or month-first.",
             )
         order = "day-first" if (first > 12).sum() > (second > 12).sum() else "month-first"
-    day, month = (first, second) if order == "day-first" else (second, first)
-    column.refuse(month > 12, f"is not a {order} date. Write all dates one way, or set --date-order.")
+        if order == "day-first" and short.str.match(r"\d\d-\d\d-([012]\d|3[01])\b").all():
+            column.refuse(
+                first != year,
+                "could have the day or the year first. Say which: --date-order day-first or year-first.",
+            )
+    day, month, year = {
+        "day-first": (first, second, year),
+        "month-first": (second, first, year),
+        "year-first": (year, second, first),
+    }[order]
+    column.refuse(
+        (month > 12) | (day > 31), f"is not a {order} date. Write all dates one way, or set --date-order."
+    )
     year = year + np.select([year >= 100, year >= 69], [0, 1900], 2000)  # As strptime's %y.
     written = year.astype("str") + "-" + month.astype("str") + "-" + day.astype("str") + parts[3]
     return written.reindex(cells.index).fillna(cells)

@@ -16,6 +16,7 @@ File = Path | zipfile.Path
 TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".item", ".user", ".rating")
 TYPED = (".parquet", ".xlsx")
 FORMS = "CSV, TSV, either of them gzipped, Parquet or xlsx"
+OTHER_TABLES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".json", ".jsonl")
 DEPTH = 3
 BROKEN = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 
@@ -29,9 +30,14 @@ def open_source(path: Path) -> tuple[File, list[File]]:
             return _nearest_tables(path, path)
         if path.suffix.lower() == ".zip":
             return _nearest_tables(zipfile.Path(open_archive(path, path.name)), path)
-    if kind(path) in (".xls", ".ods", ".numbers", ".json", ".jsonl", ".tar", ".tgz", ".rar", ".7z", ".pdf"):
+    if kind(path) in (*OTHER_TABLES, ".tar", ".tgz", ".rar", ".7z", ".pdf"):
         raise PalateError(f"Palate does not read {kind(path)} files. Save {path.name} as {FORMS}.")
     return path.parent, [path]
+
+
+def other_tables(root: File) -> list[str]:
+    """The names of what look like tables, in forms that Palate does not read."""
+    return [file.name for file in _visible(root) if kind(file) in OTHER_TABLES]
 
 
 def open_archive(file: Path | IO[bytes], name: str, limit: int | None = None) -> zipfile.ZipFile:

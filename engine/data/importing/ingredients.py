@@ -14,7 +14,9 @@ from engine.data.importing.cells import Column, text
 
 # Least likely inside a name first: where `|` is used, a comma belongs to "onion, chopped".
 SEPARATORS = ("|", "^", "\n", ";", ",")
-LIST = r"(?s)\[.*\]|\{.*\}|c\(.*\)"
+LIST = r"""(?s)\[\s*u?["'].*\]|\{.*\}|c\(.*\)|\(\s*u?["'].*\)"""
+BRACKETED = r"^\[([^\[\]]*)\]$"
+BULLET = re.compile(r"^[-*•] ")
 
 
 def ingredients(column: Column, separator: str | None) -> tuple[pd.Series, list[str]]:
@@ -23,16 +25,19 @@ def ingredients(column: Column, separator: str | None) -> tuple[pd.Series, list[
     listed = cells.str.fullmatch(LIST)
     parsed = cells[listed].map(_list)
     column.refuse(parsed.isna(), "is not a list of names. Write it as ['egg', 'salt'] or as egg|salt.")
-    separator = separator or _separator(column, cells[~listed])
-    # A comma inside brackets, as in "cheese (cheddar, grated)", separates nothing.
-    pattern = re.compile(re.escape(separator) + (r"(?![^()]{0,200}\))" if separator in ",;" else ""))
-    lists = pd.concat([parsed.astype(object), cells[~listed].map(pattern.split).astype(object)]).sort_index()
+    joined = cells[~listed].str.replace(BRACKETED, r"\1", regex=True)
+    joined = joined.str.replace(r"([|^;,]) *\r?\n", r"\1", regex=True)  # A long cell, wrapped.
+    separator = separator or _separator(column, joined)
+    # The commas of "cheese (cheddar, grated)" and "1,5 l milk" separate nothing.
+    inside = r"(?![^()]{0,200}\))(?!(?<=\d,)\d)" if separator in ",;" else ""
+    pattern = re.compile(re.escape(separator) + inside)
+    lists = pd.concat([parsed.astype(object), joined.map(pattern.split).astype(object)]).sort_index()
 
     counts = Counter(name for names in lists for name in names)
     spellings: dict[str, str] = {}
     clean = {}
     for name, _ in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])):
-        tidy = " ".join(name.split())
+        tidy = BULLET.sub("", " ".join(name.split()))
         clean[name] = "" if tidy.endswith(":") else spellings.setdefault(tidy.casefold(), tidy)
     headings = sum(count for name, count in counts.items() if name.rstrip().endswith(":"))
     notes = [f"Left out headings, which end in a colon, from ingredient lists: {headings:,}."] * bool(
@@ -54,13 +59,11 @@ def _literal(cell: str) -> Any:
 
 
 def _list(cell: str) -> list[str] | None:
-    """Python's and JSON's [...], PostgreSQL's {...} and R's c(...)."""
+    """Python's (...), its and JSON's [...], PostgreSQL's {...} and R's c(...)."""
     inner = cell.removeprefix("c")[1:-1]
     if cell.startswith("{") and "'" not in inner[:1]:
         fields = csv.reader([" ".join(inner.split())], escapechar="\\", skipinitialspace=True)
         return None if '":' in inner else next(fields, [])
-    if not re.search(r"""(^|,)\s*u?["']""", inner):
-        return inner.split(",")
     # NumPy prints lists without commas, and Python would join such neighbours into one name.
     names = _literal("[" + re.sub(r"""(?<=[^\s,\\]["'])\s+(?=["'][^\s,])""", ", ", inner) + "]")
     return names if isinstance(names, list) and all(isinstance(name, str) for name in names) else None

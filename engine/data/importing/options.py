@@ -1,11 +1,14 @@
 """What a user can say about their files, beyond what the files say themselves."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from engine.data.build import BuildOptions
 from engine.data.importing.columns import FIELDS
 from engine.errors import PalateError
+
+Decimal = Literal["point", "comma"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,8 @@ class ImportOptions(BuildOptions):
     tables: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     encoding: str | None = None
-    decimal: Literal["point", "comma"] | None = None
-    date_order: Literal["day-first", "month-first"] | None = None
+    decimal: Decimal | None = None
+    date_order: DateOrder | None = None
     ingredient_separator: str | None = None
 
     def __post_init__(self) -> None:
@@ -31,9 +34,15 @@ class ImportOptions(BuildOptions):
             raise PalateError(f"--column does not know {unknown[0]!r}. Choose from {', '.join(names)}.")
         if unknown := sorted(self.tables.keys() - FIELDS):
             raise PalateError(f"--table does not know {unknown[0]!r}. Choose from {', '.join(FIELDS)}.")
+        for flag, value, kind in (
+            ("decimal", self.decimal, Decimal),
+            ("date-order", self.date_order, DateOrder),
+        ):
+            if value is not None and value not in get_args(kind):
+                raise PalateError(f"--{flag} cannot be {value!r}. Choose from {', '.join(get_args(kind))}.")
         try:
             "".encode(self.encoding or "utf-8")
-        except LookupError:
+        except (LookupError, ValueError):
             raise PalateError(
                 f"There is no encoding called {self.encoding!r}. Name one such as utf-8, cp1250 or shift_jis."
             ) from None

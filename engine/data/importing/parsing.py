@@ -31,6 +31,11 @@ def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple
             copies.any()
         )
     columns = {name: Column(table.name, table.headers[at], table.cells[at]) for name, at in positions.items()}
+    table.notes += [
+        f"The column {column.header} of {table.name} is empty."
+        for name, column in columns.items()
+        if name in ("calories", "ingredients") and column.filled.empty
+    ]
     frame = pd.DataFrame(
         {name: _values(root, name, column, table, options) for name, column in columns.items()},
         table.cells.index,

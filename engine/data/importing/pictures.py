@@ -1,5 +1,6 @@
 """Which file is each recipe's photo. Only files inside the source are ever opened."""
 
+from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +18,8 @@ def listed_photos(root: File, column: Column) -> tuple[pd.Series, list[str]]:
     remote = cells.str.match(URL)
     paths = cells[~remote].str.replace("\\", "/").str.replace(r"^(\./)+", "", regex=True)
     column.refuse(paths.map(escapes).astype(bool) | paths.str.contains(r"\x00"), OUTSIDE)
-    files = pd.Series([_find(root, path) for path in paths], paths.index, dtype=object)
+    namesakes = Counter(Path(path).name for path in set(paths))
+    files = pd.Series([_find(root, path, namesakes) for path in paths], paths.index, dtype=object)
     column.refuse(files.map(lambda file: _leaves(root, file)), OUTSIDE)
     note = (
         f"Not loaded, because Palate fetches no address found in data: {remote.sum():,} images given as URLs."
@@ -34,9 +36,10 @@ def photos_by_id(root: File, folders: tuple[str, ...], ids: pd.Series) -> pd.Ser
     return pd.Series([files.get(f"{item}.jpg") for item in ids], ids.index, dtype=object).dropna()
 
 
-def _find(root: File, path: str) -> File:
+def _find(root: File, path: str, namesakes: Counter[str]) -> File:
     """Files uploaded one by one lose their folder, and a bare name often means one in images/."""
-    places = (root / place for place in (path, Path(path).name, f"images/{path}", f"photos/{path}"))
+    bare = [name] if namesakes[name := Path(path).name] == 1 else []  # Else it may be another's photo.
+    places = (root / place for place in (path, *bare, f"images/{path}", f"photos/{path}"))
     try:
         return next((file for file in places if file.is_file()), root / path)
     except OSError:  # Such as a name too long for a file. It is reported with the missing photos.

@@ -9,6 +9,7 @@ import pandas as pd
 from engine.data.dataset import Split
 from engine.data.importing.cells import Column, ratings
 from engine.data.importing.columns import plain
+from engine.data.importing.decoding import WESTERN
 from engine.data.importing.files import File
 from engine.data.importing.tables import Table, TableFile
 from engine.errors import PalateError
@@ -49,13 +50,12 @@ def allrecipes(files: list[File]) -> list[Part]:
 
 
 def foodcom(files: list[File]) -> list[Part]:
-    # Its encoding is given so that these large files are read as a stream.
     rated = [
-        Part("interactions", TableFile(file, encoding="utf-8"), adjust=_foodcom_interactions)
+        Part("interactions", TableFile(file), adjust=_foodcom_interactions)
         for file in _named(files, r"RAW_interactions\.csv")
     ]
     return rated and rated + [
-        Part("recipes", TableFile(file, encoding="utf-8"), adjust=_foodcom_recipes)
+        Part("recipes", TableFile(file), adjust=_foodcom_recipes)
         for file in _named(files, r"RAW_recipes\.csv")
     ]
 
@@ -88,14 +88,14 @@ def netflix(files: list[File]) -> list[Part]:
     rated = [
         Part(
             "interactions",
-            TableFile(file, None, ("user_id", "rating", "date"), ",", "utf-8"),
+            TableFile(file, None, ("user_id", "rating", "date"), ","),
             adjust=_netflix_blocks,
         )
         for file in _named(files, r"combined_data_\d\.txt")
     ]
     # Titles hold unquoted commas, so each line is read whole.
     return rated and rated + [
-        Part("recipes", TableFile(file, headers=("line",), delimiter="\t"), adjust=_netflix_titles)
+        Part("recipes", TableFile(file, None, ("line",), "\t", (WESTERN,)), adjust=_netflix_titles)
         for file in _named(files, r"movie_titles\.(csv|txt)")
     ]
 
@@ -118,7 +118,9 @@ def _named(files: list[File], pattern: str) -> list[File]:
 
 def _fixed(files: list[File], role: str, pattern: str, delimiter: str, headers: str) -> list[Part]:
     names = tuple(name.strip("-") for name in headers.split())
-    return [Part(role, TableFile(file, None, names, delimiter)) for file in _named(files, pattern)]
+    return [
+        Part(role, TableFile(file, None, names, delimiter, (WESTERN,))) for file in _named(files, pattern)
+    ]
 
 
 def _column(table: Table, header: str) -> Column:

@@ -8,7 +8,7 @@ import pandas as pd
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset
 from engine.data.importing.columns import FIELDS, candidates
-from engine.data.importing.files import File, open_source
+from engine.data.importing.files import FORMS, File, open_source, other_tables
 from engine.data.importing.layouts import recognise, tables_in
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.parsing import parse
@@ -48,6 +48,8 @@ def read_source(path: str | Path, options: ImportOptions | None = None, report: 
     notes = [f"Read {', '.join(names)} in {layout.label} format."]
     if layout.unread:
         notes.append(f"Not read: {', '.join(layout.unread)}.")
+    if files != [Path(path).expanduser()] and (others := other_tables(root)):
+        notes.append(f"Not read: {', '.join(others[:8])}. Tables must be saved as {FORMS}.")
     if len(files) == 1 and files[0].name != "recipes.csv" and (root / "recipes.csv").is_file():
         notes.append("The recipes.csv beside it was not read. Import the whole folder to include it.")
     found: dict[str, list[pd.DataFrame]] = {role: [] for role in FIELDS}

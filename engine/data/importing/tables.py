@@ -6,22 +6,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
-from typing import IO, Any
+from typing import Any
 
-import chardet
 import pandas as pd
 
 from engine.data import limits
 from engine.data.importing.columns import KNOWN, plain
-from engine.data.importing.files import FORMS, File, kind, open_table
+from engine.data.importing.decoding import CODE_PAGES, WESTERN, encoding_of
+from engine.data.importing.files import File, kind, open_table
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.typed import parquet_cells, sheet_rows
 from engine.errors import PalateError
 
-# Telling one legacy code page from another is guesswork on a few accented names, so others need --encoding.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = ",;\t|"
 TITLE_ROWS = 30
+FOOTER_ROWS = 5
+TOTAL = r"(?i)(grand )?(totals?|sum|average|mean):?"
 BATCH = 20_000
 POSITIONAL = ("user_id", "item_id", "rating", "date")
 
@@ -34,7 +34,7 @@ class TableFile:
     sheet: str | None = None
     headers: tuple[str, ...] = ()
     delimiter: str | None = None
-    encoding: str | None = None
+    code_pages: tuple[str, ...] = CODE_PAGES
 
     @property
     def name(self) -> str:
@@ -63,10 +63,10 @@ def read_table(source: TableFile, options: ImportOptions, limit: int | None = No
         table.typed = True
     else:
         with open_table(source.file) as stream:
-            encoding = options.encoding or source.encoding or _encoding(source.name, stream)
+            encoding = encoding_of(source.name, stream, options.encoding, source.code_pages)
             text = io.TextIOWrapper(stream, encoding, newline="")
             table = _collect(source, _split(source, text, known), known, limit)
-        if encoding == "cp1252" and not options.encoding:
+        if encoding == WESTERN and not options.encoding:
             table.notes.append(
                 f"Read {source.name} as Windows-1252. If accents look wrong, name its --encoding."
             )
@@ -78,25 +78,17 @@ def read_table(source: TableFile, options: ImportOptions, limit: int | None = No
 
 
 def _drop_footer(table: Table) -> None:
-    """A last row of totals, or a closing remark, would pass for a recipe or a user."""
-    if table.cells.empty or len(table.headers) < 2:
-        return
-    filled = [cell for cell in table.cells.iloc[-1] if cell]
-    totals = len(filled) < len(table.headers) and re.fullmatch(r"(?i)(grand )?(totals?|sum):?", filled[0])
-    if totals or (len(filled) == 1 and re.search(r"\s|^\W+$", filled[0])):
-        table.notes.append(f"Skipped {filled[0][:40]!r} in the last row of {table.name}.")
-        table.cells = table.cells.iloc[:-1]
-
-
-def _encoding(name: str, stream: IO[bytes]) -> str:
-    content = stream.read()
-    stream.seek(0)
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False
-    )
-    if not found["encoding"]:
-        raise PalateError(f"{name} is not text. Save it as {FORMS}, with the suffix that fits.")
-    return found["encoding"]
+    """Last rows of totals, or closing remarks, would pass for recipes or users."""
+    width, footer = len(table.headers), []
+    for row in table.cells.tail(FOOTER_ROWS)[::-1].to_numpy().tolist() if width > 1 else []:
+        filled = [cell for cell in row if cell]
+        totals = len(filled) < width and re.fullmatch(TOTAL, filled[0])
+        if not (totals or (len(filled) == 1 and re.search(r"\s|^\W+$", filled[0]))):
+            break
+        footer.append(repr(filled[0][:40]))
+    if footer:
+        table.notes.append(f"Skipped {' and '.join(footer[::-1])} at the end of {table.name}.")
+        table.cells = table.cells.iloc[: -len(footer)]
 
 
 def _split(source: TableFile, text: io.TextIOWrapper, known: frozenset[str]) -> Iterator[list[str]]:
@@ -133,10 +125,11 @@ def _delimiter(head: list[str], known: frozenset[str]) -> str:
     sample = head[at] if at is not None else next((line for line in head if line.strip()), "")
     sniffer = csv.Sniffer()
     sniffer.preferred = list("\t;:,| ")
+    marks = DELIMITERS
+    if at is None:  # A row of data, in which a time has colons and a rating may have a comma.
+        marks = " " if re.match(r" *\d+ +\d+ ", sample) else DELIMITERS + " " + ":" * ("::" in sample)
     try:
-        return sniffer.sniff(
-            sample.replace('"', "").strip("\r\n"), DELIMITERS + ": " * (at is None)
-        ).delimiter
+        return sniffer.sniff(sample.replace('"', "").strip("\r\n"), marks).delimiter
     except csv.Error:
         return ","  # One column.
 
@@ -191,7 +184,10 @@ def _headers(
     if at is None:
         first = next(number for number, width in enumerate(widths) if width)
         if any(re.fullmatch(r"[\d.,]+", cell.strip()) for cell in head[first]) and widths[first] > 1:
-            headers = [*POSITIONAL, *(f"column {n + 1}" for n in range(4, widths[first]))][: widths[first]]
+            width = max(
+                n + 1 for row in head for n, cell in enumerate(row[: len(head[first])]) if cell.strip()
+            )
+            headers = [*POSITIONAL, *(f"column {n + 1}" for n in range(4, width))][:width]
             return headers, first, [f"{source.name} has no header: read it as {', '.join(headers)}."]
         at = widths.index(max(widths))
     if len(head[at]) > limits.COLUMNS:

@@ -22,7 +22,7 @@ def sheet_rows(file: File, name: str | None) -> Iterator[Iterator[list[str]]]:
     with _workbook(file) as book:
         sheet = book[name or sheets(file)[0]]
         sheet.reset_dimensions()  # Some programs declare a size that would cut rows off.
-        yield ([_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
+        yield ([_shown(cell) for cell in row] for row in sheet.iter_rows())
 
 
 @contextmanager
@@ -50,19 +50,33 @@ def parquet_cells(source: File, limit: int | None) -> tuple[list[str], pd.DataFr
                 f"{source.name} is over the limit of {limits.ROWS:,} rows. Import a part of it."
             )
         content = file.read().slice(0, limit)
-        plainly = (pa.types.is_integer, pa.types.is_string, pa.types.is_large_string, pa.types.is_temporal)
-        columns = [
-            column.cast(pa.large_string()).fill_null("").to_pandas()
-            if any(test(column.type) for test in plainly)
-            else pd.Series(map(_text, column.to_pylist()), dtype="str")
-            for column in content.columns
-        ]
+        columns = [_column(column) for column in content.columns]
     cells = pd.DataFrame(dict(enumerate(columns)), dtype="str")
     return content.column_names, cells.set_axis(cells.index + 1)
+
+
+def _column(column: Any) -> pd.Series:
+    import pyarrow as pa
+
+    plainly = (pa.types.is_integer, pa.types.is_string, pa.types.is_large_string, pa.types.is_temporal)
+    if any(test(column.type) for test in plainly):
+        return column.cast(pa.large_string()).fill_null("").to_pandas()
+    if pa.types.is_float32(column.type):  # By way of text, or 4.1 would become 4.0999999.
+        column = column.cast(pa.string()).cast(pa.float64())
+    return pd.Series(map(_text, column.to_pylist()), dtype="str")
+
+
+def _shown(cell: Any) -> str:
+    """The id 007 can be the number 7 in the format 000."""
+    padded = isinstance(cell.value, int) and set(cell.number_format) == {"0"}
+    return _text(cell.value).zfill(len(cell.number_format) if padded else 0)
 
 
 def _text(cell: object) -> str:
     """A spreadsheet holds the id 7 as the number 7.0."""
     if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() else "" if pd.isna(cell) else repr(cell)
+        exact = cell.is_integer() and abs(cell) < 2**53  # Beyond, its last digits are lost.
+        return str(int(cell)) if exact else "" if pd.isna(cell) else repr(cell)
+    if isinstance(cell, bytes):  # Hive and Impala write text so.
+        return cell.decode(errors="backslashreplace")
     return "" if cell is None else str(cell)
