@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from engine.analysis.audit.map import Box, by_selection
 from engine.analysis.audit.measures import Measures
+from engine.analysis.audit.result import Audit
+from engine.analysis.groups.rules import group_users
 from engine.errors import PalateError
 from engine.evaluation.result import Protocol
 from engine.models.schgn.config import SchgnConfig
@@ -15,6 +18,27 @@ from engine.workspace.workspace import DEMO
 
 if TYPE_CHECKING:
     from engine.workspace.recommender import Recommender
+
+
+def audit(
+    recommender: "Recommender",
+    measured: dict[tuple[Protocol, bool], Measures],
+    rule: str | None,
+    threshold: int,
+    estimated: bool,
+    box: Box | None,
+    protocol: Protocol | None,
+    report: Report,
+) -> Audit:
+    """See `Recommender.audit`. `measured` keeps what does not depend on the groups for the next call."""
+    grouping = group_users(recommender.data, rule, threshold, estimated)
+    if protocol is None:
+        everyone = Protocol()
+        protocol = everyone if recommender.is_evaluated(everyone) else Protocol.affordable(recommender.data)
+    if (protocol, estimated) not in measured:
+        measured[protocol, estimated] = measure(recommender, protocol, estimated, report)
+    measures = measured[protocol, estimated]
+    return Audit(measures, by_selection(measures, box) if box else grouping, source(recommender, protocol))
 
 
 def measure(recommender: "Recommender", protocol: Protocol, estimated: bool, report: Report) -> Measures:

@@ -79,8 +79,16 @@ class Checkpoint:
     def read(cls, folder: Path) -> "Checkpoint":
         with reading(folder / MANIFEST, REMEDY) as path:
             manifest = read_manifest(path)
-            model = manifest.pop("model")
-            spec = Spec(model, entry(model).config(**manifest.pop("settings")))
+            model, settings = manifest.pop("model"), manifest.pop("settings")
+            try:
+                # A setting added since then takes its preset's value.
+                spec = Spec(model, entry(model).config.build(model, settings))
+            except PalateError as error:
+                cause = str(error).partition(". ")[0]
+                raise PalateError(
+                    f"{path} is damaged, or from another release of Palate ({cause}). "
+                    "Upgrade, or train it again."
+                ) from None
             curve = [CurvePoint(**point) for point in manifest.pop("curve")]
             return cls(folder, spec, curve=curve, **manifest)
 

@@ -4,7 +4,9 @@ import shutil
 import zlib
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.workspace.files import (
     NewerFormatError,
+    holds_only,
     lock_for,
     read_manifest,
     reading,
@@ -28,7 +31,9 @@ from engine.workspace.files import (
 MANIFEST = "dataset.json"
 DELETED = ".deleted"  # The manifest of a data set whose files are being removed.
 FEATURES = "features.safetensors"
+CHECKPOINTS, RESULTS = "checkpoints", "results"
 TABLES = ("users", "items", "rows")
+CONTENT = rf"({'|'.join(TABLES)})\.parquet|{FEATURES}|pictures"
 REMEDY = "Import the data set again under its name; its checkpoints are kept."
 
 
@@ -62,6 +67,10 @@ class StoredDataset:
         """The thumbnail of an item whose `picture` is not blank."""
         return self.content / "pictures" / f"{item}.jpg"
 
+    def load(self) -> Dataset:
+        """As `open`, but from memory if it is there."""
+        return _load(self)
+
     def open(self) -> Dataset:
         tables = []
         for table in TABLES:
@@ -80,6 +89,13 @@ class StoredDataset:
 
 
 _STORED = TypeAdapter(StoredDataset)
+_in_use: WeakValueDictionary[StoredDataset, Dataset] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=3)
+def _load(stored: StoredDataset) -> Dataset:
+    """One that a cached result still holds is used again, or each return to it would add a copy."""
+    return _in_use.get(stored) or _in_use.setdefault(stored, stored.open())
 
 
 def store(
@@ -135,16 +151,16 @@ def delete(folder: Path) -> None:
 def tidy(folder: Path) -> None:
     """Finish a deletion, and remove tables that the manifest does not point at. Hold the manifest's lock."""
     if (folder / DELETED).exists():
-        for path in folder.iterdir():
-            if path.name != DELETED and path.suffix != ".lock":
-                remove(path)
+        # By name: the folder may have been the user's first, with the very files that were imported.
+        for path in (folder / CHECKPOINTS, folder / RESULTS):
+            remove(path)
         (folder / DELETED).unlink()
     try:
         current = StoredDataset.read(folder).content if (folder / MANIFEST).exists() else None
     except PalateError:
         return  # It may point at any of them.
-    for path in [*folder.glob("version-*"), *folder.glob(".*.partial")]:
-        if path != current:
+    for path in [*folder.glob("version-*/"), *folder.glob(".*.partial")]:
+        if path != current and (path.suffix == ".partial" or holds_only(path, CONTENT)):
             remove(path)
 
 

@@ -2,17 +2,19 @@
 
 import json
 import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock
 
 from engine.errors import PalateError
 
 FORMAT = 1
+T = TypeVar("T")
 
 
 def lock_for(target: Path) -> FileLock:
@@ -62,6 +64,11 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def holds_only(folder: Path, pattern: str) -> bool:
+    """Asked before clearing a folder, because PALATE_HOME may be a place where the user keeps things too."""
+    return all(re.fullmatch(pattern, path.name) for path in folder.iterdir())
+
+
 @contextmanager
 def reading(path: Path, remedy: str) -> Iterator[Path]:
     """Turns whatever a parser raises about `path` into a message that names it."""
@@ -72,6 +79,20 @@ def reading(path: Path, remedy: str) -> Iterator[Path]:
     except Exception as error:
         cause = str(error).strip().split("\n")[0] or type(error).__name__
         raise PalateError(f"{path} is damaged or missing ({cause}). {remedy}") from error
+
+
+def each_readable(
+    read: Callable[[Any], T], sources: Iterable[Any], problems: list[str] | None = None
+) -> list[T]:
+    """What `read` makes of each source. Those that it refuses are named in `problems`."""
+    found = []
+    for source in sources:
+        try:
+            found.append(read(source))
+        except PalateError as error:
+            if problems is not None:
+                problems.append(str(error))
+    return found
 
 
 def write_manifest(path: Path, content: dict[str, Any]) -> None:

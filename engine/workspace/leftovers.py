@@ -7,10 +7,12 @@ from pathlib import Path
 
 from engine.errors import PalateError
 from engine.workspace import datasets
-from engine.workspace.files import lock_for, remove
+from engine.workspace.files import holds_only, lock_for, remove
 
 UNFINISHED = "unfinished"  # The photo features of imports that were stopped, for resuming.
 UPLOADS = "uploads"
+UPLOAD_NAME = "[0-9a-f]" * 16
+UNFINISHED_FILE = r"\d+\.jpg|\.?[0-9a-f]{32}\.\d+\.npz(\.lock|\.partial)?"
 KEPT_DAYS = 7
 
 
@@ -22,9 +24,11 @@ def clear_leftovers(home: Path) -> None:
             target = partial.with_name(partial.name[1:].removesuffix(".partial"))
             with _unless_in_use(), lock_for(target).acquire(blocking=False):
                 remove(partial)
-    for folder in [*home.glob(f"{UNFINISHED}/*/"), *home.glob(f"{UPLOADS}/*/")]:
+    uploads = [*home.glob(f"{UPLOADS}/{UPLOAD_NAME}/"), *home.glob(f"{UPLOADS}/.{UPLOAD_NAME}.partial/")]
+    for folder in [*home.glob(f"{UNFINISHED}/*/"), *uploads]:
         with _unless_in_use():
-            if time.time() - folder.stat().st_mtime > KEPT_DAYS * 86_400:
+            ours = folder in uploads or holds_only(folder, UNFINISHED_FILE)
+            if ours and time.time() - folder.stat().st_mtime > KEPT_DAYS * 86_400:
                 with lock_for(folder).acquire(blocking=False):
                     remove(folder)
 

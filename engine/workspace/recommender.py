@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,11 @@ if TYPE_CHECKING:
     from engine.analysis.explanation import Explanation
     from engine.evaluation.ranker import Ranker
     from engine.models.base import Model, Scorer
+
+
+def as_protocol(given: Protocol | str) -> Protocol:
+    """A protocol, or its name as a user typed it, which Protocol checks."""
+    return Protocol(cast(Any, given)) if isinstance(given, str) else given
 
 
 class Recommender:
@@ -80,7 +85,7 @@ class Recommender:
 
     def fusion_sweep(self, protocol: Protocol | str = "full", report: Report = silent) -> FusionSweep:
         """The evaluation at every fusion α."""
-        chosen = Protocol(protocol) if isinstance(protocol, str) else protocol  # type: ignore[arg-type]
+        chosen = as_protocol(protocol)
 
         def compute() -> Arrays:
             from engine.evaluation.crossings import sweep
@@ -96,7 +101,7 @@ class Recommender:
         return self.results.has(self.result_name(protocol))
 
     def evaluate(self, protocol: Protocol | str = "full", report: Report = silent) -> Evaluation:
-        chosen = Protocol(protocol) if isinstance(protocol, str) else protocol  # type: ignore[arg-type]
+        chosen = as_protocol(protocol)
 
         def compute() -> Arrays:
             from engine.evaluation.protocols import evaluate
@@ -135,9 +140,6 @@ class Recommender:
 
         return explain(self.ranker, self.data.user_index(user_id), self.data.item_index(item_id))
 
-    def _sweep_name(self, protocol: Protocol) -> str:
-        return "-".join(map(str, ("fusion", *astuple(protocol)))).lower()
-
     def audit(
         self,
         rule: str | None = None,
@@ -152,21 +154,16 @@ class Recommender:
         rule: "lean", "paper" (with its `threshold`), "activity" or a column of users.csv.
         estimated: whether estimated calories count. box: a region of the map, to use in place of a rule.
         """
-        from engine.analysis.audit.map import by_selection
-        from engine.analysis.audit.result import Audit
-        from engine.analysis.groups.rules import group_users
-        from engine.workspace import audits
+        from engine.workspace.audits import audit
 
-        grouping = group_users(self.data, rule, threshold, estimated)
-        protocol = protocol or (
-            Protocol() if self.is_evaluated(Protocol()) else Protocol.affordable(self.data)
-        )
-        if (protocol, estimated) not in self._measures:
-            self._measures[protocol, estimated] = audits.measure(self, protocol, estimated, report)
-        measures = self._measures[protocol, estimated]
-        return Audit(
-            measures, by_selection(measures, box) if box else grouping, audits.source(self, protocol)
-        )
+        return audit(self, self._measures, rule, threshold, estimated, box, protocol, report)
 
     def result_name(self, protocol: Protocol) -> str:
-        return "-".join(map(str, (*astuple(protocol), self.alpha))).lower()
+        return _name(*astuple(protocol), self.alpha)
+
+    def _sweep_name(self, protocol: Protocol) -> str:
+        return _name("fusion", *astuple(protocol))
+
+
+def _name(*parts: object) -> str:
+    return "-".join(map(str, parts)).lower()

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from engine.data import limits
 from engine.errors import PalateError
 from engine.workspace.files import lock_for, remove, staged
-from engine.workspace.leftovers import UPLOADS, clear_leftovers
+from engine.workspace.leftovers import UPLOAD_NAME, UPLOADS, clear_leftovers
 
 
 def save_uploads(home: Path, files: Sequence[tuple[str, bytes]]) -> Path:
@@ -38,6 +38,6 @@ def save_uploads(home: Path, files: Sequence[tuple[str, bytes]]) -> Path:
 def discard_upload(home: Path, path: Path) -> None:
     """Remove what `save_uploads` returned. Any other path is left alone."""
     for folder in (path, path.parent):
-        if folder.resolve().parent == (home / UPLOADS).resolve():
+        if folder.match(UPLOAD_NAME) and folder.resolve().parent == (home / UPLOADS).resolve():
             with lock_for(folder):
                 remove(folder)

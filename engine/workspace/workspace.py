@@ -2,36 +2,31 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any, NamedTuple
 
 import pandas as pd
 from platformdirs import user_data_path
 
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.models.registry import entry
 from engine.progress import Report, silent
-from engine.workspace import checkpoints, datasets
+from engine.workspace import datasets
 from engine.workspace.checkpoints import Checkpoint, Spec
 from engine.workspace.comparison import Comparison
 from engine.workspace.datasets import StoredDataset
-from engine.workspace.files import NewerFormatError, lock_for, writing
+from engine.workspace.files import each_readable
 from engine.workspace.jobs.board import Jobs
 from engine.workspace.leftovers import clear_leftovers
 from engine.workspace.measurements import Measurements
 from engine.workspace.recommender import Recommender
-from engine.workspace.results import Results
+from engine.workspace.shelf import Shelf
 from engine.workspace.sweep import fill, grid
 
 DEMO = "demo"
 ASSETS = Path(__file__).parents[2] / "assets"
 NAME = re.compile(r"[^\W_][\w.-]{0,63}")
-T = TypeVar("T")
 
 
 class Listing(NamedTuple):
@@ -66,7 +61,7 @@ class Workspace:
     def dataset(self, name: str) -> Dataset:
         stored = self.stored(name)
         try:
-            return _open(stored)
+            return stored.load()
         except PalateError:
             if self.stored(name) == stored:
                 raise
@@ -125,11 +120,14 @@ class Workspace:
 
         return fetch(self, key, name, replace, photos, report)
 
-    def delete(self, name: str) -> None:
-        """Remove a data set, with its checkpoints and results."""
+    def check_deletable(self, name: str) -> None:
         self._require(name)
         if name == DEMO:
             raise PalateError("The demo is part of Palate and cannot be deleted.")
+
+    def delete(self, name: str) -> None:
+        """Remove a data set, with its checkpoints and results."""
+        self.check_deletable(name)
         datasets.delete(self._folders(name)[0])
         clear_leftovers(self.home)
 
@@ -138,53 +136,39 @@ class Workspace:
 
     def checkpoints(self, name: str, problems: list[str] | None = None) -> list[Checkpoint]:
         """Those trained on the data set as it is now. Unreadable ones are named in `problems`."""
-        found = {path.name: path for root in self._roots(name, "checkpoints") for path in root.glob("[!.]*")}
-        readable = _readable(_read_checkpoint, found.values(), problems)
-        return sorted(readable, key=lambda checkpoint: (len(checkpoint.spec.changes), checkpoint.spec.label))
+        return self._shelf(name).checkpoints(problems)
 
     def listing(self) -> Listing:
         problems: list[str] = []
-        stored = _readable(self.stored, self.names(), problems)
+        stored = each_readable(self.stored, self.names(), problems)
         return Listing({dataset: self.checkpoints(dataset.name, problems) for dataset in stored}, problems)
 
     def find(self, name: str, spec: Spec) -> Checkpoint | None:
-        folders = (root / spec.key for root in self._roots(name, "checkpoints"))
-        return next((_read_checkpoint(folder) for folder in folders if folder.exists()), None)
+        return self._shelf(name).find(spec)
 
     def open(self, name: str, checkpoint: Checkpoint, device: str = "auto") -> Recommender:
-        folders = [
-            root / f"{checkpoint.spec.key}-{checkpoint.weights_digest}"
-            for root in self._roots(name, "results")
-        ]
-        return Recommender(self.dataset(name), checkpoint, Results(folders), device)
+        return Recommender(self.dataset(name), checkpoint, self._shelf(name).results(checkpoint), device)
 
     def load(self, name: str, model: str = "schgn", device: str = "auto", **settings: Any) -> Recommender:
         """The checkpoint that `train` made with these same settings."""
         spec = self.spec(name, model, **settings)
         if checkpoint := self.find(name, spec):
             return self.open(name, checkpoint, device)
-        others = [other.spec.label for other in self.checkpoints(name) if other.spec.model == model]
+        others = sum(other.spec.model == model for other in self.checkpoints(name))
         raise PalateError(
-            f"{name} has no checkpoint of {spec.label}. Run `palate train {name} --model {model}` with the same "
-            f"options first.{' Trained so far: ' + '; '.join(others[:8]) + '.' if others else ''}"
+            f"{name} has no checkpoint of {spec.label}. Run `palate train {name} --model {model}` with the "
+            "same options first."
+            + f" `palate list` shows the options of those that it has ({others})."
+            * bool(others)
         )
 
     def train(
         self, name: str, model: str = "schgn", device: str = "auto", report: Report = silent, **settings: Any
     ) -> Recommender:
         """Train and store a checkpoint, unless a sound one with these settings exists."""
-        from engine.evaluation.selection import fit
-        from engine.models.devices import pick_device
-
-        data, chosen = self.dataset(name), pick_device(device)
+        data = self.dataset(name)
         spec = Spec.of(data, model, **settings)
-        folder = self._folders(name)[0] / "checkpoints" / data.digest / spec.key
-        # Held throughout, so that a second process asking for the same model waits and then finds it.
-        with writing(folder), lock_for(folder):
-            checkpoint = self._find_sound(name, spec)
-            if checkpoint is None:
-                fitted = fit(entry(model).model, spec.config, data, chosen, report, self.half_precision)
-                checkpoint = checkpoints.store(folder, spec, fitted, self.half_precision)
+        checkpoint = self._shelf(name).train(data, spec, device, report, self.half_precision)
         if self.stored(name).digest != data.digest:
             raise PalateError(
                 f"{name} was imported again while this model trained. Train it on the new data."
@@ -217,15 +201,6 @@ class Workspace:
         comparison.measure(report)
         return comparison.tables(metric, against)
 
-    def _find_sound(self, name: str, spec: Spec) -> Checkpoint | None:
-        try:
-            checkpoint = self.find(name, spec)
-            return checkpoint if checkpoint and checkpoint.weights() else None
-        except NewerFormatError:
-            raise
-        except PalateError:
-            return None
-
     def _require(self, name: str) -> None:
         if name not in self.names():
             known = ", ".join(self.names())
@@ -237,37 +212,5 @@ class Workspace:
         """Where a data set's files are: first the folder to write in, last the one with its tables."""
         return [self.home / "datasets" / name, *([ASSETS / DEMO] if name == DEMO else [])]
 
-    def _roots(self, name: str, kind: str) -> list[Path]:
-        digest = self.stored(name).digest
-        return [folder / kind / digest for folder in self._folders(name)]
-
-
-_in_use: WeakValueDictionary[StoredDataset, Dataset] = WeakValueDictionary()
-
-
-@lru_cache(maxsize=3)
-def _open(stored: StoredDataset) -> Dataset:
-    """One that a cached result still holds is used again, or each return to it would add a copy."""
-    return _in_use.get(stored) or _in_use.setdefault(stored, stored.open())
-
-
-def _read_checkpoint(folder: Path) -> Checkpoint:
-    with suppress(OSError):
-        return _read_unchanged(folder, (folder / checkpoints.MANIFEST).stat().st_mtime_ns)
-    return Checkpoint.read(folder)
-
-
-@lru_cache(maxsize=512)
-def _read_unchanged(folder: Path, modified: int) -> Checkpoint:
-    return Checkpoint.read(folder)
-
-
-def _readable(read: Callable[[Any], T], sources: Iterable[Any], problems: list[str] | None) -> list[T]:
-    found = []
-    for source in sources:
-        try:
-            found.append(read(source))
-        except PalateError as error:
-            if problems is not None:
-                problems.append(str(error))
-    return found
+    def _shelf(self, name: str) -> Shelf:
+        return Shelf(self.stored(name), self._folders(name))

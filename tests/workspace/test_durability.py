@@ -160,11 +160,10 @@ def test_an_unreadable_manifest_is_named_and_the_rest_still_opens(kept, tmp_path
 
 
 def test_leftovers_go_once_they_are_old_and_not_in_use(kept):
-    names = ("uploads/old", "uploads/new", "unfinished/old", "unfinished/busy")
-    folders = [write(kept.home / name, {"a": "b"}) for name in names]
-    for folder in folders:
-        if folder.name != "new":
-            os.utime(folder, (0, 0))
+    names = (f"uploads/{'0' * 16}", f"uploads/{'f' * 16}", "unfinished/old", "unfinished/busy")
+    folders = [write(kept.home / name, {"1.jpg": "b"}) for name in names]
+    for folder in (folders[0], *folders[2:]):
+        os.utime(folder, (0, 0))
     write(kept.home, {"datasets/x/.version-2.partial/a": "b"})
     with lock_for(folders[3]), lock_for(kept.home / "datasets/x/dataset.json"):
         assert finish(start(kept.home, "import_data", kept.home.with_name("old"), "y")) == 0

@@ -1,0 +1,84 @@
+"""The checkpoints and results of one data set, as it is now."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.models.registry import entry
+from engine.progress import Report
+from engine.workspace.checkpoints import MANIFEST, Checkpoint, Spec, store
+from engine.workspace.datasets import CHECKPOINTS, RESULTS, StoredDataset
+from engine.workspace.files import NewerFormatError, each_readable, lock_for, writing
+from engine.workspace.results import Results
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Each of `folders` is looked in, and the first is written to."""
+
+    stored: StoredDataset
+    folders: Sequence[Path]
+
+    def checkpoints(self, problems: list[str] | None = None) -> list[Checkpoint]:
+        """One for each set of settings, the plainest first."""
+        folders = [path for root in self._roots(CHECKPOINTS) for path in sorted(root.glob("[!.]*/"))]
+        distinct: dict[str, Checkpoint] = {}
+        found = each_readable(_read, folders, problems)
+        for checkpoint in sorted(found, key=lambda each: each.folder.name != each.spec.key):
+            distinct.setdefault(checkpoint.spec.key, checkpoint)
+        return sorted(distinct.values(), key=lambda each: (len(each.spec.changes), each.spec.label))
+
+    def find(self, spec: Spec) -> Checkpoint | None:
+        """A folder bears the key of the release that wrote it, so failing that the settings are compared."""
+        for root in self._roots(CHECKPOINTS):
+            if (root / spec.key).exists():
+                return _read(root / spec.key)
+        folders = [path for root in self._roots(CHECKPOINTS) for path in sorted(root.glob(f"{spec.model}-*"))]
+        for checkpoint in each_readable(_read, folders):
+            config = checkpoint.spec.config.resolved(self.stored.load())
+            if replace(checkpoint.spec, config=config).key == spec.key:
+                return checkpoint
+        return None
+
+    def results(self, checkpoint: Checkpoint) -> Results:
+        name = f"{checkpoint.folder.name}-{checkpoint.weights_digest}"
+        return Results([root / name for root in self._roots(RESULTS)])
+
+    def train(self, data: Dataset, spec: Spec, device: str, report: Report, half: bool) -> Checkpoint:
+        """Train and store a checkpoint, unless a sound one with these settings exists."""
+        from engine.evaluation.selection import fit
+        from engine.models.devices import pick_device
+
+        chosen, folder = pick_device(device), self.folders[0] / CHECKPOINTS / data.digest / spec.key
+        # Held throughout, so that a second process asking for the same model waits and then finds it.
+        with writing(folder), lock_for(folder):
+            return self._find_sound(spec) or store(
+                folder, spec, fit(entry(spec.model).model, spec.config, data, chosen, report, half), half
+            )
+
+    def _find_sound(self, spec: Spec) -> Checkpoint | None:
+        try:
+            checkpoint = self.find(spec)
+            return checkpoint if checkpoint and checkpoint.weights() else None
+        except NewerFormatError:
+            raise
+        except PalateError:
+            return None
+
+    def _roots(self, kind: str) -> list[Path]:
+        return [folder / kind / self.stored.digest for folder in self.folders]
+
+
+def _read(folder: Path) -> Checkpoint:
+    with suppress(OSError):
+        return _read_unchanged(folder, (folder / MANIFEST).stat().st_mtime_ns)
+    return Checkpoint.read(folder)
+
+
+@lru_cache(maxsize=512)
+def _read_unchanged(folder: Path, modified: int) -> Checkpoint:
+    return Checkpoint.read(folder)
