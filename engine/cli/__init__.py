@@ -1,5 +1,7 @@
 """The `palate` command. Commands import the engine when they run, so that `--help` is instant."""
 
+import io
+import os
 import sys
 
 import typer
@@ -29,7 +31,19 @@ app.command("app")(open_dashboard)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # On Windows a pipe gets a code page, which lacks α.
     try:
-        app(prog_name="palate")
+        try:
+            app(prog_name="palate")
+        finally:
+            sys.stdout.flush()  # Left until exit, a failure could no longer be caught.
     except PalateError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: The machine ran out of memory. Close other programs, or use less data.")
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would try again.
+        if isinstance(error, BrokenPipeError):  # The reader, such as `head`, has all that it wants.
+            sys.exit(1)
+        sys.exit(f"Error: {error}. Check the disk's free space and permissions, and run it again.")

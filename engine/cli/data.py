@@ -33,10 +33,10 @@ def import_(
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=HEADER", help="A field's column, as in rating=Sterne.")
     ] = None,
-    encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
+    encoding: Annotated[str | None, Option(help="The code page of files that are not Unicode.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, Option(help="Settles 1.234 and 1,234.")] = None,
     date_order: Annotated[
-        Literal["day-first", "month-first"] | None, Option(help="Settles 03/04/2024.")
+        Literal["day-first", "month-first", "year-first"] | None, Option(help="Settles 03/04/2024.")
     ] = None,
     ingredient_separator: Annotated[str | None, Option(help="What joins a recipe's ingredients.")] = None,
     weights: Annotated[Path | None, Option(help="A folder with ResNet-50, in place of the download.")] = None,
@@ -90,6 +90,7 @@ def delete(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")]
     """Delete a data set, with its checkpoints and results."""
     from engine import Workspace
 
+    Workspace().check_deletable(name)
     if not yes:
         confirm(f"Delete {name} with its checkpoints and results?", abort=True, err=True)
     Workspace().delete(name)

@@ -1,11 +1,11 @@
 """Commands that make and list checkpoints."""
 
-from engine.cli.options import Choice, Name, with_choice
+from engine.cli.options import Choice, Name, options_for, with_choice
 from engine.cli.output import print_table, progress_bar, remark
 
 
 def list_() -> None:
-    """List the data sets and their checkpoints."""
+    """List the data sets, and their checkpoints by the options that choose them."""
     from engine import Workspace
 
     listing = Workspace().listing()
@@ -14,10 +14,10 @@ def list_() -> None:
         print(f"{stored.name}: {sizes}{' (simulated diners)' if stored.simulated else ''}")
         if checkpoints:
             rows = [
-                (f"  {c.spec.model}", c.spec.label, _valid(c.valid), f"{c.seconds:.0f} s on {c.device}")
+                (f"  {_valid(c.valid)}", f"{c.seconds:.0f} s on {c.device}", options_for(c.spec))
                 for c in checkpoints
             ]
-            print_table(("  model", "checkpoint", "valid NDCG@10", "trained in"), rows)
+            print_table(("  valid NDCG@10", "trained in", "checkpoint"), rows)
     remark(*listing.problems)
 
 

@@ -12,6 +12,7 @@ from engine.errors import PalateError
 from engine.models.registry import MODELS
 
 if TYPE_CHECKING:
+    from engine.workspace.checkpoints import Spec
     from engine.workspace.recommender import Recommender
 
 Name = Annotated[str, Argument(help="A data set; see `palate list`.")]
@@ -47,7 +48,7 @@ class Choice:
                 raise PalateError(
                     f"--set cannot read {assignment!r}. Write a setting and its value, as in epochs=10."
                 )
-            given[name.replace("-", "_")] = value
+            given[name.replace("-", "_")] = None if value == "None" else value
         return given
 
     def load(self, name: str, alpha: float | None = None) -> "Recommender":
@@ -55,6 +56,15 @@ class Choice:
 
         recommender = Workspace().load(name, **self.settings)
         return recommender if alpha is None else recommender.fused_at(alpha)
+
+
+def options_for(spec: "Spec") -> str:
+    """What to type to choose this checkpoint."""
+    words = [f"--model {spec.model}"]
+    for name, value in spec.changes.items():
+        flag = f"--{name.replace('_', '-')} " if name in Choice.__dataclass_fields__ else f"--set {name}="
+        words += [f"{flag}{part}" for part in (value if isinstance(value, tuple) else [value])]
+    return " ".join(words)
 
 
 def with_choice(command: Callable[..., None]) -> Callable[..., None]:

@@ -44,8 +44,7 @@ def progress_bar() -> Iterator[Report]:
                 bar.reset(task, description=escape(stage))
             bar.update(task, completed=progress.done, total=progress.total or None)
             if (point := progress.point) and point.valid is not None:
-                remark(
-                    f"{stage}, epoch {point.epoch}: loss {point.loss:.4f}, valid {point.measure} {point.valid:.4f}"
-                )
+                valid = f"valid {point.measure} {point.valid:.4f}"
+                remark(f"{stage}, epoch {point.epoch}: loss {point.loss:.4f}, {valid}")
 
         yield report

@@ -1,6 +1,7 @@
 """Commands that read a checkpoint."""
 
 import sys
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -24,11 +25,11 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure a checkpoint on the test rows, with 95% intervals over users."""
-    from engine.evaluation.result import Protocol
+    from engine.workspace.recommender import as_protocol
 
     if uniform and protocol != "sampled":
         raise PalateError("--uniform sets how the sampled protocol draws. Add --protocol sampled.")
-    chosen = Protocol(protocol, uniform=uniform)  # type: ignore[arg-type]
+    chosen = replace(as_protocol(protocol), uniform=uniform)
     recommender = choice.load(name, alpha)
     with progress_bar() as report:
         evaluation = recommender.evaluate(chosen, report)

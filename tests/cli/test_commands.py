@@ -18,7 +18,7 @@ QUICK = "--set epochs=2"
 
 @pytest.fixture
 def palate(workspace, monkeypatch, capsys):
-    """Runs a command line on a workspace holding `clubs`. Returns its output, or its error if it must fail."""
+    """Runs a command line on a workspace holding `clubs`. Returns its output or, if it must fail, why."""
     workspace.add("clubs", planted())
 
     def run(line, fails=False):
@@ -35,7 +35,6 @@ def palate(workspace, monkeypatch, capsys):
 def test_from_training_to_an_explanation(palate, workspace):
     choice = f"clubs --model schgn --levels 5 --without ssl {QUICK}"
     assert "SCHGN tuned" in palate(f"train {choice}")
-    assert "levels 5" in palate("list")
 
     result = json.loads(palate(f"evaluate {choice} --json"))
     ndcg = result["metrics"]["ndcg@10"]
@@ -64,6 +63,7 @@ def test_from_training_to_an_explanation(palate, workspace):
         ("train clubs --model ease --levels 5", "no setting 'levels'"),
         ("train clubs --model ease --preset paper", "no paper preset"),
         ("train clubs --set epochs", "--set cannot read"),
+        ("delete nowhere", "no data set called 'nowhere'"),
         ("train clubs --device tpu", "no device called"),
         ("evaluate clubs --model schgn", "palate train clubs --model schgn"),
         ("evaluate clubs --model ease --protocol half", "no protocol called"),
@@ -77,6 +77,20 @@ def test_from_training_to_an_explanation(palate, workspace):
 def test_a_mistake_gets_one_message(palate, line, message):
     palate("train clubs --model ease")
     assert message in palate(line, fails=True)
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        f"--model schgn --levels 5 --without ssl --without images --set title_words=false {QUICK}",
+        "--model bcpmlp --preset paper --seed 3 --set alpha=None --set epochs=1 --set source_epochs=1",
+    ],
+)
+def test_list_shows_the_options_that_choose_a_checkpoint(palate, choice):
+    trained = palate(f"train clubs {choice}").partition(" on clubs")[0]
+    listed = palate("list").splitlines()[-1]
+    result = json.loads(palate(f"evaluate clubs --json {listed[listed.index('--model') :]}"))
+    assert result["checkpoint"] == trained
 
 
 def test_a_diverged_run_writes_no_checkpoint(palate, workspace):
@@ -96,7 +110,8 @@ def test_a_changed_import_shows_no_old_checkpoint(palate, workspace):
 def test_one_seed_gives_the_same_lists_in_two_processes(tmp_path):
     script = (
         "from engine import Workspace; from tests.factories import planted; w = Workspace();"
-        "print(w.add('clubs', planted()).digest, w.train('clubs', device='cpu', epochs=1).recommend().to_csv())"
+        "print(w.add('clubs', planted()).digest);"
+        "print(w.train('clubs', device='cpu', epochs=1).recommend().to_csv())"
     )
     runs = [
         subprocess.Popen(
