@@ -17,6 +17,8 @@ from engine.evaluation.ranker import View
 from engine.models.schgn.graph import Variant
 from engine.models.schgn.scorer import SchgnScorer
 
+SIMILAR_RECIPES = 8
+
 
 @dataclass(frozen=True, eq=False)
 class RecipeEdit:
@@ -86,11 +88,23 @@ def edit_recipe(
 
 
 def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) -> list[str]:
-    """What the masked-ingredient head would add to these ingredients, best first."""
+    """What the masked-ingredient head would add to these ingredients, best first.
+
+    The head favours staples, and would put onion in a cake, so what similar recipes use goes first.
+    """
     data = view.ranker.data
     listed = _indices(data, ingredients)
-    order = _reader(view).suits(listed).argsort(descending=True).cpu().numpy()
+    order = np.lexsort((-_reader(view).suits(listed).cpu().numpy(), ~_in_similar_recipes(data, listed)))
     return data.vocabulary[order[~np.isin(order, listed)][:count]].tolist()
+
+
+def _in_similar_recipes(data: Dataset, listed: list[int]) -> np.ndarray:
+    """A mask of the ingredients of the recipes nearest to these, by the cosine of their TF-IDF vectors."""
+    weights = np.log1p(data.n_items / data.ingredients.sum(0)) ** 2
+    shared = data.ingredients[:, listed] @ weights[listed]
+    likeness = shared / np.sqrt(data.ingredients @ weights).clip(min=1e-9)
+    nearest = np.argsort(-likeness, kind="stable")[:SIMILAR_RECIPES]
+    return data.ingredients[nearest[shared[nearest] > 0]].sum(0) > 0
 
 
 def _reader(view: View) -> SchgnScorer:

@@ -93,6 +93,13 @@ def test_suggestions_are_new_to_the_dish(ranker):
     assert len(set(suggested)) == 24 and "salt" not in suggested
 
 
+def test_suggestions_come_from_similar_recipes_first_and_else_from_the_head_alone(ranker):
+    view, names = ranker.view(USER), ["club 1 food 0", "club 1 food 1"]
+    assert all(name.startswith(("club 1", "salt")) for name in suggest_ingredients(view, names, count=5))
+    favourite = int(ranker.scorer.suits([]).argmax())
+    assert suggest_ingredients(view, [], count=1) == [DATA.vocabulary[favourite]]
+
+
 def test_an_edit_with_no_answer_says_why(ranker):
     view = ranker.view(USER)
     with pytest.raises(PalateError, match="no rank"):
