@@ -49,7 +49,7 @@ def estimates(values: np.ndarray, telling: np.ndarray | None = None) -> list[Est
     users = np.isfinite(values).sum(0)
     known = np.flatnonzero(users)
     if len(known):
-        means = np.nanmean(values[:, known], axis=0, dtype=np.float64)
+        means = np.atleast_1d(np.nanmean(values[:, known], axis=0, dtype=np.float64))
         tails = _tails((users if telling is None else telling)[known])
         resampled = resampled_means(values[:, known]).T
         for column, mean, tail, found in zip(known, means, tails, resampled, strict=True):
