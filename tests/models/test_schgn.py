@@ -153,3 +153,8 @@ def test_the_masked_ingredient_head_learns_what_goes_together():
             index for index in scorer.suits(given).argsort(descending=True).tolist() if index not in given
         )
         assert data.vocabulary[best].startswith(f"club {club}")
+
+
+def test_without_the_graph_each_user_has_their_own_vector():
+    scorer = train(planted(), "schgn", without=["graph"], epochs=1).model.scorer()
+    assert len(scorer.users.unique(dim=0)) == 80

@@ -83,6 +83,8 @@ class SchgnConfig(GradientConfig):
         update: dict[str, Any] = {"without": tuple(part for part in self.without if part != "ssl")}
         if "ssl" in self.without:
             update["alpha_ssl"] = 0.0
+        if "graph" in self.without:
+            update["user_ids"] = True  # No history reaches a user then.
         if "calories" in self.without:
             update["levels"] = type(self).model_fields["levels"].default
         return self.model_copy(update=update)
