@@ -1,14 +1,35 @@
 """What one release stored, the next must open and choose."""
 
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from engine.models.baselines import config as baselines
 from engine.models.registry import MODELS
 from engine.workspace import shelf
 from tests.factories import planted
+
+# Written by Palate 0.1 from `planted(24, 24, 5)`, with the lists that it gave. Never write it again: when
+# the format changes, add a folder for the new one.
+FORMAT_1 = Path(__file__).with_name("format-1")
+
+
+@pytest.mark.parametrize("model", ["schgn", "ease"])
+def test_a_format_1_workspace_opens_and_scores_as_it_did(workspace, model):
+    shutil.copytree(FORMAT_1, workspace.home)
+    assert workspace.listing().problems == []
+    [stored] = (found for found in workspace.checkpoints("clubs") if found.spec.model == model)
+    recommender = workspace.load("clubs", model, "cpu", **stored.spec.changes)
+    assert recommender.checkpoint.folder == stored.folder
+
+    then = pd.read_csv(FORMAT_1 / f"{model}.csv", dtype={"user_id": "str", "item_id": "str"})
+    now = then.merge(recommender.recommend(k=24), on=["user_id", "item_id"], suffixes=("", "_now"))
+    assert now["score_now"].tolist() == pytest.approx(then["score"].tolist(), abs=1e-4)
+    assert len(recommender.evaluate().users) == 24
 
 
 class WithNewSetting(baselines.EaseConfig):
