@@ -12,6 +12,7 @@ from dashboard.data import arrivals, settings
 from dashboard.safety import read_only
 from engine.data import limits
 from engine.data.importing import ImportOptions, Preview, preview_source, table_names
+from engine.data.importing.files import typed_path
 from engine.data.importing.template import template
 from engine.workspace.jobs.data import import_data, importing
 from engine.workspace.uploads import save_uploads
@@ -77,7 +78,7 @@ def _named() -> Path | None:
         "A folder, zip or file on the machine that runs Palate", placeholder="~/Downloads/my-export"
     )
     # "Copy as path" on Windows adds the quotes.
-    return Path(typed.strip().strip('"')).expanduser().absolute() if typed.strip() else None
+    return typed_path(typed.strip().strip('"')).absolute() if typed.strip() else None
 
 
 @st.cache_data(max_entries=8, ttl=30, show_spinner="Reading the first rows…")

@@ -44,11 +44,11 @@ class Choice:
         given = {name: value for name, value in vars(self).items() if value is not None}
         for assignment in given.pop("other", []):
             name, equals, value = assignment.partition("=")
-            if not equals or name in ("name", "report"):
+            if not equals or name in ("self", "cls", "name", "data", "report"):
                 raise PalateError(
                     f"--set cannot read {assignment!r}. Write a setting and its value, as in epochs=10."
                 )
-            given[name.replace("-", "_")] = None if value == "None" else value
+            given[name.replace("-", "_")] = None if value == "None" and name not in vars(self) else value
         return given
 
     def load(self, name: str, alpha: float | None = None) -> "Recommender":

@@ -12,7 +12,7 @@ import numpy as np
 from engine.data import photos
 from engine.data.dataset import Dataset, Split
 from engine.data.importing import ImportOptions, Source, read_source
-from engine.data.importing.files import File
+from engine.data.importing.files import File, typed_path
 from engine.data.photos import BrokenPhotoError, NoWeightsError
 from engine.errors import PalateError
 from engine.progress import Progress, Report
@@ -47,7 +47,7 @@ def import_data(
     options: dict[str, Any],
 ) -> StoredDataset:
     workspace.check_name(name, consent)
-    if weights and not (weights := Path(weights).expanduser()).is_dir():
+    if weights and not (weights := typed_path(weights)).is_dir():
         raise PalateError(f"There is no folder {weights}. --weights names a copy of {photos.WEIGHTS}.")
     source = read_source(path, ImportOptions(**options), report)
     if not len(source.data.rows_in(Split.TRAIN)):

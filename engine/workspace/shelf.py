@@ -1,10 +1,12 @@
 """The checkpoints and results of one data set, as it is now."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
@@ -14,6 +16,11 @@ from engine.workspace.checkpoints import MANIFEST, Checkpoint, Spec, store
 from engine.workspace.datasets import CHECKPOINTS, RESULTS, StoredDataset
 from engine.workspace.files import NewerFormatError, each_readable, lock_for, writing
 from engine.workspace.results import Results
+
+if TYPE_CHECKING:
+    import torch
+
+    from engine.evaluation.selection import Fit
 
 
 @dataclass(frozen=True)
@@ -50,15 +57,12 @@ class Shelf:
 
     def train(self, data: Dataset, spec: Spec, device: str, report: Report, half: bool) -> Checkpoint:
         """Train and store a checkpoint, unless a sound one with these settings exists."""
-        from engine.evaluation.selection import fit
         from engine.models.devices import pick_device
 
         chosen, folder = pick_device(device), self.folders[0] / CHECKPOINTS / data.digest / spec.key
         # Held throughout, so that a second process asking for the same model waits and then finds it.
         with writing(folder), lock_for(folder):
-            return self._find_sound(spec) or store(
-                folder, spec, fit(entry(spec.model).model, spec.config, data, chosen, report, half), half
-            )
+            return self._find_sound(spec) or store(folder, spec, _fit(data, spec, chosen, report, half), half)
 
     def _find_sound(self, spec: Spec) -> Checkpoint | None:
         try:
@@ -71,6 +75,20 @@ class Shelf:
 
     def _roots(self, kind: str) -> list[Path]:
         return [folder / kind / self.stored.digest for folder in self.folders]
+
+
+def _fit(data: Dataset, spec: Spec, device: "torch.device", report: Report, half: bool) -> "Fit":
+    from engine.evaluation.selection import fit
+
+    try:
+        return fit(entry(spec.model).model, spec.config, data, device, report, half)
+    except RuntimeError as error:  # torch has no error of its own for the CPU's memory.
+        if not re.search("allocate memory|out of memory|not enough memory", str(error)):
+            raise
+        raise PalateError(
+            f"{spec.label} does not fit in the memory of the {device.type} device. "
+            "Choose smaller settings, less data or another --device."
+        ) from error
 
 
 def _read(folder: Path) -> Checkpoint:

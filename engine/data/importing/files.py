@@ -1,6 +1,7 @@
 """The files of a source. A zip is read in place, so nothing in it is ever written to disk."""
 
 import gzip
+import os
 import re
 import zipfile
 import zlib
@@ -19,6 +20,11 @@ FORMS = "CSV, TSV, either of them gzipped, Parquet or xlsx"
 OTHER_TABLES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".json", ".jsonl")
 DEPTH = 3
 BROKEN = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
+
+
+def typed_path(path: str | Path) -> Path:
+    """With `~` expanded. Path.expanduser would raise on a name such as Excel's `~$menu.xlsx`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def open_source(path: Path) -> tuple[File, list[File]]:

@@ -8,7 +8,7 @@ import pandas as pd
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset
 from engine.data.importing.columns import FIELDS, candidates
-from engine.data.importing.files import FORMS, File, open_source, other_tables
+from engine.data.importing.files import FORMS, File, open_source, other_tables, typed_path
 from engine.data.importing.layouts import recognise, tables_in
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.parsing import parse
@@ -42,13 +42,13 @@ class Preview:
 def read_source(path: str | Path, options: ImportOptions | None = None, report: Report = silent) -> Source:
     """Read a folder, a zip or a file."""
     options = options or ImportOptions()
-    root, files = open_source(Path(path).expanduser())
+    root, files = open_source(typed_path(path))
     layout = recognise(files, options)
     names = dict.fromkeys(part.table.name for part in layout.parts)
     notes = [f"Read {', '.join(names)} in {layout.label} format."]
     if layout.unread:
         notes.append(f"Not read: {', '.join(layout.unread)}.")
-    if files != [Path(path).expanduser()] and (others := other_tables(root)):
+    if files != [typed_path(path)] and (others := other_tables(root)):
         notes.append(f"Not read: {', '.join(others[:8])}. Tables must be saved as {FORMS}.")
     if len(files) == 1 and files[0].name != "recipes.csv" and (root / "recipes.csv").is_file():
         notes.append("The recipes.csv beside it was not read. Import the whole folder to include it.")
@@ -78,12 +78,12 @@ def read_source(path: str | Path, options: ImportOptions | None = None, report: 
 
 def table_names(path: str | Path) -> list[str]:
     """What `ImportOptions.tables` can choose from."""
-    return [table.name for table in tables_in(open_source(Path(path).expanduser())[1])]
+    return [table.name for table in tables_in(open_source(typed_path(path))[1])]
 
 
 def preview_source(path: str | Path, options: ImportOptions | None = None) -> list[Preview]:
     options = options or ImportOptions()
-    layout = recognise(open_source(Path(path).expanduser())[1], options)
+    layout = recognise(open_source(typed_path(path))[1], options)
     previews = []
     for part in layout.parts:
         table = _table(part, options, PREVIEW_ROWS)
