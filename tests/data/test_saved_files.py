@@ -263,6 +263,18 @@ def test_windows_1252_needs_no_option(tmp_path, dish):
     assert source.data.items["name"][3] == dish and any("Windows-1252" in note for note in source.notes)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+def test_unicode_in_any_script_needs_no_option(tmp_path, encoding):
+    dishes = ["Süßes Ü", "寿司", "비빔밥", "Борщ", "🍰 cake"] * 200
+    source = read(tmp_path, {**CLEAN, "recipes.csv": menu(dishes, 0).encode(encoding)})
+    assert source.data.items["name"].tolist() == dishes and not any("1252" in note for note in source.notes)
+
+
+def test_a_nul_in_a_cell_does_not_hide_later_accents(tmp_path):
+    recipes = menu(["Tea\0", *["Tomato soup"] * 500, "Crème"], 3)
+    assert read(tmp_path, {**CLEAN, "recipes.csv": recipes}).data.items["name"].iloc[-1] == "Crème"
+
+
 def test_a_stray_byte_in_utf_8_garbles_nothing(tmp_path):
     assert "--encoding" in refusal(tmp_path, {**CLEAN, "recipes.csv": RECIPES.encode() + b"4,Caf\xe9,5,"})
 
