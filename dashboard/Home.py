@@ -1,18 +1,24 @@
 """The dashboard's entry point: `streamlit run dashboard/Home.py`."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from dashboard.components import frame
 from dashboard.components.errors import guarded
+from dashboard.home import tour
 from dashboard.navigation import onward, pages
 from dashboard.safety import stop_address_lookups
 from dashboard.state import selection
+from engine.errors import PalateError
 
 stop_address_lookups()
 frame.dress()
 page = st.navigation(pages(), position="top")
 selection.restore()
 frame.header(page.title)
+with suppress(PalateError):  # The page names the cause.
+    tour.guide()
 with guarded():
     page.run()
 onward(page.title)

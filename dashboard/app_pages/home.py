@@ -4,12 +4,12 @@ import streamlit as st
 
 from dashboard.components.errors import guarded
 from dashboard.components.start import current_view
-from dashboard.home import figures, welcome
+from dashboard.home import figures, tour, welcome
 
 view = current_view()
 welcome.hero(view.kitchen, figures.headline(view))
 welcome.diners(view)
-welcome.tour(view)
+tour.steps(view.data)
 st.subheader("The figures", anchor=False)
 with guarded():
     figures.tiles(view)

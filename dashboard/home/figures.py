@@ -7,11 +7,21 @@ from dashboard.components import metrics
 from dashboard.components.jobs import job_panel
 from dashboard.components.text import count, note, noun, plain
 from dashboard.state.view import View
+from engine.analysis.comparison.standings import Entrant
 from engine.evaluation.result import Evaluation
+from engine.workspace.comparison import Comparison
 from engine.workspace.jobs.tasks import evaluating
+from engine.workspace.measurements import Measurements
+from engine.workspace.workspace import Workspace
 
 SHOWN = ("hit@10", "ndcg@10", "coverage@10", "cer")
-INSTANT_PAIRS = 2_000_000  # Of diner and recipe: scoring so few is quicker than starting a job.
+RANKING = "ndcg@10"
+VERBS = {
+    "gain": "beats",
+    "loss": "trails",
+    "ahead, one seed": "leads, on one seed,",
+    "behind, one seed": "trails, on one seed,",
+}
 
 
 def headline(view: View) -> str:
@@ -19,10 +29,11 @@ def headline(view: View) -> str:
     if evaluation is None:
         return f"{view.kitchen.name} holds the choices of {_size(view)}."
     share = evaluation.estimate("hit@10").mean
-    sentence = f"{share:.0%} of diners really went on to choose something from {view.model_name}'s top ten."
-    for other, found in _rivals(view, evaluation):
-        if other.checkpoint.spec.model == "popularity":
-            sentence += f" With the ten most popular, it is {found.estimate('hit@10').mean:.0%}."
+    model = f"the {view.model_name} model"
+    sentence = f"{share:.0%} of diners went on to choose something from the ten that {model} offered them."
+    for rival in _standings(view)[1]:
+        if rival.model == "popularity":
+            sentence += f" With the ten most popular, it is {rival.mean('hit@10'):.0%}."
     return sentence
 
 
@@ -41,37 +52,35 @@ def tiles(view: View) -> None:
                 metrics.tile(name, evaluation.estimate(name))
         if evaluation.protocol.max_users:
             note(f"Measured on a seeded sample of {count(len(evaluation.users), 'diner')}.")
-        _standing(view, evaluation)
+        _standing(view)
 
 
 def _size(view: View) -> str:
     return f"{count(view.data.n_users, 'diner')} among {count(view.data.n_items, noun(view.data))}"
 
 
-def _standing(view: View, evaluation: Evaluation) -> None:
-    if rivals := _rivals(view, evaluation):
-        rival, found = max(rivals, key=lambda pair: pair[1].estimate("ndcg@10").mean)
-        lead = evaluation.minus(found, "ndcg@10")
-        verb = "is level with" if not lead.excludes_zero else "beats" if lead.mean > 0 else "trails"
-        figure = metrics.formatted("ndcg@10", found.estimate("ndcg@10").mean)
+def _standing(view: View) -> None:
+    own, rivals = _standings(view)
+    if own and rivals:
+        verb = VERBS.get(own.against(rivals[0], RANKING).verdict, "is level with")
+        figure = metrics.formatted(RANKING, rivals[0].mean(RANKING))
         with st.container(horizontal=True, vertical_alignment="center"):
-            standing = f"{view.model_name} {verb} the best other model, {rival.label} ({figure})"
+            standing = f"{view.model_name} {verb} the best other model, {rivals[0].label} ({figure})"
             st.markdown(plain(f"On ranking quality, {standing}."))
             navigation.link("compare", "Compare the models")
 
 
 def _measured(view: View) -> Evaluation | None:
-    data = view.data
-    ready = view.is_evaluated(view.quick()) or data.n_users * data.n_items <= INSTANT_PAIRS
-    return view.evaluation() if ready and data.test.nnz else None
+    ready = view.is_small or view.is_evaluated(view.quick())
+    return view.evaluation() if ready and view.data.test.nnz else None
 
 
-def _rivals(view: View, evaluation: Evaluation) -> list[tuple[View, Evaluation]]:
-    """The plainest checkpoint of each other model, where it has been measured in the same way."""
-    models = dict.fromkeys(found.spec.model for found in view.kitchen.checkpoints)
-    others = [view.of(view.kitchen.find(model)) for model in models if model != view.checkpoint.spec.model]
-    return [
-        (other, other.evaluation(evaluation.protocol))
-        for other in others
-        if other.is_evaluated(evaluation.protocol)
-    ]
+def _standings(view: View) -> tuple[Entrant | None, list[Entrant]]:
+    """The selected checkpoint and the other models, best first, as on Compare. None unless measured alike."""
+    spec, measurements = view.checkpoint.spec, Measurements(Workspace(), view.kitchen.name)
+    if measurements.protocol != view.quick() or not measurements.evaluation(spec):
+        return None, []
+    entrants = Comparison(measurements, spec, view.alpha).entrants(RANKING)
+    key = spec.key if view.alpha is None else f"{spec.key}@{view.alpha:g}"
+    own = next((entrant for entrant in entrants if entrant.key == key), None)
+    return own, [entrant for entrant in entrants if entrant.model != spec.model]

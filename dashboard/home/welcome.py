@@ -1,4 +1,4 @@
-"""What Palate is, three diners to start from, and the tour."""
+"""What Palate is, three diners to start from, and the way to real data."""
 
 from html import escape
 
@@ -9,6 +9,7 @@ from dashboard.components import cards
 from dashboard.components.portrait import portrait
 from dashboard.components.text import plain
 from dashboard.data import fetch
+from dashboard.home import tour
 from dashboard.state.selection import Kitchen
 from dashboard.state.view import View, starters
 from engine.analysis.diners import history, search_items
@@ -20,35 +21,21 @@ KINDS = {
     "niche": "The one with rare tastes",
     "busy": "The one with a long history",
 }
-# What happens in a step, and its link's label, page and parameters.
-TOUR: tuple[tuple[str, str, str, dict[str, str]], ...] = (
-    ("See what a diner chose before, and what they are offered now.", "Meet a diner", "diner", {}),
-    ("Click any card on their list to see why the model put it there.", "Ask why", "diner", {}),
-    (
-        "Pick a few things that you like, and get a list of your own.",
-        "Ask what if",
-        "what_if",
-        {"ask": "new"},
-    ),
-    ("Drag a slider, and watch the figures and the list move.", "Turn a knob", "tune", {}),
-    ("Check whether some groups of diners are served worse than others.", "Run the audit", "audit", {}),
-    (
-        "Rebalance the lists by calories, and see what that costs.",
-        "Try the fix",
-        "audit",
-        {"strength": "0.5"},
-    ),
-)
 
 
 def hero(kitchen: Kitchen, headline: str) -> None:
     food = kitchen.data.has_recipes
-    dishes = "".join(cards.figure(kitchen, item) for item in search_items(kitchen.data, "")[:6])
-    st.html(
-        f'<div class="pl-hero"><div><h2>See why a recommender chose {"a dish" if food else "an item"}, '
-        f"and whom it serves badly.</h2><p>{escape(headline)}</p></div>"
-        + (f'<div class="pl-mosaic">{dishes}</div></div>' if food else "</div>")
-    )
+    words, *beside = st.columns([1.25, 1] if food else 1, gap="large", vertical_alignment="center")
+    with words, st.container(key="pl-hero"):
+        st.html(
+            f"<h2>See why a recommender chose {'a dish' if food else 'an item'}, "
+            "and whom it serves badly.</h2>"
+            f'<p class="pl-lead">{escape(headline)}</p>'
+        )
+        tour.start()
+    for column in beside:
+        dishes = "".join(cards.figure(kitchen, item) for item in search_items(kitchen.data, "")[:6])
+        column.html(f'<div class="pl-mosaic">{dishes}</div>')
 
 
 def diners(view: View) -> None:
@@ -65,17 +52,6 @@ def diners(view: View) -> None:
             )
             st.space("stretch")
             navigation.link("diner", plain(f"See diner {user_id}'s list"), diner=user_id)
-
-
-def tour(view: View) -> None:
-    st.subheader("The five-minute tour", anchor=False)
-    grid = st.grid(3, min_column_width=260)
-    steps = [step for step in TOUR if view.data.has_calories or "strength" not in step[3]]
-    for number, (words, label, page, params) in enumerate(steps, 1):
-        with grid.container(border=True, height="stretch", key=f"pl-step-{number}"):
-            st.html(f'<p class="pl-step"><span>{number}</span>{words}</p>')
-            st.space("stretch")
-            navigation.link(page, label, diner=view.user_id, **params)
 
 
 def own_data() -> None:

@@ -14,6 +14,8 @@ from engine.workspace.checkpoints import Checkpoint
 from engine.workspace.recommender import Recommender
 from engine.workspace.workspace import Workspace
 
+SMALL_PAIRS = 2_000_000  # Of diner and recipe.
+
 
 @dataclass(frozen=True)
 class View:
@@ -27,6 +29,11 @@ class View:
     @property
     def data(self) -> Dataset:
         return self.kitchen.data
+
+    @property
+    def is_small(self) -> bool:
+        """Whether scoring every diner on the spot is quicker than starting a job."""
+        return self.data.n_users * self.data.n_items <= SMALL_PAIRS
 
     @property
     def key(self) -> str:
