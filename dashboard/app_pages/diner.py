@@ -20,7 +20,7 @@ with left:
     menu.recommendations(view, outcome, k, item)
     with st.container(key="pl-history"):
         menu.past_choices(view, item)
-menu.calories(view, outcome, k)
+        menu.calories(view, outcome, k)
 with guarded():
     versus.show(view, outcome, k)
 # Last, because it alone has to wait for the model to load.

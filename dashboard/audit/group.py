@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.audit import controls, state
 from dashboard.components import cards, charts
+from dashboard.components.reasons import COMPONENTS
 from dashboard.components.text import answer, count, kcal, note, noun, plain
 from dashboard.state.view import View
 from engine.analysis.audit import charts as figures
@@ -57,8 +58,9 @@ def _worst(audit: Audit, group: Group) -> None:
 
 def _tiles(audit: Audit, group: Group) -> None:
     means = audit.means[group]
-    with st.grid(min_column_width=190):
-        for name in (name for name in TILES if name in means):
+    names = [name for name in TILES if name in means]
+    with st.grid(len(names), min_column_width=150):
+        for name in names:
             st.metric(
                 WORDS[name].label,
                 figure(name, means[name].mean),
@@ -72,6 +74,7 @@ def _tiles(audit: Audit, group: Group) -> None:
         weights = audit.attention[group]
     if weights:
         parts = (
-            f"{name} {figure(name, value.mean)} ({span(name, value)})" for name, value in weights.items()
+            f"{COMPONENTS[name].lower()} {figure(name, value.mean)} ({span(name, value)})"
+            for name, value in weights.items()
         )
         note(f"Where the model’s attention goes in their lists: {', '.join(parts)}.")

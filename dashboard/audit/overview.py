@@ -2,10 +2,11 @@
 
 from html import escape
 
+import numpy as np
 import streamlit as st
 
 from dashboard import navigation
-from dashboard.components import charts
+from dashboard.components import charts, palette
 from dashboard.components.text import answer, note, plain
 from dashboard.state import selection
 from engine.analysis.audit import charts as figures
@@ -13,7 +14,7 @@ from engine.analysis.audit.findings import TOPICS, Finding, rule_check
 from engine.analysis.audit.map import Box, caption, lines_sentence
 from engine.analysis.audit.measures import ACCURACY, RECALL
 from engine.analysis.audit.result import Audit
-from engine.analysis.audit.words import WORDS, tooltip, with_span
+from engine.analysis.audit.words import WORDS, figure, span, tooltip
 
 TAGS = {
     "gap": "Clear gap",
@@ -49,6 +50,7 @@ def show(audit: Audit, box: Box | None) -> None:
     else:
         with left:
             _groups(audit, [ACCURACY, RECALL], 1)
+        right.caption("These data have no calories, so there is no calorie map, lean or fix.")
     for line in audit.notes:
         note(line)
 
@@ -88,10 +90,10 @@ def _map(audit: Audit, box: Box | None) -> None:
                 kwargs=cleared,
                 size="small",
             )
-    figure, lines = figures.user_map(audit, box), lines_sentence(audit.measures)
-    figure.layout.dragmode = "select" if tool == "region" else "pan"
+    chart, lines = figures.user_map(audit, box), lines_sentence(audit.measures)
+    chart.layout.dragmode = "select" if tool == "region" else "pan"
     picked = charts.plotly(
-        figure,
+        chart,
         f"Each diner’s history against their recommendations, in kcal per dish. {lines}",
         key=f"audit-map-{tool}-{box}",
         on_select="rerun",
@@ -113,11 +115,25 @@ def _groups(audit: Audit, measures: list[str], columns: int) -> None:
         return
     with st.grid(columns, min_column_width=300):
         for measure in measures:
-            with st.card(QUESTIONS[measure], help=plain(f"{tooltip(measure)} Bars are 95% intervals.")):
-                values = (
-                    f"{group.label} {with_span(measure, audit.means[group][measure])}"
-                    for group in audit.judged
-                )
-                charts.plotly(
-                    figures.group_means(audit, measure), f"{WORDS[measure].label}: {'; '.join(values)}."
-                )
+            meaning = plain(f"{tooltip(measure)} Thin lines are 95% intervals.")
+            with st.card(
+                QUESTIONS[measure], caption=plain(WORDS[measure].axis or WORDS[measure].full), help=meaning
+            ):
+                st.html(_bars(audit, measure))
+
+
+def _bars(audit: Audit, measure: str) -> str:
+    """A table and not a chart, since a browser takes longer over three charts than over all the rest."""
+    means = {group: audit.means[group][measure] for group in audit.judged}
+    ends = np.nan_to_num([(0, value.mean, value.low, value.high) for value in means.values()])
+    colours, rows = palette.group_colours(audit.grouping.names), []
+    places = (ends - ends.min()) / (np.ptp(ends) or 1)
+    for (group, value), (zero, mean, low, high) in zip(means.items(), places, strict=True):
+        bar = f"left:{min(zero, mean):.1%};width:{abs(mean - zero):.1%};background:{colours[group.name]}"
+        marks = f'<i style="left:{zero:.1%}"></i><span style="left:{low:.1%};width:{high - low:.1%}"></span>'
+        words = f"<strong>{figure(measure, value.mean)}</strong><small>{span(measure, value)}</small>"
+        rows.append(
+            f'<tr><th scope="row">{escape(group.label)}</th>'
+            f'<td class="pl-track"><div><b style="{bar}"></b>{marks}</div></td><td>{words}</td></tr>'
+        )
+    return f'<table class="pl-table pl-means">{"".join(rows)}</table>'

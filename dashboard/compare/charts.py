@@ -10,7 +10,7 @@ from dashboard.components import charts, metrics
 from dashboard.components.intervals import INK, OWN_COLOUR, quantity
 
 HEIGHT = 340
-DASHES = ([1, 0], [7, 4], [2, 3], [10, 3, 2, 3])
+DASHES = ([1, 0], [7, 4], [2, 3], [10, 3, 2, 3], [16, 6], [2, 8])
 LABEL_ROOM = 0.3, 0.055  # The share of a chart's width and height that a point's label takes.
 
 

@@ -64,8 +64,9 @@ def show(contest: Contest) -> None:
         with st.card("The SCHGN paper's own figures", caption=published.NOTE):
             names = {"model": "Model", "auc": "AUC", "ndcg@10": "NDCG@10", "recall@10": "Recall@10"}
             st.dataframe(
-                theirs[list(names)].rename(columns=names),
+                theirs[list(names)].rename(columns=names).style.format(precision=4),
                 hide_index=True,
+                width="content",
                 alt="Figures published in the SCHGN paper",
             )
 

@@ -72,12 +72,13 @@ def pick(
     """Cards that call `on_click(item)`. Each lies under a clear button, read aloud as `verb` and its name."""
     marked = set(selected)
     with st.container(key=f"pl-pick-{layout}-{key}"):
-        for card in cards:
+        for place, card in enumerate(cards):
             with st.container():
                 body = markup(kitchen, card, layout, card.item in marked)
                 st.html(f'<div class="pl-{layout}">{body}</div>')
                 label = f"{verb} {plain(item_name(kitchen.data, card.item))}"
-                st.button(label, f"pl-over-{key}-{card.item}", on_click=on_click, args=(card.item,))
+                # Keyed by place, so that the browser keeps its buttons when the list changes.
+                st.button(label, f"pl-over-{key}-{place}", on_click=on_click, args=(card.item,))
 
 
 def paged(total: int, size: int, key: str) -> slice:

@@ -7,8 +7,8 @@ from engine.analysis import colours
 from engine.analysis.colours import BLUE, GREEN, GREY, OLIVE, ORANGE, PURPLE, SKY, VERMILION
 from engine.models.registry import MODELS
 
-CATEGORICAL, group_colours = colours.CATEGORICAL, colours.group_colours
-HISTORY, LIST, HELD_OUT, CATALOGUE = colours.HISTORY, colours.LIST, colours.HELD_OUT, GREY
+group_colours = colours.group_colours
+HISTORY, LIST, CATALOGUE = colours.HISTORY, colours.LIST, GREY
 GAIN, LOSS = BLUE, VERMILION
 
 _MODELS = {"schgn": GREEN, "bcpmlp": PURPLE, "ease": ORANGE, "popularity": GREY}

@@ -61,13 +61,16 @@ def show(view: View, user: int | None, item: int, history: tuple[int, ...] | Non
 
 
 def attention(components: pd.DataFrame, ingredients: pd.DataFrame) -> None:
-    st.html(
-        _bars("Part of the recipe", components.replace({"name": COMPONENTS}))
-        + _bars("Ingredient", ingredients)
-    )
+    st.html(_bars("Part of the recipe", components.replace({"name": COMPONENTS})))
     note(
-        "The tick marks equal weights. Attention is not proof, so “if removed” is the measured change "
-        "in score without that part. The others then share its attention, so the score can also rise."
+        "Removing a whole part often raises the score, because the other parts then take its attention. "
+        "So a plus need not mean that the model dislikes that part."
+    )
+    if len(ingredients):
+        st.html(_bars("Ingredient", ingredients))
+    note(
+        "Attention is where the model looked, and the tick marks an equal share. It is not proof, so "
+        "“if removed” gives the measured change in score."
     )
 
 
@@ -82,7 +85,9 @@ def heading(kitchen: Kitchen, item: int, title: str, facts: list[str]) -> None:
 
 def _sentence(components: pd.DataFrame, ingredients: pd.DataFrame) -> str:
     first = components.iloc[0]
-    sentence = f"The model attended most to {COMPONENT_PHRASES[first['name']]} ({first['attention']:.0%})."
+    sentence = (
+        f"The model paid most attention to {COMPONENT_PHRASES[first['name']]} ({first['attention']:.0%})."
+    )
     if len(ingredients) and ingredients["removal"].min() < 0:
         needed = ingredients["name"].iloc[ingredients["removal"].argmin()]
         sentence += f" The ingredient that it would miss most is {needed}."
@@ -90,8 +95,6 @@ def _sentence(components: pd.DataFrame, ingredients: pd.DataFrame) -> str:
 
 
 def _bars(title: str, table: pd.DataFrame) -> str:
-    if table.empty:
-        return ""
     full = max(table["attention"].max(), min(1, 2 * table["equal"].max()))
     rows = "".join(
         f'<tr><th scope="row">{escape(row.name)}</th>'

@@ -54,7 +54,7 @@ def summary(view: View, outcome: Outcome, k: int) -> None:
     if not shown:
         sentence = f"Diner {view.user_id} has already chosen everything, so nothing is left to recommend."
     elif held:
-        sentence = f"Diner {view.user_id} really went on to choose {outcome.hits(k) or 'none'} of {offered}."
+        sentence = f"Diner {view.user_id} went on to choose {outcome.hits(k) or 'none'} of {offered}."
     else:
         sentence = f"Diner {view.user_id} has no held-out choices by which to judge {offered}."
     lean = LEANS[calorie_leans(data).labels[view.user]] if data.has_calories else ""
@@ -121,8 +121,8 @@ def calories(view: View, outcome: Outcome, k: int) -> None:
     if known:
         st.markdown(f"A dish averages {listed(known)}.")
     histogram(data, series, edges)
-    if len(edges):
-        note(f"Dashed lines are the edges of this model's {len(edges) + 1} calorie levels.")
+    dashes = f" Dashed lines part this model's {len(edges) + 1} calorie levels." if len(edges) else ""
+    note(f"In each pair of bars, the history is on the left.{dashes}")
 
 
 def _select(data: Dataset, item: int) -> None:

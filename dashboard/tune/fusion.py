@@ -38,6 +38,9 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
             answer(f"{spec.label} has only one score, so there is nothing to fuse.")
         st.button("Use the whole BC-PMLP", on_click=selection.choose, kwargs={"knobs": "bcpmlp"})
         return
+    if view.is_small and not measurements.fusion_sweep(spec):
+        with st.spinner("Measuring every fusion α, once…"):
+            view.of(view.checkpoint).recommender.fusion_sweep(measurements.protocol)
     if not (sweep := measurements.fusion_sweep(spec)):
         with headline:
             answer("Every fusion α is measured once, and then the slider reads the result.")

@@ -108,7 +108,8 @@ def _ingredients(view: View, scores: "ranker.View", own: list[str], now: list[st
     parts.chips("Taken out:", cut, "undo", flip)
     with guarded():
         suggested = [name for name in suggest_ingredients(scores, now) if name not in cut]
-        parts.chips("The model suggests:", suggested, "add", flip)
+        parts.chips("Might suit it:", suggested, "add", flip)
+        note("These are the model's guesses at a missing ingredient, with those of similar recipes first.")
     known = view.data.vocabulary[search_ingredients(view.data, "")[: parts.OPTIONS]]
     st.selectbox(
         "Add an ingredient",

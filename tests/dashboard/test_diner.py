@@ -17,7 +17,7 @@ def test_shows_the_list_that_the_command_line_prints(stocked, model):
 def test_shows_the_attention_of_all_sixty_ingredients(stocked):
     table = stocked.load("awkward", epochs=2).explain("4", "1").ingredients
     text = " ".join(shown(run_page("diner", data="awkward", diner="4", recipe="1")).split())
-    assert len(table) == 60
+    assert len(table) == 60 and "often raises the score" in text
     assert all(f"{row.name} {row.attention:.1%}" in text for row in table.itertuples())
 
 

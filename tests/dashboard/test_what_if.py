@@ -21,7 +21,7 @@ def test_removing_a_recipe_rescores_the_history_and_can_be_undone(stocked):
     own = row_of(ease.data.train, 5)
     app = what_if(model="ease")
     before = shown(app, "pl-name")[-10:]
-    app.button(f"pl-over-own-{own[-1]}").click().run()
+    press(app, f"Remove or restore {names(ease.data, own)[-1]}")
     after = names(ease.data, [item for item in ease.ranker.view(5, own[:-1]).top(11) if item != own[-1]][:10])
     assert shown(app, "pl-name")[-20:] == before + after and before != after
     assert shown(press(app, "Start again"), "pl-name")[-10:] == before
