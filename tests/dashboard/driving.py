@@ -24,7 +24,9 @@ def serve(home, command=STREAMLIT, port_option="--server.port", cwd=ROOT):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     env = {**os.environ, "PALATE_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
-    process = subprocess.Popen([*command, port_option, str(port)], cwd=cwd, env=env)
+    process = subprocess.Popen(
+        [*command, port_option, str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL
+    )
     try:
         while not _listening(port):
             assert process.poll() is None, "The server stopped before it listened"
@@ -56,6 +58,13 @@ class Tab:
         self.page.get_by_role(role, name=name).first.click()
         return self.settle()
 
+    def nudge(self, key):
+        """Move the page's first slider."""
+        before = self.page.url
+        self.page.get_by_role("slider").first.press(key)
+        self.page.wait_for_url(lambda url: url != before)
+        return self.settle()
+
     def settle(self):
         """Wait until the script has stayed finished for a moment, and fail on a traceback."""
         while True:
@@ -70,6 +79,10 @@ class Tab:
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def answer(self):
+        return self.page.locator(".pl-answer").first.inner_text()
 
     @property
     def params(self):

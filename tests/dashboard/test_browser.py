@@ -16,11 +16,11 @@ def test_from_home_to_a_reason_and_a_what_if_and_back_by_a_copied_link(stocked, 
 
     tab.click(f"Explain {second}").click("Change it", "link")
     tab.page.get_by_role("slider").press("ArrowRight")
-    answer = tab.settle().page.locator(".pl-answer").inner_text()
+    answer = tab.settle().answer
     assert answer.startswith(f"{second}, at ") and answer.endswith(f"for diner {diner}.")
 
     tab.open("what_if", **tab.params)
-    assert tab.page.locator(".pl-answer").inner_text() == answer
+    assert tab.answer == answer
 
 
 def test_the_menu_carries_the_selection_and_back_restores_it(stocked, tab):
