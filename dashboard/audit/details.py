@@ -5,14 +5,15 @@ import streamlit as st
 
 from dashboard.components.text import answer, note
 from engine.analysis.audit import tables
-from engine.analysis.audit.findings import rule_check
+from engine.analysis.audit.findings import TOPICS, rule_check
 from engine.analysis.audit.result import Audit
 from engine.analysis.audit.words import WORDS
 
 
 def show(audit: Audit) -> None:
-    clear = sum(gap.best.excludes_zero for gap in audit.gaps)
-    sentence = f"Gaps that are too large to be chance: {clear} of {len(audit.gaps)}."
+    # Counting the rest would mislead: some differ between groups even for a perfect model.
+    telling = [gap.best.excludes_zero for gap in audit.gaps if gap.measure in TOPICS]
+    sentence = f"Gaps too large to be chance: {sum(telling)} of the {len(telling)} that can make a finding."
     answer(
         sentence if audit.gaps else audit.findings[0].sentence,
         f"{audit.grouping.description} {rule_check(audit)}",

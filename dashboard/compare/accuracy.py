@@ -73,7 +73,10 @@ def by_slice(contest: Contest) -> None:
                 name = _case_name(rows.iloc[0], thing)
                 rows = rows.assign(label=rows["model"], colour=rows["model"].map(contest.colours))
                 with st.card(name, caption=count(rows["users"].iloc[0], "diner")):
-                    intervals.bars(rows, metric, cases["high"].max())
+                    if rows["mean"].any():
+                        intervals.bars(rows, metric, cases["high"].max())
+                    else:
+                        note(f"Every model shown scores {metrics.formatted(metric, 0)} here.")
     note(
         f"Choices are counted in the train rows. A slice of {thing}s counts only held-out choices of them, "
         "at their place in the whole list."

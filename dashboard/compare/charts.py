@@ -11,7 +11,7 @@ from dashboard.components.intervals import INK, OWN_COLOUR, quantity
 
 HEIGHT = 340
 DASHES = ([1, 0], [7, 4], [2, 3], [10, 3, 2, 3], [16, 6], [2, 8])
-LABEL_ROOM = 0.3, 0.055  # The share of a chart's width and height that a point's label takes.
+LABEL_WIDTH = 120  # Pixels.
 
 
 def lines(
@@ -55,20 +55,18 @@ def lines(
 
 
 def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str, metric: str) -> None:
-    """`mean` against a time, on a scale of powers of ten."""
+    """`mean` against a time, on a scale of powers of ten. Points crowd, so their labels stand in a column."""
     logs = np.log10(table[field].to_numpy())
     first, last = math.floor(logs.min()), math.floor(logs.max()) + 1
-    across = (logs - first) / (last - first)
-    rows = table[["model", field, "mean"]].assign(colour=table["model"].map(colours), leftward=across > 0.6)
-    rows["label_at"] = _clear_of_each_other(
-        across - LABEL_ROOM[0] * rows["leftward"].to_numpy(), table["mean"].to_numpy()
-    )
+    rows = table[["model", field, "mean"]].assign(colour=table["model"].map(colours)).sort_values("mean")
+    rows["label_at"] = np.linspace(rows["mean"].min(), rows["mean"].max(), len(rows))
+    edge = {"expr": f"width - {LABEL_WIDTH}"}
     decades = [10.0**power for power in range(first, last + 1)]
     x = {
         "field": field,
         "type": "quantitative",
         "title": title,
-        "scale": {"type": "log", "domain": [decades[0], decades[-1]]},
+        "scale": {"type": "log", "domain": [decades[0], decades[-1]], "range": [0, edge]},
         "axis": {"values": decades, "format": ",~r"},
     }
     y = quantity("mean", metric, scale={"zero": False, "padding": 14})
@@ -77,16 +75,20 @@ def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str,
         {"field": field, "title": title, "format": ".3~r"},
         {"field": "mean", "title": metrics.axis_title(metric), "format": metrics.number_format(metric)},
     ]
-    side = {"align": {"expr": "datum.leftward ? 'right' : 'left'"}, "dx": {"expr": "datum.leftward ? -9 : 9"}}
+    y["axis"]["grid"] = False
+    label = {"type": "text", "color": INK, "fontSize": 12, "align": "left", "dx": 4, "limit": LABEL_WIDTH}
     layers = [
-        {"mark": "rule", "encoding": {"y": y, "y2": {"field": "label_at"}, "color": OWN_COLOUR}},
+        {
+            "mark": {"type": "rule", "opacity": 0.55, "strokeDash": [2, 2]},
+            "encoding": {"y": y, "x2": {"value": edge}, "y2": {"field": "label_at"}, "color": OWN_COLOUR},
+        },
         {
             "mark": {"type": "circle", "size": 120, "opacity": 1},
             "encoding": {"y": y, "color": OWN_COLOUR, "tooltip": tooltip},
         },
         {
-            "mark": {"type": "text", "color": INK, "fontSize": 12, **side},
-            "encoding": {"y": {**y, "field": "label_at"}, "text": {"field": "model"}},
+            "mark": label,
+            "encoding": {"x": {"value": edge}, "y": {**y, "field": "label_at"}, "text": {"field": "model"}},
         },
     ]
     said = "; ".join(f"{model} {time:.2g}" for model, time in zip(table["model"], table[field], strict=True))
@@ -94,17 +96,3 @@ def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str,
         {"data": {"values": rows}, "height": HEIGHT + 120, "encoding": {"x": x}, "layer": layers},
         f"{title}: {said}.",
     )
-
-
-def _clear_of_each_other(starts: np.ndarray, heights: np.ndarray) -> np.ndarray:
-    """From the top down, lower each label until it clears those beside it."""
-    placed, gap = heights.copy(), LABEL_ROOM[1] * np.ptp(heights)
-    order = np.argsort(-heights)
-    for done, label in enumerate(order):
-        for other in sorted(order[:done], key=lambda other: -placed[other]):
-            if (
-                abs(starts[label] - starts[other]) < LABEL_ROOM[0]
-                and abs(placed[other] - placed[label]) < gap
-            ):
-                placed[label] = placed[other] - gap
-    return placed

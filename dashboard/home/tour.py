@@ -1,6 +1,7 @@
 """The five-minute tour: its steps on Home, and a line on each real page that leads to the next."""
 
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
@@ -12,27 +13,16 @@ from engine.data.dataset import Dataset
 class Step(NamedTuple):
     label: str
     words: str
-    page: str
-    params: tuple[tuple[str, str], ...] = ()
+    address: str
 
 
 STEPS = (
     Step("Meet a diner", "See what a diner chose before, and what they are offered now.", "diner"),
     Step("Ask why", "Click any card on their list to see why the model put it there.", "diner"),
-    Step(
-        "Ask what if",
-        "Pick a few things that you like, and get a list of your own.",
-        "what_if",
-        (("ask", "new"),),
-    ),
+    Step("Ask what if", "Pick a few things that you like, and get a list of your own.", "what_if?ask=new"),
     Step("Turn a knob", "Drag a slider, and watch the figures and the list move.", "tune"),
     Step("Run the audit", "Check whether some groups of diners are served worse than others.", "audit"),
-    Step(
-        "Try the fix",
-        "Rebalance the lists by calories, and see what that costs.",
-        "audit",
-        (("section", "fix"),),
-    ),
+    Step("Try the fix", "Rebalance the lists by calories, and see what that costs.", "audit?section=fix"),
 )
 
 
@@ -72,5 +62,5 @@ def _numbered(number: int) -> str:
 
 
 def _link(number: int, label: str) -> None:
-    step = STEPS[number - 1]
-    navigation.link(step.page, label, tour=str(number), **dict(step.params))
+    page, _, query = STEPS[number - 1].address.partition("?")
+    navigation.link(page, label, tour=str(number), **dict(parse_qsl(query)))

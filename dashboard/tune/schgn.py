@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.components import intervals, measuring
 from dashboard.components.jobs import job_panel
-from dashboard.components.text import answer, count
+from dashboard.components.text import answer, count, note
 from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.tune import charts, grid_detail, outcome
@@ -42,7 +42,7 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
 
     with st.grid(2, min_column_width=320):
         for axis, line in enumerate(lines):
-            with st.container(border=True, gap=None, key=f"pl-knob-{axis}"):
+            with st.container(border=True, gap=None, height="stretch", key=f"pl-knob-{axis}"):
                 _knob(grid, cell, axis, line, metric)
     if spec not in measurements.checkpoints:
         with headline:
@@ -113,6 +113,8 @@ def _knob(grid: Grid, cell: Cell, axis: int, line: pd.DataFrame, metric: str) ->
     )
     if line["mean"].count():
         charts.curve(line.assign(setting=line[AXES[axis]]), charts.steps(list(cells)), metric, "schgn")
+    else:
+        note("Nothing along this slider has been measured yet.")
 
 
 def _changes(lines: list[pd.DataFrame], row: outcome.Row, metric: str) -> None:
