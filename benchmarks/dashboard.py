@@ -7,6 +7,7 @@ It reads the workspace and trains nothing. NAME, by default the demo, needs a ch
 change. "First" includes whatever had to be loaded or computed once; median and slowest are of the rest.
 """
 
+import re
 import shutil
 import statistics
 import sys
@@ -96,7 +97,7 @@ def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, l
     def buttons(name: str) -> Locator:
         return page.get_by_role("button", name=name)
 
-    slider, there_and_back = page.get_by_role("slider"), ("Right", "Left", "Left", "Right", "Right")
+    slider, every_way = page.get_by_role("slider"), ["Left"] * 2 + ["Right"] * 4
     visit("diner")
     yield "Diner: another diner", [buttons("Anyone").click] * 6
     yield "Diner: a recipe's reasons", clicks(buttons("Explain"), 6)[1:]
@@ -106,15 +107,13 @@ def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, l
     yield "What if: a new diner", clicks(buttons("Like"))
     if "schgn" in models and data.has_calories:
         visit("what_if", ask="recipe")
-        yield "What if: a recipe's kcal", keys(slider, *there_and_back)
+        yield "What if: a recipe's kcal", keys(slider, *every_way)
         visit("what_if", ask="limits")
         yield "What if: cap the kcal", keys(slider, *["Left"] * 5)
         visit("tune", model="schgn")
-        yield (
-            "Tune: calorie levels",
-            keys(slider.first, "Left", "Left", "Right", "Right", "Right", "Right", "Left", "Left"),
-        )
-        yield "Tune: self-supervised α", keys(slider.last, "Left", "Left", "Right", "Right", "Right")
+        gaps = ", not swept" if buttons("Train the rest of the grid").count() else ""
+        yield f"Tune: levels{gaps}", keys(slider.first, *every_way, "Left", "Left")
+        yield f"Tune: SCHGN's α{gaps}", keys(slider.last, *every_way)
     if "bcpmlp" in models:
         visit("tune", model="bcpmlp", alpha="0.5")
         yield "Tune: fusion α", keys(slider, *["Right"] * 6)
@@ -177,7 +176,7 @@ def sessions(browser: Browser, url: str, name: str, data: Dataset) -> None:
             tab.page.get_by_test_id("stTopNavLink").filter(has_text=title).dispatch_event("click")
         for tab, diner in zip(tabs, diners, strict=True):
             tab.page.get_by_role("heading", name=title, exact=True).wait_for()
-            assert f"diner {diner} ".lower() in tab.settle().page.inner_text(".pl-answer").lower()
+            assert re.search(rf"[Dd]iner {re.escape(diner)}\s", tab.settle().text)
             assert tab.params["diner"] == diner
     print(f"{SESSIONS} sessions at once: no error, and each kept its own diner over three pages")
 
