@@ -7,16 +7,18 @@ import chardet
 
 from engine.errors import PalateError
 
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 WESTERN = "cp1252"
 CODE_PAGES = (*(f"cp{number}" for number in (*range(1250, 1257), 932, 949)), "gb18030")
-WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
-HEAD_BYTES = 4096
+WORD = re.compile(rb"[\x00A-Za-z\x80-\xff]+")
 
 
 def encoding_of(name: str, stream: IO[bytes], given: str | None, code_pages: tuple[str, ...]) -> str:
     """`given` is the user's word for the files that are not Unicode, since a folder can hold both kinds."""
-    sample = _sample(stream)
+    # Only the accented words: a table's ASCII is the same in every code page, and would outvote them.
+    words = (word for line in stream if not line.isascii() for word in WORD.findall(line))
+    sample = b" ".join(dict.fromkeys(word for word in words if not word.isascii()))
+    stream.seek(0)
     found = chardet.detect(sample, include_encodings=UNICODE + code_pages, compat_names=False)["encoding"]
     if found in UNICODE:
         return str(found)
@@ -28,15 +30,3 @@ def encoding_of(name: str, stream: IO[bytes], given: str | None, code_pages: tup
             f"--encoding: {f'it looks like {found}, and ' if found else ''}Western Windows uses {WESTERN}."
         )
     return WESTERN
-
-
-def _sample(stream: IO[bytes]) -> bytes:
-    """The accented words. A table's ASCII is the same in every code page, and would outvote them."""
-    head = stream.read(HEAD_BYTES)
-    stream.seek(0)
-    if b"\0" in head[:32]:  # UTF-16, which cannot be cut into words by the byte.
-        return head
-    words = (word for line in stream if not line.isascii() for word in WORD.findall(line))
-    accented = b" ".join(dict.fromkeys(word for word in words if not word.isascii()))
-    stream.seek(0)
-    return accented
