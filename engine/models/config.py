@@ -38,7 +38,7 @@ class Config(BaseModel):
             ) from None
 
     def resolved(self, data: Dataset) -> Self:
-        """These settings as they apply to `data`, in one spelling, so that equal models share a checkpoint."""
+        """These settings as they apply to `data`, in one spelling, so equal models share a checkpoint."""
         return self
 
 

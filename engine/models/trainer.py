@@ -94,7 +94,7 @@ class Trainer:
             loss = stepper.epoch(stage.batches())
             if not math.isfinite(loss) or not stepper.is_finite():
                 raise PalateError(
-                    f"Training diverged in epoch {epoch} of {stage.name}: the loss is no longer a finite number "
+                    f"Training diverged in epoch {epoch} of {stage.name}: the loss is not a finite number "
                     f"(NaN). Lower the learning rate from {schedule.learning_rate:g}. Nothing was saved."
                 )
             valid = None

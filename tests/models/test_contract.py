@@ -22,7 +22,6 @@ VARIANTS = [(name, "tuned") for name in MODELS] + [(n, "paper") for n in MODELS 
 every_model = pytest.mark.parametrize(("name", "preset"), VARIANTS)
 # The papers' schedules suit a million rows; these suit five hundred.
 SMALL_DATA = {("schgn", "paper"): {"learning_rate": 0.01, "epochs": 60}}
-SMALL_DATA |= {(name, "tuned"): {"l2": 5, "epochs": 8} for name in ("hafr", "calhafr")}
 
 
 def briefly(data, name, preset, **settings):

@@ -84,7 +84,7 @@ def test_schgn_learns_a_taste_that_only_the_images_reveal(workspace, tmp_path, w
         pixels = (colours[colour] + rng.normal(0, 15, 3) + rng.normal(0, 20, (16, 16, 3))).clip(0, 255)
         files[f"{item}.png"] = encoded(Image.fromarray(pixels.astype(np.uint8)))
         files["recipes.csv"] += f"{item},Dish,300,salt,{item}.png\n"
-    for user in range(320):
+    for user in range(80):
         liked = np.flatnonzero(colour_of == user % 4)
         known = rng.permutation(liked[liked < 48])
         for split, items in (("train", known[:6]), ("valid", known[6:8]), ("test", liked[liked >= 48])):

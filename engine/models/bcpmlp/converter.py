@@ -14,6 +14,7 @@ from engine.models.bcpmlp.config import BcPmlpConfig
 from engine.models.bcpmlp.layers import Factors, Histories
 from engine.models.bcpmlp.losses import listwise_terms, quadruple_loss
 from engine.models.bcpmlp.sampling import dynamic_negatives, quadruples
+from engine.models.losses import per_row
 from engine.models.sparse import Rows
 from engine.models.trainer import Stage, Trainer
 
@@ -114,7 +115,7 @@ class ListwiseConverter(Converter):
         by_item, by_user = listwise_terms(positive, row, column, scores, stands_for)
         terms = by_item + config.user_weight * by_user if self.quadruple else by_item
         total = terms @ self.row_weights[users[row]] * self.data.n_users / (len(users) * config.held_back)
-        return (total + config.l2 * self.factors.norm()) / self.data.train.nnz
+        return total / self.data.train.nnz + per_row(config.l2 * self.factors.norm(), self.data.train.nnz)
 
     def _columns(self, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The vectors of a step's columns, how many items each stands for, and the columns of `items`.

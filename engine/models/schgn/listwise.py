@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from torch import Tensor
 from torch.nn import functional as F
 
-from engine.models.losses import bpr
+from engine.models.losses import bpr, per_row
 from engine.models.schgn.attention import ABSENT
 from engine.models.schgn.graph import RecipeGraph
 from engine.models.schgn.network import Network
@@ -88,7 +88,7 @@ class Listwise:
         ids = network.items.square().sum() + (network.users.square().sum() if config.user_ids else 0)
         attributes = network.attributes.square().sum() + network.image.weight.square().sum()
         moved = sum(l2 * F.mse_loss(layer, start, reduction="sum") for layer, start, l2 in self.anchors)
-        return (config.l2 * ids + config.attribute_l2 * attributes + moved) / len(self.rows.owner)
+        return per_row(config.l2 * ids + config.attribute_l2 * attributes + moved, len(self.rows.owner))
 
     def _disagreement(self, nodes: Tensor, items: Tensor, users: Tensor) -> Tensor:
         """The cross-entropy of α against how much each ingredient adds to this user's score.
@@ -126,7 +126,7 @@ class Listwise:
 
     @torch.no_grad()
     def _start_as_dot_product(self, counts: Tensor) -> None:
-        """Start Eq. 12 as ê_u · ẽ_i plus popularity, which a random MLP is slow to learn and quick to overfit.
+        """Start Eq. 12 as ê_u · ẽ_i plus popularity, which a random MLP learns slowly and overfits.
 
         The first hidden unit holds that sum, with a bias that keeps its ReLU open. The first dimension of
         a recipe holds its popularity.

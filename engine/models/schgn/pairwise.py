@@ -42,7 +42,7 @@ class Pairwise:
         )
 
     def slots(self, items: Tensor) -> int:
-        """Padding to the longest recipe of all keeps shapes fixed on a GPU, and would only waste a CPU's time."""
+        """Padding to the longest recipe keeps shapes fixed on a GPU, and would only waste a CPU's time."""
         return self.graph.slots.shape[1] if items.is_cuda else self.graph.slots_for(items)
 
     def cloze_slots(self, users: Tensor, items: Tensor) -> Tensor:

@@ -108,7 +108,7 @@ class SchgnScorer(Scorer):
         return scores.T.contiguous()
 
     def _pairs(self, users: Tensor, items: Tensor, pick: Callable[[Attended], Tensor]) -> Tensor:
-        """Pairs are regrouped into tiles of one recipe and several users, so its terms are read once a tile."""
+        """Pairs are tiled as one recipe by several users, so that its terms are read once a tile."""
         tile = min(MAX_TILE, 2 ** max(0, (items.numel() // len(self.nodes)).bit_length() - 3))
         place = torch.cat([block.items for block in self._blocks]).argsort().int()
         places, order = place[items.flatten()].sort()
