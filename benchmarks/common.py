@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 from engine.data.dataset import Dataset
+from engine.data.importing import read_source
 
 
 def real_data(name: str) -> Path:
@@ -35,10 +36,9 @@ def seconds(work: Callable[[], object], repeats: int = 1, warm_up: int = 0) -> f
 
 
 def peak_gigabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
 
 
 def real_dataset(name: str) -> Dataset:
-    from engine.data.importing import read_source
-
     return read_source(real_data(name)).data

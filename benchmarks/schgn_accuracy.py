@@ -54,7 +54,8 @@ def warm(data: Dataset) -> None:
         ndcg.setdefault(model, []).append(full.per_user("ndcg@10"))
         print(
             f"{model}, seed {seed}: NDCG@10 {shown(full.estimate('ndcg@10'))}, "
-            f"recall@10 {full.estimate('recall@10').mean:.4f}, sampled AUC {sampled.estimate('auc').mean:.4f}, "
+            f"recall@10 {full.estimate('recall@10').mean:.4f}, "
+            f"sampled AUC {sampled.estimate('auc').mean:.4f}, "
             f"trained in {fitted.seconds:.0f} s on {fitted.model.device.type}",
             flush=True,
         )
@@ -65,12 +66,11 @@ def warm(data: Dataset) -> None:
     print(f"Peak memory: {peak_gigabytes():.2f} GB")
 
 
-def hold_out_recipes(data: Dataset, judged: Split = Split.TEST) -> tuple[Dataset, np.ndarray]:
-    """A fifth of the recipes lose their train and valid rows; their `judged` rows become the only test rows."""
+def hold_out_recipes(data: Dataset) -> tuple[Dataset, np.ndarray]:
+    """A fifth of the recipes lose their train and valid rows; their test rows are the only ones left."""
     cold = np.random.default_rng(0).random(data.n_items) < COLD_SHARE
     is_cold, split = cold[data.rows["item"]], data.rows["split"]
-    rows = data.rows.assign(split=split.mask(is_cold, Split.TEST))
-    return replace(data, rows=rows[np.where(is_cold, split == judged, split != Split.TEST)]), cold
+    return replace(data, rows=data.rows[is_cold == (split == Split.TEST)]), cold
 
 
 def tfidf_cosine(data: Dataset) -> Scorer:

@@ -1,6 +1,6 @@
 """SCHGN's speed on generated data of the paper's shape: `python -m benchmarks.schgn_speed`.
 
-The authors' times were measured on data of the same shape, on an H100 and on 2 cores, and are quoted for scale.
+The times of the authors' code are quoted from a separate run on that shape, on an H100 and on 2 cores.
 """
 
 import numpy as np

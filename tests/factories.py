@@ -25,7 +25,7 @@ class MatrixScorer(Scorer):
 def dataset(rows, recipes=None):
     """From (user, item, "train" | "valid" | "test") and, optionally, a list of recipe dicts."""
     table = pd.DataFrame(
-        [(str(u), str(i), Split[s.upper()]) for u, i, s in rows], columns=["user_id", "item_id", "split"]
+        {"user_id": str(u), "item_id": str(i), "split": Split[s.upper()]} for u, i, s in rows
     )
     return build_dataset(table, None if recipes is None else pd.DataFrame(recipes))[0]
 
