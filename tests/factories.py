@@ -31,7 +31,7 @@ def dataset(rows, recipes=None):
 
 
 def planted(n_users=80, n_items=48, per_user=10, seed=0, photos=True):
-    """Four clubs. A user only chooses items of their own club (index % 4), which share ingredients and kcal."""
+    """Four clubs. A user chooses only their own club's items (index % 4), alike in ingredients and kcal."""
     rng = np.random.default_rng(seed)
     recipes = pd.DataFrame(
         {

@@ -263,7 +263,7 @@ def test_windows_1252_needs_no_option(tmp_path, dish):
     assert source.data.items["name"][3] == dish and any("Windows-1252" in note for note in source.notes)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_unicode_in_any_script_needs_no_option(tmp_path, encoding):
     dishes = ["Süßes Ü", "寿司", "비빔밥", "Борщ", "🍰 cake"] * 200
     source = read(tmp_path, {**CLEAN, "recipes.csv": menu(dishes, 0).encode(encoding)})

@@ -7,10 +7,10 @@ import chardet
 
 from engine.errors import PalateError
 
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 WESTERN = "cp1252"
 CODE_PAGES = (*(f"cp{number}" for number in (*range(1250, 1257), 932, 949)), "gb18030")
-WORD = re.compile(rb"[\x00A-Za-z\x80-\xff]+")
+WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 
 
 def encoding_of(name: str, stream: IO[bytes], given: str | None, code_pages: tuple[str, ...]) -> str:
