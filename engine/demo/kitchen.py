@@ -87,5 +87,6 @@ def _principal_components(features: np.ndarray) -> np.ndarray:
 
 
 def _tidy() -> None:
-    for lock in list(FOLDER.rglob(".*.lock")):
-        remove(lock)
+    """Drop locks, and the sweeps over the fusion α, which weigh 12 MB each and take seconds to make."""
+    for path in [*FOLDER.rglob(".*.lock"), *FOLDER.rglob("fusion-*")]:
+        remove(path)
