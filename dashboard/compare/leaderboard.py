@@ -66,7 +66,6 @@ def show(contest: Contest) -> None:
             st.dataframe(
                 theirs[list(names)].rename(columns=names).style.format(precision=4),
                 hide_index=True,
-                width="content",
                 alt="Figures published in the SCHGN paper",
             )
 
