@@ -11,6 +11,7 @@ from engine.models.schgn.listwise import Listwise
 from engine.models.schgn.network import Network
 from engine.models.schgn.pairwise import Pairwise
 from engine.models.schgn.scorer import SchgnScorer
+from engine.models.stepping import Loss
 from engine.models.trainer import Stage, Trainer
 
 
@@ -29,7 +30,7 @@ class Schgn(Model[SchgnConfig]):
         self.network.image.calibrate(self.graph.present[:, COMPONENTS.index("image")])
         kind = Listwise if self.config.objective == "listwise" else Pairwise
         objective: Listwise | Pairwise = kind(self.network, self.graph, self.data.train)
-        losses = list(objective.losses)
+        losses: list[Loss] = [*objective.losses]
         if cloze := self.cloze:
 
             def self_supervised(*batch: Tensor) -> Tensor:
