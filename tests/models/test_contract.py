@@ -21,7 +21,9 @@ USERS = torch.arange(DATA.n_users)
 VARIANTS = [(name, "tuned") for name in MODELS] + [(n, "paper") for n in MODELS if entry(n).config.paper]
 every_model = pytest.mark.parametrize(("name", "preset"), VARIANTS)
 # The papers' schedules suit a million rows; these suit five hundred.
-SMALL_DATA = {("schgn", "paper"): {"learning_rate": 0.01, "epochs": 60}}
+SMALL_DATA = {
+    ("schgn", "paper"): {"learning_rate": 0.01, "epochs": 150, "patience": 50, "validate_every": 10}
+}
 
 
 def briefly(data, name, preset, **settings):
