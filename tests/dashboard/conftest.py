@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -9,6 +10,12 @@ from playwright.sync_api import sync_playwright
 from engine import Workspace
 from tests.dashboard.driving import Tab, serve
 from tests.dashboard.samples import stock
+
+
+@pytest.fixture(autouse=True)
+def _keep_main(monkeypatch):
+    """AppTest leaves Home.py as `__main__`, which later tests' child processes would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(scope="session")
