@@ -49,13 +49,22 @@ def swept(scorer, data, protocol):
     return FusionSweep(data, protocol, lambda keys: {key: arrays[key] for key in keys})
 
 
-def assert_same(found, fresh):
+def assert_same(found, fresh, auc_slack=0):
     np.testing.assert_array_equal(found.lists, fresh.lists)
     np.testing.assert_array_equal(found.ranks, fresh.ranks.clip(max=PAST_THE_LIST))
-    for name in ("auc", "cer", "ndcg@7"):
+    assert np.allclose(found.per_user("auc"), fresh.per_user("auc"), 0, 1e-6 + auc_slack, equal_nan=True)
+    for name in ("cer", "ndcg@7"):
         np.testing.assert_allclose(found.per_user(name), fresh.per_user(name), atol=1e-6)
     np.testing.assert_allclose(found.coverage, fresh.coverage)
     assert found.notes == fresh.notes
+
+
+def rounded_ties(recommender):
+    """Per user, the AUC that rests on float32 ties: half a pair each, where the sweep may know the order."""
+    data = recommender.data
+    scores, test = recommender.ranker.scores(torch.arange(data.n_users)).numpy(), data.test.toarray() > 0
+    pairs = test[:, :, None] & (np.isfinite(scores) & ~test)[:, None]
+    return (pairs & (scores[:, :, None] == scores[:, None])).sum((1, 2)) / 2 / pairs.sum((1, 2))
 
 
 @pytest.mark.parametrize("name", PROTOCOLS)
@@ -84,7 +93,7 @@ def test_a_checkpoint_is_swept_once_and_then_read_without_its_weights(workspace)
     read = [again.fusion_sweep().at(alpha) for alpha in (0, 0.37, 1, again.fusion_alpha)]
     assert "model" not in vars(again)
     for found, fresh in zip(read, [*map(first.fused_at, (0, 0.37, 1)), first], strict=True):
-        assert_same(found, fresh.evaluate())
+        assert_same(found, fresh.evaluate(), rounded_ties(fresh))
 
     by_alpha = again.checkpoint.valid_by_alpha
     assert again.fusion_alpha == best_alpha(by_alpha, "ndcg@10") == first.model.alpha
