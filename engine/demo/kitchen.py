@@ -67,18 +67,17 @@ def shipped(workspace: Workspace) -> list[Spec]:
     return list(dict.fromkeys(specs + [spec for model in papers for spec in grid(data, model)]))
 
 
-def build_checkpoints(report: Report, part: int = 0, parts: int = 1) -> None:
-    """Train what is missing, or every `parts`-th of it, and drop what is no longer shipped."""
+def build_checkpoints(report: Report) -> None:
+    """Train what is missing, and drop what is no longer shipped."""
     kitchen = _Kitchen()
     specs = shipped(kitchen)
-    for recommender in fill(kitchen, DEMO, specs[part::parts], report=report):
+    for recommender in fill(kitchen, DEMO, specs, report=report):
         recommender.audit().attention  # noqa: B018  Stored, so that the Audit page need not load torch.
     keys = tuple(spec.key for spec in specs)
     for path in [*FOLDER.glob("checkpoints/*/[!.]*"), *FOLDER.glob("results/*/[!.]*")]:
         if not path.name.startswith(keys):
             remove(path)
-    if parts == 1:
-        _tidy()
+    _tidy()
 
 
 def _principal_components(features: np.ndarray) -> np.ndarray:
