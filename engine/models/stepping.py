@@ -37,7 +37,7 @@ class Stepper:
         self.captured: dict[tuple[torch.Size, ...], CapturedStep] = {}
 
     def epoch(self, batches: Iterable[Batch]) -> float:
-        """The mean loss. Reading it is the only time in an epoch that the host waits for the device."""
+        """The mean loss. It is summed on the device, so that no step waits to read its own."""
         self.total.zero_()
         before = self.steps
         with _tensor_cores():
