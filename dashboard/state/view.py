@@ -61,8 +61,7 @@ class View:
     @property
     def recommender(self) -> Recommender:
         plain = self.of(self.checkpoint)
-        loaded = _recommender(plain.key, plain)
-        return loaded if self.alpha is None else loaded.fused_at(self.alpha)
+        return _recommender(plain.key, plain).fused_at(self.alpha)
 
     def of(self, checkpoint: Checkpoint, alpha: float | None = None) -> "View":
         """The same data and diner under another checkpoint."""
@@ -86,10 +85,8 @@ class View:
         return _outcome(self.key, self.user, self)
 
     def _unloaded(self) -> Recommender:
-        """For its label and stored results only: it is not fused."""
-        recommender = Workspace().open(self.kitchen.name, self.checkpoint)
-        recommender.alpha = self.alpha
-        return recommender
+        """For its label and stored results, which should not push a loaded model out of the cache."""
+        return Workspace().open(self.kitchen.name, self.checkpoint).fused_at(self.alpha)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)

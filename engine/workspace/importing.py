@@ -15,11 +15,12 @@ from engine.data.importing import ImportOptions, Source, read_source
 from engine.data.importing.files import File, typed_path
 from engine.data.photos import BrokenPhotoError, NoWeightsError
 from engine.errors import PalateError
+from engine.evaluation.fusion import Arrays
 from engine.progress import Progress, Report
 from engine.workspace.datasets import StoredDataset
 from engine.workspace.files import lock_for, remove, writing
 from engine.workspace.leftovers import UNFINISHED, clear_leftovers
-from engine.workspace.results import Arrays, Results
+from engine.workspace.results import Results
 
 if TYPE_CHECKING:
     from engine.workspace.workspace import Workspace

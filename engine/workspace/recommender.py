@@ -10,12 +10,12 @@ import pandas as pd
 
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.evaluation.fusion import FusionSweep
+from engine.evaluation.fusion import Arrays, FusionSweep
 from engine.evaluation.result import ARRAYS, Evaluation, Protocol
 from engine.models.bcpmlp.config import ALPHA_DECISION
 from engine.progress import Report, silent
 from engine.workspace.checkpoints import Checkpoint
-from engine.workspace.results import Arrays, Results
+from engine.workspace.results import Results
 
 if TYPE_CHECKING:
     from engine.analysis.audit.map import Box
@@ -34,14 +34,13 @@ def as_protocol(given: Protocol | str) -> Protocol:
 class Recommender:
     """Cheap to make: torch and the weights load only when a score is needed that no stored result holds.
 
-    alpha: BC-PMLP's fusion α, or None for the checkpoint's own.
+    `alpha` is BC-PMLP's fusion α as `fused_at` set it, or None for the checkpoint's own.
     """
 
-    def __init__(
-        self, data: Dataset, checkpoint: Checkpoint, results: Results, device: str, alpha: float | None = None
-    ) -> None:
-        self.data, self.checkpoint, self.results = data, checkpoint, results
-        self.device, self.alpha = device, alpha
+    def __init__(self, data: Dataset, checkpoint: Checkpoint, results: Results, device: str) -> None:
+        self.data, self.checkpoint, self.results, self.device = data, checkpoint, results, device
+        self.alpha: float | None = None
+        self._origin: Recommender | None = None  # The one that holds the weights, if this is fused from it.
         self._evaluations: dict[Protocol, Evaluation] = {}
         self._measures: dict[tuple[Protocol, bool], Measures] = {}
         self._sweeps: dict[Protocol, FusionSweep] = {}
@@ -54,10 +53,14 @@ class Recommender:
     def model(self) -> "Model[Any]":
         from engine.models.devices import pick_device
 
+        if self._origin:
+            return self._origin.model
         return self.checkpoint.load(self.data).to(pick_device(self.device))
 
     @cached_property
     def scorer(self) -> "Scorer":
+        if self._origin and self.alpha is not None:
+            return self._origin.scorer.fused_at(self.alpha)
         return self.model.scorer()
 
     @cached_property
@@ -66,13 +69,14 @@ class Recommender:
 
         return Ranker(self.scorer, self.data)
 
-    def fused_at(self, alpha: float) -> "Recommender":
-        """The same weights, not loaded again, with another fusion α."""
+    def fused_at(self, alpha: float | None) -> "Recommender":
+        """The same weights, not loaded again, with another fusion α. None changes nothing."""
+        if alpha is None:
+            return self
         if not 0 <= alpha <= 1:
             raise PalateError(f"The fusion α cannot be {alpha}. Choose a number from 0 to 1.")
-        other = Recommender(self.data, self.checkpoint, self.results, self.device, float(alpha))
-        other.model, other.scorer = self.model, self.scorer.fused_at(alpha)
-        other._sweeps = self._sweeps
+        other = Recommender(self.data, self.checkpoint, self.results, self.device)
+        other.alpha, other._origin, other._sweeps = float(alpha), self, self._sweeps
         return other
 
     @property

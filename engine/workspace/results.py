@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from engine.errors import PalateError
+from engine.evaluation.fusion import Arrays
 from engine.workspace.files import FORMAT, reading, staged
-
-Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
