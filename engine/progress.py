@@ -1,7 +1,8 @@
 """How long work tells a progress bar or a background job where it stands."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 
 @dataclass(frozen=True)
@@ -18,12 +19,16 @@ class CurvePoint:
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` of at most `total` units of the named stage are finished."""
+    """`done` of at most `total` units of the named stage are finished.
+
+    part: which of several checkpoints is in hand. Each goes through its own stages.
+    """
 
     stage: str
     done: int
     total: int
     point: CurvePoint | None = None
+    part: str = ""
 
 
 Report = Callable[[Progress], None]
@@ -31,3 +36,15 @@ Report = Callable[[Progress], None]
 
 def silent(progress: Progress) -> None:
     """The report of a caller who does not want one."""
+
+
+def in_turn(report: Report, labels: Sequence[str]) -> Iterator[Report]:
+    """A report for each of several parts, which is announced as it is taken."""
+
+    def within(part: str, progress: Progress) -> None:
+        report(replace(progress, part=part))
+
+    for number, label in enumerate(labels, 1):
+        inner = partial(within, f"{label} ({number} of {len(labels)})" if len(labels) > 1 else "")
+        inner(Progress("Starting", 0, 0))
+        yield inner

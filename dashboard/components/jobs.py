@@ -1,5 +1,7 @@
 """A background job on a page: the button that starts it, its progress, and how it ended."""
 
+from typing import Literal
+
 import pandas as pd
 import streamlit as st
 
@@ -14,46 +16,48 @@ REFRESH = 1.0  # Seconds.
 DEVICES = {"cpu": "CPU", "cuda": "GPU"}
 
 
-def job_panel(request: Request, label: str | None = None) -> Job | None:
-    """Offer a job under `label`, and follow it. Without a label it starts by itself, unless it has failed."""
+def job_panel(request: Request, label: str | None = None, why: str = "") -> None:
+    """Offer a job under `label`, and follow it. Without a label it starts by itself, unless it has stopped.
+
+    why: a line beside the offer, for a job that the page can do without.
+    """
     jobs = Workspace().jobs
     job = jobs.find(request)
     if job and job.running:
-        _follow(request)
-        return job
+        _follow(job, why=why)
+        return
     if read_only():
-        note(f"{request.title} is a job, and this dashboard is read-only. Its owner can run it.")
-        return job
+        note(f"{why} {request.title} is a job, and this dashboard is read-only. Its owner can run it.")
+        return
     if label is None and job is None:
-        jobs.start(request)
-        return show_job(request)
+        show_job(jobs.start(request))
+        return
     if label is None and job and job.status == "done" and st.session_state.get(request.key) != job.started:
         # It may have ended since the page looked for its result.
         st.session_state[request.key] = job.started
         st.rerun()
-    stopped = job is not None and job.status != "done"
     _outcome(job)
-    label = "Try again" if stopped else label or plain(request.title)
-    if st.button(label, f"start-{request.key}", type="primary", icon=":material/play_arrow:"):
-        jobs.start(request)
-        st.rerun()
-    return job
+    label = "Try again" if job and job.status == "failed" else label or plain(request.title)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind: Literal["primary", "secondary"] = "secondary" if why else "primary"
+        if st.button(label, f"start-{request.key}", type=kind, icon=":material/play_arrow:"):
+            jobs.start(request)
+            st.rerun()
+        if why:
+            note(why)
 
 
-def show_job(request: Request) -> Job | None:
-    """Follow a job that was started some other way. Draws nothing if there is none, or once it is done."""
-    job = Workspace().jobs.find(request)
-    if job and job.running:
-        _follow(request)
+def show_job(job: Job) -> None:
+    """Follow a job that has been started, or say why it stopped. Draws nothing once it is done."""
+    if job.running:
+        _follow(job)
     _outcome(job)
-    return job
 
 
 @st.fragment(run_every=REFRESH)
-def rerun_after(request: Request) -> None:
-    """Draws nothing, and redraws the page when a running job ends."""
-    if not ((job := Workspace().jobs.find(request)) and job.running):
-        st.rerun()
+def keep_up_with(job: Job) -> None:
+    """Draws nothing, and redraws the page whenever a running job has something new to show."""
+    _latest(job)
 
 
 def running_jobs() -> None:
@@ -62,7 +66,7 @@ def running_jobs() -> None:
         label = f"{len(running)} running"
         with st.popover(label, icon=":material/progress_activity:", key="jobs", on_change="rerun") as popover:
             for job in running if popover.open else []:
-                _follow(job.request, brief=True)
+                _follow(job, brief=True)
 
 
 def duration(seconds: float) -> str:
@@ -71,12 +75,17 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
-@st.fragment(run_every=REFRESH)
-def _follow(request: Request, brief: bool = False) -> None:
-    jobs = Workspace().jobs
-    job = jobs.find(request)
-    if not (job and job.running):
+def _latest(drawn: Job) -> Job:
+    """Redraws the page if, since it was drawn, the job has ended or finished one of its parts."""
+    job = Workspace().jobs.find(drawn.request)
+    if not (job and job.running and job.part == drawn.part):
         st.rerun()
+    return job
+
+
+@st.fragment(run_every=REFRESH)
+def _follow(drawn: Job, brief: bool = False, why: str = "") -> None:
+    jobs, request, job = Workspace().jobs, drawn.request, _latest(drawn)
     with guarded(), st.container(border=not brief):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(request.title)}**", width="stretch")
@@ -89,11 +98,13 @@ def _follow(request: Request, brief: bool = False) -> None:
                 st.rerun()
         # Training stops early once it no longer improves, so its time left is an upper bound.
         bound = "at most" if job.curve and job.curve[-1].stage == job.stage else "about"
-        left = f" · {bound} {duration(max(1, job.seconds_left))} left" if job.seconds_left else ""
-        st.progress(job.fraction, plain(f"{job.stage}{f' · {job.fraction:.0%}' if job.total else '…'}{left}"))
+        said = [job.part, f"{job.stage} · {job.fraction:.0%}" if job.total else f"{job.stage}…"]
+        if job.seconds_left:
+            said.append(f"{bound} {duration(max(1, job.seconds_left))} left{' on this one' * bool(job.part)}")
+        st.progress(job.fraction, plain(" · ".join(filter(None, said))))
         if not brief:
+            note(f"{why} This runs in the background. You can reload or leave the page.")
             _learning_curve(job)
-            note("This runs in the background. You can reload or leave the page.")
 
 
 def _outcome(job: Job | None) -> None:

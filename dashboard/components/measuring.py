@@ -1,15 +1,17 @@
 """For pages that read many evaluations: how to measure, getting it measured, and keeping the tables."""
 
 from collections.abc import Callable, Hashable
+from statistics import fmean
 from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
 
 from dashboard.components import metrics
-from dashboard.components.jobs import DEVICES, duration, job_panel, rerun_after
+from dashboard.components.jobs import DEVICES, duration, job_panel, keep_up_with
 from dashboard.components.text import count, note
 from dashboard.state.selection import Kitchen
+from engine.analysis.audit.figures import diner_notes
 from engine.evaluation.metrics import KS, METRICS_AT_K, METRICS_WITHOUT_K
 from engine.evaluation.result import Evaluation
 from engine.models.registry import entry
@@ -50,23 +52,26 @@ def measure(measurements: Measurements, specs: list[Spec]) -> None:
     # The request names them all, so that it stays the same job as it works through them.
     recommenders = [measurements.recommender(spec) for spec in specs]
     request = tasks.evaluating(measurements.name, recommenders, measurements.protocol)
-    running = [job.request for job in Workspace().jobs.all() if job.running]
-    others = [other for other in running if other.arguments.get("name") == measurements.name]
-    if others and request not in running:
+    running = [job for job in Workspace().jobs.all() if job.running]
+    others = [job for job in running if job.request.arguments.get("name") == measurements.name]
+    if others and request not in [job.request for job in running]:
         # A job evaluates what it trains, so a second might only do the same work.
-        note(f"{others[0].title} is under way. More figures will follow when it ends.")
-        rerun_after(others[0])
+        note(f"{others[0].request.title} is under way. More figures will follow.")
+        keep_up_with(others[0])
     else:
         job_panel(request, f"Measure {count(len(waiting), 'checkpoint')}" if measurements.is_large else None)
 
 
 def offer_sweep(measurements: Measurements, specs: list[Spec], what: str) -> None:
     """A button for those of `specs` that are not trained. The first of them is the default."""
-    if missing := sum(spec not in measurements.checkpoints for spec in specs):
-        label = f"Train {what}: {count(missing, 'checkpoint')}"
-        if trained := measurements.checkpoints.get(specs[0]):
-            label += f", roughly {duration(missing * trained.seconds)} on a {DEVICES[trained.device]}"
-        job_panel(tasks.sweeping(measurements.name, specs), label)
+    trained = [measurements.checkpoints[spec] for spec in specs if spec in measurements.checkpoints]
+    if missing := len(specs) - len(trained):
+        cost = ""
+        if trained:
+            each = fmean(found.seconds for found in trained if found.device == trained[0].device)
+            cost = f", roughly {duration(missing * each)} on a {DEVICES[trained[0].device]}"
+        why = f"Still to train: {missing} of {len(specs)} checkpoints{cost}. Each is kept as it finishes."
+        job_panel(tasks.sweeping(measurements.name, specs), f"Train {what}", why)
 
 
 def offer_essentials(measurements: Measurements, default: Spec) -> None:
@@ -76,7 +81,7 @@ def offer_essentials(measurements: Measurements, default: Spec) -> None:
 
 def sample_note(evaluation: Evaluation) -> None:
     judged = f"Figures are means over {count(len(evaluation.users), 'diner')}."
-    note(" ".join([judged, *evaluation.notes]).replace("User", "Diner").replace("user", "diner"))
+    note(" ".join([judged, *diner_notes(evaluation)]))
 
 
 @st.cache_resource(max_entries=128, show_spinner=False)

@@ -35,7 +35,7 @@ def show(task: Callable[..., str]) -> None:
     for job in jobs_of(task):
         key = job.request.key
         if job.status != "done":
-            show_job(job.request)
+            show_job(job)
             if not job.running:
                 st.button("Dismiss", f"dismiss-{key}", on_click=workspace.jobs.dismiss, args=(job.request,))
         elif job.result in workspace.names():
@@ -56,6 +56,10 @@ def report(notes: tuple[str, ...]) -> None:
 def open_dataset(name: str) -> None:
     selection.choose(data=name)
     st.session_state[TAB] = TABS[0]
+
+
+def open_import() -> None:
+    st.session_state[TAB] = TABS[2]
 
 
 def _open(job: Job) -> None:

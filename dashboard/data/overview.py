@@ -18,11 +18,12 @@ from engine.analysis.profile import Profile, profile
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.models.registry import MODELS
-from engine.workspace.jobs.data import default_models, starting
+from engine.workspace.jobs.tasks import completing
+from engine.workspace.sweep import default_models
 from engine.workspace.workspace import DEMO, Workspace
 
 COLD = (
-    "The share of held-out choices whose diner or {0} has nothing in the train rows, so that a model "
+    "The cold share: held-out choices whose diner or {0} has nothing in the train rows, so that a model "
     "has no history to go on. {1:,} diners and {2:,} {0}s have none."
 )
 
@@ -65,7 +66,7 @@ def show() -> None:
 def _models(kitchen: Kitchen) -> None:
     trained = list(dict.fromkeys(checkpoint.spec.model for checkpoint in kitchen.checkpoints))
     missing = [model for model in default_models(kitchen.data) if model not in trained]
-    request = starting(kitchen.name)
+    request = completing(kitchen.name, "default", default_models(kitchen.data))
     job = Workspace().jobs.find(request)
     with st.container(horizontal=True, vertical_alignment="center"):
         labels = [MODELS[model].label for model in trained]
@@ -74,6 +75,10 @@ def _models(kitchen: Kitchen) -> None:
         if trained:
             navigation.link("diner", "See a diner's list")
             navigation.link("audit", "Audit a model")
+        if kitchen.name == DEMO and not read_only():
+            st.button(
+                "Bring your own data", type="primary", icon=":material/upload:", on_click=arrivals.open_import
+            )
     if missing or (job and job.running):
         with guarded():
             job_panel(
@@ -85,28 +90,24 @@ def _models(kitchen: Kitchen) -> None:
 
 def _figures(data: Dataset) -> None:
     found, thing = _profile(data.digest, data), noun(data)
-    with st.grid(3 + data.has_calories, min_column_width=150):
-        st.metric(
-            "Typical history",
-            f"{found.median_activity:g} {thing}s",
-            help="Train rows of the median diner.",
-            border=True,
-        )
-        head = f"The share of train rows that go to the most popular tenth of the {thing}s."
-        st.metric("Top tenth's share", f"{found.head_share:.0%}", help=head, border=True)
-        cold = "No test rows" if found.cold_share is None else f"{found.cold_share:.1%}"
-        st.metric(
-            "Cold share", cold, help=COLD.format(thing, found.cold_users, found.cold_items), border=True
-        )
-        if found.median_calories is not None:
-            st.metric("Typical recipe", kcal(found.median_calories), help="The median.", border=True)
+    cold = "No test rows" if found.cold_share is None else f"{found.cold_share:.1%}"
+    tiles = {
+        "A typical diner has chosen": (f"{found.median_activity:g} {thing}s", "The median, in train rows."),
+        f"The top tenth of {thing}s get": (f"{found.head_share:.0%} of choices", "In train rows."),
+        "Tests with no history": (cold, COLD.format(thing, found.cold_users, found.cold_items)),
+    }
+    if found.median_calories is not None:
+        tiles["A typical recipe has"] = kcal(found.median_calories), "The median."
+    with st.grid(len(tiles), min_column_width=200):
+        for label, (value, meaning) in tiles.items():
+            st.metric(label, value, help=meaning, border=True)
     with st.grid(2 + data.has_calories, min_column_width=300):
-        with st.card("Activity"):
-            _bars(found.activity, "Train rows per diner", "Diners", palette.HISTORY)
-        with st.card("Popularity"):
-            _bars(found.popularity, f"Train rows per {thing}", f"{thing.capitalize()}s", palette.LIST)
+        with st.card("How much does each diner choose?"):
+            _bars(found.activity, "Choices in training", "Diners", palette.HISTORY)
+        with st.card(f"How often is each {thing} chosen?"):
+            _bars(found.popularity, "Times chosen in training", f"{thing.capitalize()}s", palette.LIST)
         if data.has_calories:
-            with st.card("Calories"):
+            with st.card("How heavy are the dishes?"):
                 calories.histogram(data, {"As chosen": (data.train.indices, palette.HISTORY)})
 
 

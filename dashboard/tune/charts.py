@@ -58,6 +58,16 @@ def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, heigh
             tooltip=tooltip,
         ),
         only("current", {**text, "dy": -19, "fontSize": 14, "fontWeight": 700}, text={"field": "value"}),
+        {
+            "transform": [{"filter": "!isValid(datum.mean)"}],
+            "mark": {
+                **text,
+                "text": ["not", "yet"],
+                "fontSize": 11,
+                "opacity": 0.6,
+                "y": {"expr": "height / 2"},
+            },
+        },
     ]
     spec = {
         "data": {"values": rows},

@@ -1,24 +1,23 @@
-"""All of SCHGN's grid at a glance, where the levels fall among the recipes, and training the rest."""
+"""All of SCHGN's grid at a glance, and where the levels fall among the recipes."""
 
 import pandas as pd
 import streamlit as st
 
-from dashboard.components import calories, measuring
+from dashboard.components import calories
 from dashboard.components.text import count, note
 from dashboard.tune import charts
 from engine.data.levels import CalorieLevels
-from engine.workspace import sweep
 from engine.workspace.checkpoints import Spec
 from engine.workspace.tuning import NO_CALORIES, Grid, cell_of
 
 
 def show(grid: Grid, table: pd.DataFrame, spec: Spec, metric: str) -> None:
     data = grid.measurements.data
-    st.subheader("The whole grid", anchor=False)
-    specs = sweep.grid(data, spec.model, **grid.cells[grid.default].config.model_dump())
-    measuring.offer_sweep(grid.measurements, specs, "the rest of the grid")
+    cells = table[table["levels"] != NO_CALORIES]
+    if cells["mean"].count() > 1:
+        st.subheader("The whole grid", anchor=False)
     with st.grid(2, min_column_width=320):
-        if (cells := table[table["levels"] != NO_CALORIES])["mean"].count():
+        if cells["mean"].count() > 1:
             with st.card("Every pair of settings"):
                 charts.heat_map(cells, metric)
                 note(

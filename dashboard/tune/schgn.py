@@ -13,6 +13,7 @@ from dashboard.components.text import answer, count, note
 from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.tune import charts, grid_detail, outcome
+from engine.workspace import sweep
 from engine.workspace.jobs.tasks import training
 from engine.workspace.measurements import Measurements
 from engine.workspace.tuning import Cell, Grid, cell_of
@@ -51,6 +52,8 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
                 "Each setting is trained by itself; none is estimated from its neighbours.",
             )
         job_panel(training(view.kitchen.name, spec), "Train this setting")
+    specs = sweep.grid(view.data, spec.model, **default.config.model_dump())
+    measuring.offer_sweep(measurements, specs, "the rest of the grid")
     measuring.measure(measurements, grid.relevant)
     if evaluation := measurements.evaluation(spec):
         with headline:
@@ -151,6 +154,6 @@ def _short(cell: Cell) -> str:
 def _overview(table: pd.DataFrame) -> str:
     verdicts = table.loc[~table["verdict"].isin(["", "reference"]), "verdict"]
     if verdicts.empty:
-        return f"Move a slider to choose another setting. {SHARED}"
+        return "No other setting has been compared with the default yet: each has to be trained first."
     others = count(len(verdicts), "other setting")
     return f"Of {others} compared with the default, {intervals.tally(verdicts)}. {SHARED}"

@@ -12,14 +12,14 @@ from engine.analysis.audit.map import Box
 from engine.analysis.audit.measures import ACCURACY_METRICS
 from engine.analysis.audit.result import Audit
 from engine.data.dataset import Split
+from engine.evaluation.fusion import Arrays
 from engine.evaluation.result import Protocol
 from engine.models.registry import entry
-from engine.progress import Report, silent
+from engine.progress import Report, in_turn, silent
 from engine.workspace.checkpoints import Spec
 from engine.workspace.jobs.job import Request
 from engine.workspace.jobs.tasks import Settings, recommender_for, settings_of
 from engine.workspace.recommender import Recommender
-from engine.workspace.results import Arrays
 from engine.workspace.workspace import Workspace
 
 MODEL = "schgn"
@@ -94,20 +94,17 @@ def _train_apart(recommender: Recommender, audit: Audit, report: Report) -> Arra
     data, users = audit.data, audit.measures.evaluation.users
     wanted = (data.rows["split"] != Split.TEST) | data.rows["user"].isin(users)
     arrays = {side: np.full((len(users), len(ACCURACY_METRICS)), np.nan) for side in SIDES}
-    for number, group in enumerate(audit.judged, 1):
+    reports = in_turn(report, [f"{group.label}, {side} calories" for group in audit.judged for side in SIDES])
+    for group in audit.judged:
         inside = audit.grouping.codes[data.rows["user"]] == audit.grouping.groups.index(group)
         own = replace(data, rows=data.rows[wanted & inside].reset_index(drop=True))
-        if not own.train.nnz:
-            continue
         for side, spec in zip(SIDES, calorie_pair(recommender), strict=True):
-            step = _prefixed(report, f"Group {number} of {len(audit.judged)}, {side} calories")
+            step = next(reports)
+            if not own.train.nnz:
+                continue
             model = fit(entry(MODEL).model, spec.config, own, pick_device(recommender.device), step).model
             arrays[side][audit.members[group]] = accuracy(evaluate(model.scorer(), own, report=step))
     return arrays
-
-
-def _prefixed(report: Report, prefix: str) -> Report:
-    return lambda progress: report(replace(progress, stage=f"{prefix}: {progress.stage}", point=None))
 
 
 def _result_name(audit: Audit) -> str:

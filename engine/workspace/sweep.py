@@ -36,9 +36,9 @@ def ablations(data: Dataset, whole: Spec) -> dict[str, Spec]:
 
 
 def essentials(data: Dataset, default: Spec) -> list[Spec]:
-    """A checkpoint, its extra seeds and its ablations."""
+    """A checkpoint, its ablations and its extra seeds."""
     seeds = [default.config.seed + extra for extra in EXTRA_SEEDS if MODELS[default.model].seeded]
-    return [default, *(default.varied(data, seed=seed) for seed in seeds), *ablations(data, default).values()]
+    return [default, *ablations(data, default).values(), *(default.varied(data, seed=seed) for seed in seeds)]
 
 
 def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]:
@@ -46,7 +46,7 @@ def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]
 
     `settings` apply to them all. The most telling come first, so that half a sweep is already of use.
     """
-    default = Spec.of(data, model or ("schgn" if data.has_recipes else "bcpmlp"), **settings)
+    default = Spec.of(data, model or default_models(data)[-1], **settings)
     specs = essentials(data, default)
     if type(config := default.config) is SchgnConfig:
         pairs = list(product(LEVELS if data.has_calories else [config.levels], SSL_WEIGHTS))
@@ -77,6 +77,11 @@ def fill(
             if recommender.fusion_alpha is not None and not spec.changes.keys() & {"seed", "without"}:
                 recommender.fusion_sweep(protocol, report)
         yield recommender
+
+
+def default_models(data: Dataset) -> tuple[str, ...]:
+    """The quickest first, so that the pages have something to show within seconds, and the main one last."""
+    return "popularity", "ease", "schgn" if data.has_recipes else "bcpmlp"
 
 
 def untrained_models(

@@ -1,6 +1,7 @@
 import pytest
 
 from engine import Workspace
+from engine.workspace.files import lock_for
 from tests.dashboard.driving import run_page
 from tests.data.sources import CLEAN, write
 from tests.factories import dataset, planted
@@ -75,3 +76,21 @@ def test_upload_map_import_browse_and_delete(tab, served_home, tmp_path):
     assert "my-data" in Workspace(served_home).names()
     tab.click("Delete for good")
     assert "my-data" not in Workspace(served_home).names()
+
+
+def test_a_page_shows_each_checkpoint_as_it_lands(tab, served_home):
+    workspace = Workspace(served_home)
+    workspace.add("landing", planted())
+    folder = served_home / "datasets/landing/checkpoints" / workspace.stored("landing").digest
+    # Training waits for this lock, so the job stays at its last model.
+    with lock_for(folder / workspace.spec("landing").key):
+        page = tab.open("data", data="landing").page
+        page.get_by_role("button", name="Train Popularity").click()
+        page.get_by_text("SCHGN tuned (3 of 3)").wait_for()
+        assert "Trained so far: EASE and Popularity" in tab.settle().text
+        page.get_by_role("button", name="Cancel").click()
+        page.get_by_role("button", name="Train SCHGN").wait_for()
+
+
+def test_the_demo_leads_to_the_import(workspace):
+    assert button(run_page("data"), "Bring your own data").click().run().get("file_uploader")

@@ -2,7 +2,7 @@ import pytest
 
 from dashboard.components import metrics
 from engine import Workspace
-from engine.workspace.files import lock_for
+from engine.workspace.files import lock_for, read_manifest, write_manifest
 from engine.workspace.jobs.tasks import training
 from tests.dashboard.driving import run_page
 from tests.factories import planted
@@ -73,6 +73,17 @@ def test_a_job_is_followed_across_a_reload_and_cancelled(tab, served_home):
         tab.page.get_by_role("button", name="Cancel").wait_for()
         tab.page.reload()
         tab.page.get_by_role("button", name="Cancel").click()
-        tab.page.get_by_role("button", name="Try again").wait_for()
+        tab.page.get_by_role("button", name="Train SCHGN").wait_for()
     assert workspace.jobs.find(request).status == "cancelled"
     assert len(workspace.checkpoints("waiting")) == 1
+
+
+def test_a_partial_sweep_says_what_is_left_and_how_long_it_will_take(clubs):
+    trained = [clubs.train("clubs", epochs=1, levels=levels) for levels in (10, 5)]
+    for recommender, seconds in zip(trained, (100, 140), strict=True):
+        recommender.evaluate()
+        manifest = recommender.checkpoint.folder / "checkpoint.json"
+        write_manifest(manifest, read_manifest(manifest) | {"seconds": seconds})
+    said = words(run_page("tune", data="clubs"))
+    assert "Of 1 other setting compared" in said
+    assert "Still to train: 31 of 33 checkpoints, roughly 62 min" in said

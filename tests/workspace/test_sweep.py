@@ -1,5 +1,4 @@
 from collections import Counter
-from functools import partial
 
 import pytest
 from typer.testing import CliRunner
@@ -10,7 +9,7 @@ from engine.models.registry import MODELS
 from engine.models.schgn.config import SchgnConfig
 from engine.workspace.checkpoints import Spec
 from engine.workspace.jobs import tasks
-from engine.workspace.sweep import LEVELS, SSL_WEIGHTS, fill, grid, untrained_models
+from engine.workspace.sweep import LEVELS, SSL_WEIGHTS, fill, grid
 from tests.factories import dataset, planted
 
 
@@ -23,7 +22,7 @@ def test_the_grid_holds_every_pair_the_ablations_and_extra_seeds():
     others = {Spec.of(data, "schgn", **s) for s in ({"seed": 1}, {"seed": 2}, {"without": ["calories"]})}
     assert set(specs) == pairs | others
     assert len(specs) == 33
-    assert specs[0] == Spec.of(data, "schgn")
+    assert specs[:3] == [Spec.of(data, "schgn", without=parts) for parts in ([], ["calories"], ["ssl"])]
     assert Spec.of(data, "schgn", without=["ssl"]) in pairs
 
 
@@ -57,18 +56,30 @@ def test_every_model_can_be_swept_and_its_settings_survive_the_disk(model):
         assert {Spec(model, type(spec.config)(**spec.config.model_dump(mode="json")))} == {spec}
 
 
-def test_the_pages_jobs_train_what_is_missing_and_report_on_the_whole(workspace, monkeypatch):
+def test_the_pages_jobs_train_what_is_missing_and_name_each_in_turn(workspace):
     workspace.add("clubs", planted(photos=False))
     specs, seen = grid(workspace.dataset("clubs"), "ncf", epochs=1), []
     workspace.train("clubs", "ncf", epochs=1)
     tasks.sweep(workspace, seen.append, **tasks.sweeping("clubs", specs).arguments)
-    assert {(step.stage, step.done) for step in seen} == {("Training 2 checkpoints", done) for done in (0, 1)}
+    assert {step.part for step in seen} == {f"{specs[n].label} ({n} of 2)" for n in (1, 2)}
+    assert any(step.done for step in seen if "1 of 2" in step.part)
 
-    few = partial(untrained_models, models=["ncf", "vbpr", "popularity"])
-    monkeypatch.setattr(tasks, "untrained_models", few)
-    refusals = tasks.complete(workspace, seen.append, "clubs")
+    refusals = tasks.complete(workspace, seen.append, "clubs", ["ncf", "vbpr", "popularity"])
     assert [reason.split()[0] for reason in refusals] == ["VBPR"]
     assert Counter(found.spec.model for found in workspace.checkpoints("clubs")) == {
         "ncf": 3,
         "popularity": 1,
     }
+
+
+def test_a_lost_result_at_a_fusion_alpha_is_made_again_at_that_alpha(workspace):
+    workspace.add("clubs", planted())
+    trained = workspace.train("clubs", "bcpmlp", epochs=2, source_epochs=1, pmlp_epochs=1, alpha=1)
+    wanted = trained.fused_at(0).evaluate().lists
+    assert (wanted != trained.evaluate().lists).any()
+
+    stored = workspace.open("clubs", trained.checkpoint)
+    assert (stored.fused_at(0).evaluate().lists == wanted).all() and "model" not in vars(stored)
+    for path in workspace.home.rglob("*.npz"):
+        path.write_bytes(b"")
+    assert (stored.fused_at(0).evaluate().lists == wanted).all()

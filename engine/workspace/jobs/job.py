@@ -40,7 +40,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Job:
-    """`done`, `total` and `seconds_left` describe the current stage, which may stop early.
+    """`done`, `total` and `seconds_left` describe the current stage of the current part. It may stop early.
 
     started: seconds since the epoch. reason: why it failed. result: what the task returned.
     """
@@ -49,6 +49,7 @@ class Job:
     pid: int
     started: float
     status: Status = "running"
+    part: str = ""
     stage: str = "Starting"
     done: int = 0
     total: int = 0

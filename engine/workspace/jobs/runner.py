@@ -38,6 +38,7 @@ class Runner:
 
     def report(self, progress: Progress) -> None:
         now, left = time.monotonic(), self.job.seconds_left
+        curve = self.job.curve if progress.part == self.job.part else []
         if progress.stage != self.job.stage or progress.done < self.job.done:
             self._stage_began, left = (now, progress.done), None
         elif self.job.done < progress.done <= progress.total:
@@ -45,11 +46,12 @@ class Runner:
             left = (now - since) / (progress.done - done_then) * (progress.total - progress.done)
         self.job = replace(
             self.job,
+            part=progress.part,
             stage=progress.stage,
             done=int(progress.done),
             total=int(progress.total),
             seconds_left=left,
-            curve=[*self.job.curve, progress.point] if progress.point else self.job.curve,
+            curve=[*curve, progress.point] if progress.point else curve,
         )
 
     def run(self, home: Path) -> None:

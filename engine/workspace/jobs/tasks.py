@@ -1,13 +1,12 @@
 """The requests that several pages make, each beside the task that it runs."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from engine.data.dataset import Split
 from engine.evaluation.result import Protocol
-from engine.progress import Progress, Report
+from engine.progress import Report, in_turn
 from engine.workspace.checkpoints import Spec
 from engine.workspace.jobs.job import Request
 from engine.workspace.recommender import Recommender
@@ -23,8 +22,7 @@ def settings_of(spec: Spec, alpha: float | None = None) -> Settings:
 
 
 def recommender_for(workspace: Workspace, name: str, settings: Settings) -> Recommender:
-    recommender, alpha = workspace.load(name, **_trained_with(settings)), settings["fused_at"]
-    return recommender if alpha is None else recommender.fused_at(alpha)
+    return workspace.load(name, **_trained_with(settings)).fused_at(settings["fused_at"])
 
 
 def training(name: str, spec: Spec) -> Request:
@@ -52,7 +50,7 @@ def evaluate(
     chosen = _protocol(protocol)
     unloaded = (recommender_for(workspace, name, settings) for settings in each)
     waiting = [recommender for recommender in unloaded if not recommender.is_evaluated(chosen)]
-    reports = _in_turn(report, "Measuring", [recommender.label for recommender in waiting])
+    reports = in_turn(report, [recommender.label for recommender in waiting])
     while waiting:  # Each is let go of once it is done, with its weights.
         waiting.pop(0).evaluate(chosen, next(reports))
 
@@ -66,18 +64,18 @@ def sweeping(name: str, specs: Sequence[Spec]) -> Request:
 def sweep(workspace: Workspace, report: Report, name: str, each: list[Settings]) -> None:
     specs = [workspace.spec(name, **_trained_with(settings)) for settings in each]
     specs = [spec for spec in specs if not workspace.find(name, spec)]
-    for spec, inner in zip(specs, _in_turn(report, "Training", [spec.label for spec in specs]), strict=True):
+    for spec, inner in zip(specs, in_turn(report, [spec.label for spec in specs]), strict=True):
         next(fill(workspace, name, [spec], report=inner))
 
 
-def completing(name: str) -> Request:
-    """Train every model that has no checkpoint. The result says which do not fit the data, and why."""
-    return Request.of(complete, f"Training the other models on {name}", name=name)
+def completing(name: str, which: str, models: Sequence[str]) -> Request:
+    """Train those of `models` that have no checkpoint. The result says which do not fit the data, and why."""
+    return Request.of(complete, f"Training the {which} models on {name}", name=name, models=models)
 
 
-def complete(workspace: Workspace, report: Report, name: str) -> list[str]:
-    specs, refusals = untrained_models(workspace, name)
-    for spec, inner in zip(specs, _in_turn(report, "Training", [spec.label for spec in specs]), strict=True):
+def complete(workspace: Workspace, report: Report, name: str, models: list[str]) -> list[str]:
+    specs, refusals = untrained_models(workspace, name, models)
+    for spec, inner in zip(specs, in_turn(report, [spec.label for spec in specs]), strict=True):
         train(workspace, inner, name, settings_of(spec))
     return refusals
 
@@ -89,17 +87,6 @@ def fusing(name: str, spec: Spec, protocol: Protocol) -> Request:
 
 def fuse(workspace: Workspace, report: Report, name: str, settings: Settings, protocol: Settings) -> None:
     recommender_for(workspace, name, settings).fusion_sweep(_protocol(protocol), report)
-
-
-def _in_turn(report: Report, verb: str, labels: list[str]) -> Iterator[Report]:
-    """A report for each of several checkpoints, so that progress and time left are those of the whole."""
-    stage = f"{verb} {len(labels)} checkpoints"
-
-    def whole(done: int, progress: Progress) -> None:
-        point = progress.point and replace(progress.point, stage=f"{labels[done]}: {progress.stage}")
-        report(Progress(stage, done, len(labels), point))
-
-    return (partial(whole, done) if len(labels) > 1 else report for done in range(len(labels)))
 
 
 def _protocol(fields: Settings) -> Protocol:
