@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.state import selection
 
@@ -25,7 +26,7 @@ def pages() -> list[Any]:
     ]
 
 
-def link(page: str, label: str, **params: str) -> None:
+def link(page: str, label: str, **params: str | None) -> None:
     """A link to a page, such as `link("diner", "Open", diner=user_id)`. The label is Markdown."""
     st.page_link(
         _script(page),
@@ -33,7 +34,7 @@ def link(page: str, label: str, **params: str) -> None:
         icon=":material/arrow_forward:",
         icon_position="right",
         help="",
-        query_params=selection.params() | params,
+        query_params=selection.params(**params),
     )
 
 
@@ -41,13 +42,17 @@ def onward(title: str) -> None:
     """At the foot of a page, the question that the next one answers."""
     titles = [known for known, _, _ in PAGES.values()]
     for page in list(PAGES)[titles.index(title) + 1 :][:1]:
-        with st.container(horizontal=True, horizontal_alignment="right", key="pl-next"):
+        with foot():
             link(page, f"Next: {PAGES[page][2]}")
+
+
+def foot() -> DeltaGenerator:
+    return st.container(horizontal=True, horizontal_alignment="right", key="pl-next")
 
 
 def go(page: str, **params: str) -> None:
     """Leave for a page at once, as after a click on a chart."""
-    st.switch_page(_script(page), query_params=selection.params() | params)
+    st.switch_page(_script(page), query_params=selection.params(**params))
 
 
 def _script(page: str) -> str:

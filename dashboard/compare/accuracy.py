@@ -68,15 +68,16 @@ def by_slice(contest: Contest) -> None:
     titles = {"items": f"By how often each {thing} was chosen", "users": "By the length of a diner’s history"}
     for of, cases in table.groupby("of"):
         st.markdown(f"##### {titles[str(of)]}")
-        with st.grid(4, min_column_width=230):
-            for _, rows in cases.groupby("fewest"):
-                name = _case_name(rows.iloc[0], thing)
+        named = {_case_name(rows.iloc[0], thing): rows for _, rows in cases.groupby("fewest")}
+        drawn = {name: rows for name, rows in named.items() if rows["mean"].any()}
+        with st.grid(max(3, len(drawn)), min_column_width=230):
+            for name, rows in drawn.items():
                 rows = rows.assign(label=rows["model"], colour=rows["model"].map(contest.colours))
                 with st.card(name, caption=count(rows["users"].iloc[0], "diner")):
-                    if rows["mean"].any():
-                        intervals.bars(rows, metric, cases["high"].max())
-                    else:
-                        note(f"Every model shown scores {metrics.formatted(metric, 0)} here.")
+                    intervals.bars(rows, metric, cases["high"].max())
+        for name in [name for name in named if name not in drawn]:
+            diners = count(named[name]["users"].iloc[0], "diner")
+            note(f"{name} ({diners}): every model shown scores {metrics.formatted(metric, 0)}.")
     note(
         f"Choices are counted in the train rows. A slice of {thing}s counts only held-out choices of them, "
         "at their place in the whole list."

@@ -57,12 +57,14 @@ def _side(winner: Entrant, loser: Entrant, diners: pd.DataFrame) -> None:
             if "shared" in diner:
                 facts.append(f"{diner['shared']} of {parse_metric(metric)[1] or 10} on both lists")
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                model, versus = (entrant.key.partition("@")[0] for entrant in (winner, loser))
-                navigation.link(
-                    "diner",
-                    plain(f"Diner {diner['user_id']}"),
-                    diner=diner["user_id"],
-                    model=model,
-                    versus=versus,
-                )
+                label = plain(f"Diner {diner['user_id']}")
+                navigation.link("diner", label, diner=diner["user_id"], **_pair(winner, loser))
                 note(" · ".join(facts))
+
+
+def _pair(winner: Entrant, loser: Entrant) -> dict[str, str | None]:
+    """The link's models. Diner applies a fusion α to its first model only, so that place goes to it."""
+    if loser.alpha is not None and loser.checkpoint != winner.checkpoint:
+        winner, loser = loser, winner
+    alpha = None if winner.alpha is None else f"{winner.alpha:g}"
+    return {"model": winner.checkpoint, "alpha": alpha, "versus": loser.checkpoint}

@@ -14,6 +14,11 @@ from engine.models.registry import MODELS
 from engine.workspace.jobs.tasks import completing
 from engine.workspace.workspace import Workspace
 
+PRESETS = (
+    "“Tuned” is a model with Palate’s own settings, and “paper” the same with its authors’. "
+    "All were trained and measured here."
+)
+
 
 def headline(contest: Contest) -> None:
     (first, *others), metric = contest.entrants, contest.metric
@@ -60,6 +65,8 @@ def show(contest: Contest) -> None:
                 intervals.changes(rows, metric, reference.label)
     if len(board) > 1:
         intervals.explain_changes(board["spread_to_clear"], metric)
+    if any(spec.config.paper is not None for spec in contest.comparison.specs):
+        note(PRESETS)
     if len(theirs := published.published(contest.data)):
         with st.card("The SCHGN paper's own figures", caption=published.NOTE):
             names = {"model": "Model", "auc": "AUC", "ndcg@10": "NDCG@10", "recall@10": "Recall@10"}
@@ -83,7 +90,9 @@ def figures(contest: Contest) -> None:
         "Model": board["model"],
         metrics.technical(metric): [metrics.formatted(metric, mean) for mean in board["mean"]],
         "95% interval": spans("low", "high"),
-        "Change": [intervals.fine(metric, change) for change in board["change"]],
+        f"Change from {contest.reference.label}": [
+            intervals.fine(metric, change) for change in board["change"]
+        ],
         "Its 95% interval": spans("change_low", "change_high", of_change=True),
         "Verdict": [intervals.VERDICTS[verdict][0] for verdict in board["verdict"]],
         "Seeds": board["seeds"],
@@ -103,10 +112,10 @@ def offer_other_models(kitchen: Kitchen) -> None:
     trained = {checkpoint.spec.model for checkpoint in kitchen.checkpoints}
     if not (missing := [entry.label for model, entry in MODELS.items() if model not in trained]):
         return
-    request = completing(kitchen.name)
+    request = completing(kitchen.name, "other", list(MODELS))
     job = Workspace().jobs.find(request)
     if job and job.status == "done" and len(job.result) == len(missing):
         note(" ".join(job.result))
     else:
-        note(f"Not trained on {kitchen.name}: {', '.join(missing)}.")
-        job_panel(request, "Train those that fit this data")
+        why = f"Not trained on {kitchen.name}: {', '.join(missing)}."
+        job_panel(request, "Train those that fit this data", why)

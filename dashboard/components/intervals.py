@@ -19,7 +19,7 @@ VERDICTS = {
     "ahead, one seed": ("△ Ahead, on one seed", palette.GAIN, "which a second seed has yet to confirm"),
     "behind, one seed": ("▽ Behind, on one seed", palette.LOSS, "which a second seed has yet to confirm"),
     "within seed spread": ("≈ Within seed spread", palette.GREY, "no more than retraining alone can cause"),
-    "within chance": ("≈ No clear difference", palette.GREY, "which could be chance"),
+    "within chance": ("≈ No clear gap", palette.GREY, "which could be chance"),
     "reference": ("Reference", palette.GREY, ""),
 }
 
@@ -52,6 +52,8 @@ def fine(metric: str, value: float, sign: str = "+") -> str:
 
 
 def span(metric: str, low: float, high: float, of_change: bool = False) -> str:
+    if of_change and low == high == 0:
+        return "–"
     write = fine if of_change else metrics.formatted
     return f"{write(metric, low).removesuffix(' pt')} to {write(metric, high)}"
 
@@ -90,7 +92,10 @@ def changes(table: pd.DataFrame, metric: str, against: str) -> None:
     """`label` with the columns of `Change`. A grey band shows the seed spread that each has to clear."""
     rows = table[["label", "change", "change_low", "change_high"]].assign(
         colour=[VERDICTS[verdict][1] for verdict in table["verdict"]],
-        remark=[VERDICTS[verdict][0] for verdict in table["verdict"]],
+        remark=[
+            f"{fine(metric, change)} {VERDICTS[verdict][0]}" if change else VERDICTS[verdict][0]
+            for change, verdict in zip(table["change"], table["verdict"], strict=True)
+        ],
         interval=[
             span(metric, *ends, True) for ends in zip(table["change_low"], table["change_high"], strict=True)
         ],

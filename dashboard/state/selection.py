@@ -59,8 +59,10 @@ def restore() -> None:
     st.session_state["selection"] = params()
 
 
-def params() -> dict[str, str]:
-    return {key: st.query_params[key] for key in CARRIED if key in st.query_params}
+def params(**changes: str | None) -> dict[str, str]:
+    """What a link carries to another page, with any changes. None leaves a parameter out."""
+    carried = {key: st.query_params.get(key) for key in CARRIED} | changes
+    return {key: value for key, value in carried.items() if value is not None}
 
 
 def choose(**changes: str | float | list[str] | None) -> None:

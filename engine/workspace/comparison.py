@@ -113,5 +113,5 @@ class Comparison:
         evaluation = replace(
             sweep.at(self.alpha), seconds=own.evaluation.seconds, device=own.evaluation.device
         )
-        key, label = f"{own.key}@{self.alpha:g}", f"{own.label}, fusion α {self.alpha:g}"
-        return [replace(own, key=key, label=label, evaluation=evaluation)]
+        label = self.measurements.recommender(self.chosen).fused_at(self.alpha).label
+        return [replace(own, alpha=self.alpha, label=label, evaluation=evaluation)]

@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl
+
 import pytest
 
 from dashboard.compare.details import TABS
@@ -59,3 +61,16 @@ def test_on_large_data_measuring_waits_to_be_asked_and_names_its_sample(workspac
     assert workspace.jobs.all() == []
     workspace.compare("many")
     assert any("seeded sample of 1,000 of 1,100 diners" in html.proto.body for html in app.run().get("html"))
+
+
+@pytest.mark.parametrize(("rival", "alpha"), [("", None), ("@0.2", "0.2")])
+def test_a_disagreement_opens_the_lists_that_were_compared(clubs, rival, alpha):
+    fused = clubs.train("clubs", "bcpmlp", epochs=2, source_epochs=1, pmlp_epochs=1)
+    fused.evaluate()
+    fused.fusion_sweep()
+    key = fused.checkpoint.spec.key
+    choices = {"model": key, "alpha": "0.2", "versus": "ease", "rival": key + rival}
+    app = run_page("compare", data="clubs", look="Disagreements", **choices)
+    links = [dict(parse_qsl(link.proto.query_string)) for link in app.tabs[3].get("page_link")]
+    assert links and {link.get("alpha") for link in links} == {alpha}
+    assert not alpha or {link["model"] for link in links} == {key}

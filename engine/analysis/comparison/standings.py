@@ -18,9 +18,12 @@ PERCENTILES = np.arange(1, 100)
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    """A checkpoint in a comparison. `seeds` holds its own evaluation and those of its other seeds."""
+    """A checkpoint in a comparison. `seeds` holds its own evaluation and those of its other seeds.
 
-    key: str
+    checkpoint: its spec's key. alpha: a fusion α other than its own.
+    """
+
+    checkpoint: str
     model: str
     label: str
     evaluation: Evaluation
@@ -28,6 +31,11 @@ class Entrant:
     training_seconds: float
     training_device: str
     curve: Sequence[CurvePoint]
+    alpha: float | None = None
+
+    @property
+    def key(self) -> str:
+        return self.checkpoint if self.alpha is None else f"{self.checkpoint}@{self.alpha:g}"
 
     def mean(self, metric: str) -> float:
         return self.evaluation.estimate(metric).mean
