@@ -21,11 +21,10 @@ if protocol.max_users and not view.is_evaluated(protocol) and not read_only():
     st.stop()
 audit = state.audit(view, chosen)
 with exports:
-    if protocol.max_users:
-        st.badge(
-            f"Sample of {len(audit.measures.table):,}", color="gray", help="A seeded sample of the diners."
-        )
     controls.exports(view, audit)
+if protocol.max_users:
+    why = f"These figures are from a seeded sample of {len(audit.measures.table):,} diners."
+    job_panel(evaluating(view.kitchen.name, [view.recommender], Protocol()), "Audit every diner", why)
 if section == "findings":
     overview.show(audit, chosen.box)
 elif section == "group":
@@ -36,5 +35,3 @@ elif section == "calories":
     calories.show(view, audit, chosen)
 else:
     details.show(audit)
-if protocol.max_users:
-    job_panel(evaluating(view.kitchen.name, [view.recommender], Protocol()), "Audit every diner")

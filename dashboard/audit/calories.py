@@ -51,9 +51,9 @@ def show(view: View, audit: Audit, chosen: Choices) -> None:
         answer(ablation_sentence(cells))
         _cells(audit, cells, "apart")
     else:
-        note("The SCHGN paper’s Table 5 trains both models again on each group’s diners alone.")
+        why = "The SCHGN paper’s Table 5 trains both models again on each group’s diners alone."
         request = ablations.training_apart(name, recommender, audit, chosen._asdict())
-        job_panel(request, f"Train {2 * len(audit.judged)} models")
+        job_panel(request, f"Train {2 * len(audit.judged)} models", why)
 
 
 def _cells(audit: Audit, cells: list[Cell], key: str) -> None:

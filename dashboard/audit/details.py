@@ -1,5 +1,9 @@
 """All figures: every measure and gap, with its interval."""
 
+from html import escape
+from itertools import groupby
+from operator import itemgetter
+
 import pandas as pd
 import streamlit as st
 
@@ -13,7 +17,8 @@ from engine.analysis.audit.words import WORDS
 def show(audit: Audit) -> None:
     # Counting the rest would mislead: some differ between groups even for a perfect model.
     telling = [gap.best.excludes_zero for gap in audit.gaps if gap.measure in TOPICS]
-    sentence = f"Gaps too large to be chance: {sum(telling)} of the {len(telling)} that can make a finding."
+    clear = f"{sum(telling) or 'none'} {'are' if sum(telling) > 1 else 'is'}"
+    sentence = f"Of the {len(telling)} main gaps between groups, {clear} too large to be chance."
     answer(
         sentence if audit.gaps else audit.findings[0].sentence,
         f"{audit.grouping.description} {rule_check(audit)}",
@@ -37,5 +42,17 @@ def show(audit: Audit) -> None:
 
 
 def table(frame: pd.DataFrame) -> None:
-    """As HTML, whose cells are escaped, so that nothing in them is read as Markdown."""
-    st.html(f'<div class="pl-figures" tabindex="0">{frame.to_html(index=False, border=0)}</div>')
+    """As HTML, so that nothing in it is read as Markdown. A label that repeats down the side shows once."""
+    head = "".join(f'<th scope="col">{escape(str(name))}</th>' for name in frame.columns)
+    body = ""
+    for label, run in groupby(frame.to_numpy().tolist(), itemgetter(0)):
+        first, *rest = ("".join(map(_cell, row[1:])) for row in run)
+        body += f'<tbody><tr><th scope="rowgroup" rowspan="{1 + len(rest)}">{escape(label)}</th>{first}</tr>'
+        body += "".join(f"<tr>{cells}</tr>" for cells in rest) + "</tbody>"
+    st.html(f'<div class="pl-figures" tabindex="0"><table><thead><tr>{head}</tr></thead>{body}</table></div>')
+
+
+def _cell(text: str) -> str:
+    """What stands in brackets, mostly an interval, is set quieter than the figure."""
+    figure, bracket, rest = escape(text).partition(" (")
+    return f"<td>{figure}<small>{bracket}{rest}</small></td>"

@@ -86,8 +86,5 @@ def _lists(view: View, fix: Fix, group: Group) -> None:
     )
     lists = cards.changed(example.before.tolist(), example.after.tolist())
     titles = (f"Before: {kcal(example.kcal_before)} a dish", f"After: {kcal(example.kcal_after)} a dish")
-    with st.grid(2, min_column_width=340):
-        for title, listed in zip(titles, lists, strict=True):
-            with st.card(title):
-                marked = [replace(card, note=cards.HIT) if card.item in hits else card for card in listed]
-                cards.show(view.kitchen, marked, "rows")
+    marked = [[replace(card, note=cards.HIT) if card.item in hits else card for card in one] for one in lists]
+    cards.side_by_side(view.kitchen, list(zip(titles, marked, strict=True)))

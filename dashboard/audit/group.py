@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.audit import controls, state
 from dashboard.components import cards, charts
-from dashboard.components.reasons import COMPONENTS
+from dashboard.components.attention import PARTS
 from dashboard.components.text import answer, count, kcal, note, noun, plain
 from dashboard.state.view import View
 from engine.analysis.audit import charts as figures
@@ -14,7 +14,7 @@ from engine.analysis.audit.findings import portrait
 from engine.analysis.audit.measures import ACCURACY, RECALL, K
 from engine.analysis.audit.result import Audit
 from engine.analysis.audit.words import WORDS, figure, span, tooltip
-from engine.analysis.groups.grouping import Group, people
+from engine.analysis.groups.grouping import Group
 
 TILES = (ACCURACY, RECALL, "kcal_gap", "cer", "auc")
 TYPICAL, WORST = 5, 6
@@ -43,7 +43,6 @@ def show(view: View, audit: Audit) -> None:
 
 
 def _worst(audit: Audit, group: Group) -> None:
-    who = people(audit.data).capitalize().removesuffix("s")
     order = "Fewest hits first" + (", then furthest off in kcal." if audit.measures.has_calories else ".")
     with st.card("Worst served", caption=order):
         for _, user in worst_served(audit, group, WORST).iterrows():
@@ -52,7 +51,7 @@ def _worst(audit: Audit, group: Group) -> None:
             if audit.measures.has_calories:
                 facts += f" · offered {kcal(user['kcal_list'])}, chose {kcal(user['kcal_held_out'])}"
             with st.container(horizontal=True, vertical_alignment="center"):
-                navigation.link("diner", plain(f"{who} {user['user_id']}"), diner=user["user_id"])
+                navigation.link("diner", plain(f"Diner {user['user_id']}"), diner=user["user_id"])
                 note(facts)
 
 
@@ -74,7 +73,7 @@ def _tiles(audit: Audit, group: Group) -> None:
         weights = audit.attention[group]
     if weights:
         parts = (
-            f"{COMPONENTS[name].lower()} {figure(name, value.mean)} ({span(name, value)})"
+            f"{PARTS[name][0].lower()} {figure(name, value.mean)} ({span(name, value)})"
             for name, value in weights.items()
         )
         note(f"Where the model’s attention goes in their lists: {', '.join(parts)}.")

@@ -38,11 +38,8 @@ def show(audit: Audit, box: Box | None) -> None:
     answer(first.sentence, first.evidence)
     left, right = st.columns([1.85, 1], gap="medium")
     with right:
+        _ways_on(audit)
         _findings(audit, others)
-        if audit.measures.has_calories:
-            st.button(
-                "Try the fix", icon=":material/tune:", on_click=selection.choose, kwargs={"section": "fix"}
-            )
     if audit.measures.has_calories:
         with left:
             _map(audit, box)
@@ -53,6 +50,28 @@ def show(audit: Audit, box: Box | None) -> None:
         right.caption("These data have no calories, so there is no calorie map, lean or fix.")
     for line in audit.notes:
         note(line)
+
+
+def _ways_on(audit: Audit) -> None:
+    named = audit.findings[0].group
+    with st.container(horizontal=True, gap="xsmall"):
+        if audit.judged:
+            st.button(
+                "Who are they?" if named else "Look at one group",
+                icon=":material/groups:",
+                on_click=selection.choose,
+                kwargs={"section": "group", "group": named},
+                size="small",
+            )
+        if audit.measures.has_calories:
+            st.button(
+                "Try the fix",
+                type="primary",
+                icon=":material/tune:",
+                on_click=selection.choose,
+                kwargs={"section": "fix"},
+                size="small",
+            )
 
 
 def _findings(audit: Audit, findings: list[Finding]) -> None:

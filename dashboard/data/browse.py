@@ -3,9 +3,9 @@
 import streamlit as st
 
 from dashboard.components import cards
+from dashboard.components.finder import search_box
 from dashboard.components.text import count, item_name, note, noun, plain
 from dashboard.state.selection import Kitchen
-from engine.analysis.diners import search_items
 from engine.analysis.profile import by_calories
 
 PAGE = 20
@@ -15,19 +15,12 @@ ORDERS = ("Most chosen", "Lightest", "Heartiest")
 def show(kitchen: Kitchen) -> None:
     data = kitchen.data
     with st.container(horizontal=True, vertical_alignment="center"):
-        query = st.text_input(
-            f"Search {noun(data)}s",
-            placeholder=f"Search by name{', ingredient' if len(data.vocabulary) else ''} or id",
-            label_visibility="collapsed",
-            icon=":material/search:",
-            width=330,
-        )
+        query, items = search_box(data, width=330)
         order = ORDERS[0]
         if data.has_calories:
             order = st.segmented_control(
                 "Order", ORDERS, default=order, required=True, label_visibility="collapsed"
             )
-        items = search_items(data, query)
         note(count(len(items), noun(data)) + (" found" if query.strip() else ""))
     if order != ORDERS[0]:
         items = by_calories(data, items, descending=order == "Heartiest")

@@ -6,7 +6,7 @@ import pytest
 
 from engine import Workspace
 from engine.evaluation.result import Protocol
-from tests.dashboard.driving import run_page
+from tests.dashboard.driving import press, run_page, shown
 from tests.factories import dataset, planted
 
 HOSTILE = "![x](http://localhost/a.png) **b** <i>c</i> $1$"
@@ -129,3 +129,17 @@ def test_estimated_calories_show_as_such_and_can_be_left_out(workspace):
     assert "Those values are left out" in words(app)
     assert "kcal more" not in words(app)
     assert not app.exception
+
+
+def test_the_first_finding_leads_to_its_group(workspace):
+    audit = add_clubs(workspace, "clubs").audit()
+    app = press(run_page("audit", data="clubs"), "Who are they?")
+    assert app.query_params["group"] == audit.findings[0].group
+    assert shown(app, "pl-answer")[0].startswith(audit.group(audit.findings[0].group).subject)
+
+
+def test_a_group_stays_text_in_the_tables(workspace):
+    add_clubs(workspace, "clubs")
+    app = run_page("audit", data="clubs", section="figures", rule="column:tag")
+    assert shown(app).count(HOSTILE) > 1
+    assert not any("<i>c" in element.proto.body for element in app.get("html"))

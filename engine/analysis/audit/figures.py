@@ -8,10 +8,11 @@ import pandas as pd
 
 from engine.analysis.audit.gaps import MIN_GROUP, UNKNOWN, corrected_mean, group_gaps
 from engine.analysis.audit.measures import ACCURACY, IMPLAUSIBLE, Measures, known_mean
-from engine.analysis.groups.grouping import Group, Grouping, people
+from engine.analysis.groups.grouping import Group, Grouping
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.intervals import Estimate, estimates
+from engine.evaluation.result import Evaluation
 
 COMPARED = (
     ACCURACY,
@@ -139,12 +140,7 @@ class Figures:
             f"Recipes of over {IMPLAUSIBLE} times the median kcal, whose calories are left out of the "
             f"measures: {implausible:,}.": implausible,
         }
-        who = people(self.data)
-        protocol = [
-            note.replace("users", who).replace("Users", who.capitalize())
-            for note in measures.evaluation.notes
-        ]
-        return [*protocol, *(note for note, applies in notes.items() if applies)]
+        return [*diner_notes(measures.evaluation), *(note for note, applies in notes.items() if applies)]
 
     def summarise(self, table: pd.DataFrame, group: Group) -> dict[str, Estimate]:
         """The group's mean of each column, where enough of its users define it."""
@@ -155,3 +151,8 @@ class Figures:
     @property
     def _compared(self) -> list[str]:
         return [measure for measure in COMPARED if measure in self.measures.table]
+
+
+def diner_notes(evaluation: Evaluation) -> list[str]:
+    """What to know of an evaluation, in the word that pages and reports use for a user."""
+    return [note.replace("users", "diners").replace("Users", "Diners") for note in evaluation.notes]

@@ -13,7 +13,7 @@ from engine.analysis.audit.figures import Figures, Gap
 from engine.analysis.audit.gaps import MIN_GROUP
 from engine.analysis.audit.measures import ACCURACY, RECALL
 from engine.analysis.audit.words import WORDS, figure, listed, span, with_span
-from engine.analysis.groups.grouping import Group, people
+from engine.analysis.groups.grouping import Group
 
 TOPICS = {
     "kcal_gap": "how heavy the lists run",
@@ -44,7 +44,7 @@ def findings(audit: Figures) -> list[Finding]:
         if clear := [gap for gap in compared if gap.best.excludes_zero]:
             # One group's loss is the others' gain, so a gain is told only when no loss is clear.
             told = [gap for gap in clear if _is_harm(audit, gap)]
-            told = sorted(told, key=lambda gap: -abs(gap.best.mean)) or [max(clear, key=_size)]
+            told = sorted(told, key=_size, reverse=True) or [max(clear, key=_size)]
             gaps += [_gap(audit, gap) for gap in told]
         elif compared:
             level.append(topic)
@@ -71,8 +71,8 @@ def _gap(audit: Figures, gap: Gap) -> Finding:
     barely = min(abs(gap.best.low), abs(gap.best.high)) < BARELY * _size(gap)
     evidence = (
         f"The gap is {'only just ' * barely}more than chance. {WORDS[measure].label} for these "
-        f"{audit.sizes[gap.group]:,} {people(audit.data)}: {with_span(measure, own)}. "
-        f"Against {peers}: {with_span(measure, gap.best, signed=True)}."
+        f"{audit.sizes[gap.group]:,} diners: {with_span(measure, own)}. "
+        f"Difference from {peers}: {with_span(measure, gap.best, signed=True)}."
     )
     if measure == ACCURACY and not gap.is_adjusted:
         found, member = audit.measures.table[RECALL], audit.members[gap.group]
@@ -140,7 +140,7 @@ def _everyone(audit: Figures) -> list[Finding]:
 
 def _too_small(audit: Figures) -> list[Finding]:
     small = [f"{group.label} ({size:,})" for group, size in audit.sizes.items() if 0 < size < MIN_GROUP]
-    evidence = f"A group needs {MIN_GROUP} {people(audit.data)} with held-out rows."
+    evidence = f"A group needs {MIN_GROUP} diners with held-out rows."
     if small:
         return [Finding("small", f"Too small to judge: {listed(small)}.", evidence)]
     return [] if audit.gaps else [Finding("small", "There are not two groups here to compare.", evidence)]
@@ -172,11 +172,11 @@ def rule_check(audit: Figures) -> str:
 
 def portrait(audit: Figures, group: Group) -> tuple[str, str]:
     """A sentence on one group, and a line of detail."""
-    size, who = audit.sizes[group], people(audit.data)
+    size = audit.sizes[group]
     if group not in audit.judged:
         return f"{group.subject} are too few to judge.", f"There are {size:,}, and it takes {MIN_GROUP}."
     means = {name: figure(name, value.mean) for name, value in audit.means[group].items()}
-    detail = f"They are {size:,} {who}, or {size / len(audit.measures.table):.0%} of those audited."
+    detail = f"They are {size:,} diners, or {size / len(audit.measures.table):.0%} of those audited."
     if means.get("kcal_gap", "–") == "–":
         return f"{group.subject} find {means[RECALL]} of their later choices in their lists.", detail
     return (

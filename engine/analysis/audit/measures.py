@@ -13,6 +13,7 @@ from engine.analysis.audit import calibration
 from engine.analysis.audit.reranking import Reranker
 from engine.analysis.groups.calorie_rules import known_calories
 from engine.data.levels import NO_LEVEL, CalorieLevels
+from engine.evaluation.fusion import Arrays
 from engine.evaluation.metrics import calorie_error, list_metric, mean_calories
 from engine.evaluation.result import Evaluation
 
@@ -24,7 +25,6 @@ STRENGTHS = tuple(step / 20 for step in range(21))
 SWEPT = (ACCURACY, "kcal_gap", "miscalibration_history", "miscalibration_held_out")
 IMPLAUSIBLE = 25  # Times the median kcal: a slip or a whole batch, and enough to decide any mean.
 
-Arrays = dict[str, np.ndarray]
 Keep = Callable[[str, Callable[[], Arrays]], Arrays]
 
 

@@ -5,7 +5,6 @@ import pandas as pd
 from engine.analysis.audit.figures import Figures
 from engine.analysis.audit.fix import Fix
 from engine.analysis.audit.words import WORDS, figure, with_span
-from engine.analysis.groups.grouping import people
 
 GAPS_CAPTION = (
     "Each group less everyone else. The intervals are widened for this audit's {comparisons} comparisons, "
@@ -19,7 +18,7 @@ def group_table(audit: Figures) -> pd.DataFrame:
     """A row per measure and a column per group, with 95% intervals."""
     measures = [name for name in WORDS if name in audit.measures.table]
     components = list(audit.measures.attention)
-    labels = [people(audit.data).capitalize(), *(WORDS[name].full for name in measures)]
+    labels = ["Diners", *(WORDS[name].full for name in measures)]
     columns = [("Measure", [*labels, *(f"Attention on {name}" for name in components)])]
     for group, size in audit.sizes.items():
         cells = [f"{size:,} ({size / len(audit.measures.table):.0%})"]

@@ -1,5 +1,6 @@
 """What each measure is called and how its figures are written, alike in the terminal, report and page."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +73,12 @@ def figure(measure: str, value: float, signed: bool = False) -> str:
 
 
 def span(measure: str, estimate: Estimate, signed: bool = False) -> str:
-    return f"{figure(measure, estimate.low, signed)} to {figure(measure, estimate.high, signed)}"
+    """An end just below zero keeps its sign, which tells whether the interval includes zero."""
+    low, high = (
+        figure(measure, end, signed) if end >= 0 or np.isnan(end) else "−" + figure(measure, -end).lstrip("+")
+        for end in (estimate.low, estimate.high)
+    )
+    return f"{low} to {high}"
 
 
 def with_span(measure: str, estimate: Estimate, signed: bool = False) -> str:
@@ -81,5 +87,6 @@ def with_span(measure: str, estimate: Estimate, signed: bool = False) -> str:
     return f"{figure(measure, estimate.mean, signed)} ({span(measure, estimate, signed)})"
 
 
-def listed(parts: list[str], joint: str = "and") -> str:
-    return f" {joint} ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """Such as "garlic, lime and rice"."""
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

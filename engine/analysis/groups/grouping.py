@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.dataset import Dataset
-
 
 @dataclass(frozen=True)
 class Group:
@@ -50,10 +48,6 @@ class Grouping:
     @property
     def names(self) -> list[str]:
         return [group.name for group in self.groups]
-
-
-def people(data: Dataset) -> str:
-    return "diners" if data.has_recipes else "users"
 
 
 def share(mask: np.ndarray) -> float | None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.groups.calorie_rules import by_lean, by_paper
-from engine.analysis.groups.grouping import Group, Grouping, people
+from engine.analysis.groups.grouping import Group, Grouping
 from engine.data.dataset import Dataset
 from engine.data.levels import CalorieLevels
 from engine.errors import PalateError
@@ -45,9 +45,9 @@ def group_users(
 
 def by_activity(data: Dataset) -> Grouping:
     spans, codes = _bands(data.activity.astype(np.float64))
-    who, thing = people(data).capitalize(), "recipe" if data.has_recipes else "item"
+    thing = "recipe" if data.has_recipes else "item"
     labels = {span: f"{span} {thing}{'s' * (span != '1')}" for span in spans}
-    groups = tuple(Group(span, label, f"{who} with {label}") for span, label in labels.items())
+    groups = tuple(Group(span, label, f"Diners with {label}") for span, label in labels.items())
     description = f"Bands of about equal size, by the number of {thing}s in the history."
     return Grouping("activity", description, groups, codes, by_length=True)
 
@@ -68,7 +68,7 @@ def by_column(data: Dataset, column: str) -> Grouping:
         values = values.where(values.isin(names) | values.isna(), OTHERS)
         description += f": its {MOST_GROUPS - 1} commonest values, and all others together"
     names = list(dict.fromkeys([*names, *([BLANK] if values.hasnans else [])]))
-    groups = tuple(Group(name, name, f"{people(data).capitalize()} with {column} “{name}”") for name in names)
+    groups = tuple(Group(name, name, f"Diners with {column} “{name}”") for name in names)
     codes = pd.Index(names).get_indexer(values.fillna(BLANK))
     return Grouping(COLUMN + column, description + ".", groups, codes)
 
