@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.audit import controls, state
 from dashboard.components import cards, charts
-from dashboard.components.attention import PARTS
+from dashboard.components.attention import COMPONENTS
 from dashboard.components.text import answer, count, kcal, note, noun, plain
 from dashboard.state.view import View
 from engine.analysis.audit import charts as figures
@@ -73,7 +73,7 @@ def _tiles(audit: Audit, group: Group) -> None:
         weights = audit.attention[group]
     if weights:
         parts = (
-            f"{PARTS[name][0].lower()} {figure(name, value.mean)} ({span(name, value)})"
+            f"{COMPONENTS[name].lower()} {figure(name, value.mean)} ({span(name, value)})"
             for name, value in weights.items()
         )
         note(f"Where the model’s attention goes in their lists: {', '.join(parts)}.")
