@@ -9,7 +9,7 @@ from torch import Tensor
 from engine.data.dataset import Dataset
 from engine.evaluation.fusion import ALPHAS, STEPS, Swept
 from engine.evaluation.metrics import MAX_K
-from engine.evaluation.ordering import EXCLUDED, NO_ITEM, top_columns
+from engine.evaluation.ordering import EXCLUDED, NO_ITEM, tie_hash, top_of_few
 from engine.evaluation.protocols import Contest, Plan
 from engine.evaluation.ranker import Ranker
 from engine.evaluation.result import Protocol
@@ -29,11 +29,12 @@ def sweep(scorer: Scorer, data: Dataset, protocol: Protocol, report: Report = si
     plan = Plan(data, protocol, scorer.device)
     swept = Swept(data, protocol, plan.users, plan.short, plan.repeats)
     done, total = 0, plan.repeats * len(plan.users)
+    # Coverage needs all of one repeat's lists, so the chunks take turns. Each scores a small catalogue once.
+    chunks = [plan.contests(rankers, users) for users in plan.chunks(rankers[0], silent)]
     for repeat in range(plan.repeats):
-        for users in plan.chunks(rankers[0], silent):
-            bc, pmlp = (next(plan.contests(ranker, users, [repeat])) for ranker in rankers)
+        for bc, pmlp in map(next, chunks):
             _record(swept, Lines(bc, pmlp.scores), repeat)
-            done += len(users)
+            done += len(bc.users)
             report(Progress("Sweeping the fusion α", done, total))
         swept.close_repeat(repeat)
     return swept
@@ -48,16 +49,17 @@ class Lines:
         # Zero times −∞ is NaN, so the exclusions are kept apart.
         self.bc, self.pmlp = (scores.masked_fill(self.excluded, 0) for scores in (bc.scores, pmlp))
 
-    def lists(self) -> Iterator[Tensor]:
-        """The top columns, [users, MAX_K], at each α in turn."""
+    def lists(self, *labels: Tensor) -> Iterator[list[Tensor]]:
+        """At each α in turn, each of `labels`, [users, n], at the top MAX_K columns; NO_ITEM if excluded."""
         for stretch in STRETCHES:
             pool = self._contenders(ALPHAS[stretch[0]], ALPHAS[stretch[-1]])
-            bc, pmlp, excluded, items = (
-                part.gather(1, pool) for part in (self.bc, self.pmlp, self.excluded, self.items)
-            )
+            pool = pool.gather(1, tie_hash(self.users, self.items.gather(1, pool)).argsort())
+            bc, pmlp, excluded = (part.gather(1, pool) for part in (self.bc, self.pmlp, self.excluded))
+            pooled = [label.gather(1, pool).int().masked_fill_(excluded, NO_ITEM) for label in labels]
+            barrier = torch.zeros_like(bc).masked_fill_(excluded, EXCLUDED)
             for step in stretch:
-                scores = fuse(bc, pmlp, ALPHAS[step]).masked_fill_(excluded, EXCLUDED)
-                yield _picked(pool, top_columns(scores, self.users, items, MAX_K))
+                top = top_of_few(fuse(bc, pmlp, ALPHAS[step]).add_(barrier), MAX_K)
+                yield [label.gather(1, top) for label in pooled]
 
     def auc(self) -> Tensor:
         """[α, users], by noting the step at which each held-out item passes, or is passed by, each column."""
@@ -98,13 +100,10 @@ def _record(swept: Swept, lines: Lines, repeat: int) -> None:
     # For each column, its entry among all the held-out rows.
     entries = torch.full_like(lines.items, NO_ITEM)
     entries[row, lines.positives[row, nth]] = row.new_tensor(swept.held_out.indptr[where])[row] + nth
-    for step, columns in enumerate(lines.lists()):
-        swept.lists[step, where] = _picked(lines.items, columns).cpu().numpy() + 1
-        listed = _picked(entries, columns).cpu().numpy().ravel()
-        hits = np.flatnonzero(listed != NO_ITEM)
-        swept.ranks[step, repeat, listed[hits]] = hits % MAX_K + 1
+    swept.lists[:, where] = 0
+    for step, (items, listed) in enumerate(lines.lists(lines.items, entries)):
+        swept.lists[step, where, : items.shape[1]] = items.cpu().numpy() + 1
+        listed_entries = listed.cpu().numpy().ravel()
+        hits = np.flatnonzero(listed_entries != NO_ITEM)
+        swept.ranks[step, repeat, listed_entries[hits]] = hits % items.shape[1] + 1
     swept.auc[:, 0, where] += lines.auc().cpu().numpy() / swept.ranks.shape[1]
-
-
-def _picked(values: Tensor, columns: Tensor) -> Tensor:
-    return values.gather(1, columns.clamp(min=0)).masked_fill_(columns == NO_ITEM, NO_ITEM)

@@ -5,10 +5,11 @@ from torch import Tensor
 
 from engine.data.dataset import Dataset
 from engine.evaluation.hashing import pair_hash
-from engine.evaluation.ordering import NO_ITEM
-from engine.models.sparse import Rows
+from engine.evaluation.ordering import NO_ITEM, sort_rows
+from engine.models.sparse import entries_of
 
 POPULARITY_EXPONENT = 0.7
+BUCKETS_PER_ITEM = 16
 
 
 class NegativeSampler:
@@ -19,10 +20,17 @@ class NegativeSampler:
         weights = torch.tensor(data.popularity).double() ** (0.0 if uniform else POPULARITY_EXPONENT)
         self.bounds = (weights.cumsum(0) / weights.sum() * 2**32).round().long().to(device)
         self.drawable = (weights > 0).to(device)
-        known = data.seen + data.test
-        self.known = Rows(known).to(device)
-        self.cells = self.known.owner * data.n_items + self.known.column
-        self.available = torch.tensor(int((weights > 0).sum()) - known @ (weights > 0).numpy()).to(device)
+        # A point's leading bits name a bucket, and most buckets lie within the share of a single item.
+        self.shift = 32 - (BUCKETS_PER_ITEM * data.n_items).bit_length()
+        edges = torch.arange(0, 2**32 + 1, 2**self.shift, device=device)
+        at_edges = torch.searchsorted(self.bounds, edges, right=True, out_int32=True)
+        self.buckets = at_edges[:-1].where(at_edges[:-1] == at_edges[1:], NO_ITEM)
+        owner, self.known = (
+            torch.tensor(data.rows[name].to_numpy()).to(device).long() for name in ("user", "item")
+        )
+        self.starts = torch.searchsorted(owner, torch.arange(data.n_users + 1, device=device))
+        taken = torch.bincount(owner[self.drawable[self.known]], minlength=data.n_users)
+        self.available = self.drawable.sum() - taken
 
     def draw(self, users: Tensor, repeat: int) -> Tensor:
         """[users, count]. A user with too few unseen items gets them all, then NO_ITEM."""
@@ -31,24 +39,38 @@ class NegativeSampler:
         if few.any():
             everything = self.drawable.nonzero()[:, 0].expand(int(few.sum()), -1)
             drawn[few] = self._first_unseen(users[few], everything)
-        waiting, length = (~few).nonzero()[:, 0], self.count * 3 // 2
+        waiting, length = (~few).nonzero()[:, 0], self.count * 9 // 8
         # Skipping repeats in a stream of independent draws is sampling without replacement. A longer
         # stream starts with the shorter one, so the result does not depend on the lengths tried.
         while len(waiting):
             for rows in waiting.split(max(1, 2**26 // length)):
                 slots = torch.arange(length, device=users.device)
                 points = pair_hash(users[rows, None], slots, seed=1 + repeat)
-                drawn[rows] = self._first_unseen(
-                    users[rows], torch.searchsorted(self.bounds, points, right=True)
-                )
+                drawn[rows] = self._first_unseen(users[rows], self._items_at(points))
             waiting, length = waiting[drawn[waiting, -1] == NO_ITEM], length * 2
         return drawn
 
+    def _items_at(self, points: Tensor) -> Tensor:
+        """The item in whose share of [0, 2³²) each point falls."""
+        items = self.buckets.index_select(0, points.flatten() >> self.shift).long()
+        unsure = (items == NO_ITEM).nonzero()[:, 0]
+        items[unsure] = torch.searchsorted(self.bounds, points.take(unsure), right=True)
+        return items.view_as(points)
+
     def _first_unseen(self, users: Tensor, stream: Tensor) -> Tensor:
-        ordered, slots = stream.sort(stable=True)
-        cells = users[:, None] * self.n_items + ordered
-        fresh = self.cells[torch.searchsorted(self.cells, cells).clamp(max=len(self.cells) - 1)] != cells
-        fresh[:, 1:] &= ordered[:, 1:] != ordered[:, :-1]
-        fresh = torch.empty_like(fresh).scatter_(1, slots, fresh)
-        place = torch.where(fresh, fresh.cumsum(1) - 1, self.count).clamp(max=self.count)
-        return stream.new_full((len(users), self.count + 1), NO_ITEM).scatter_(1, place, stream)[:, :-1]
+        """The first `count` distinct items of each row that its user does not have."""
+        rows, slots = (torch.arange(size, device=users.device) for size in stream.shape)
+        bits = len(slots).bit_length()
+        keys = sort_rows((stream << bits).bitwise_or_(slots))
+        cells = (keys >> bits).add_(rows[:, None] * self.n_items).flatten()
+        fresh = torch.ones_like(cells, dtype=torch.bool)
+        fresh[1:] = cells[1:] != cells[:-1]
+        # Histories are far shorter than streams, so they are looked for in those, and not the reverse.
+        row, entries = entries_of(self.starts, users)
+        known = row * self.n_items + self.known[entries]
+        found = torch.searchsorted(cells, known).clamp_(max=len(cells) - 1)
+        fresh[found[cells[found] == known]] = False
+        fresh = fresh.view_as(keys)
+        fresh = torch.empty_like(fresh).scatter_(1, keys.bitwise_and_(2**bits - 1), fresh)
+        place = fresh.cumsum(1).mul_(fresh).clamp_(max=self.count + 1)
+        return stream.new_full((len(users), self.count + 2), NO_ITEM).scatter_(1, place, stream)[:, 1:-1]

@@ -1,7 +1,7 @@
 """Running the full and the sampled protocol."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -70,18 +70,21 @@ class Plan:
         breaks = np.searchsorted(self.counts[self.order], HELD_OUT_BANDS)
         return ranker.chunks(self.users[self.order], self.width, "Evaluating", report, breaks)
 
-    def contests(self, ranker: Ranker, users: Tensor, repeats: Iterable[int]) -> Iterator[Contest]:
+    def contests(self, rankers: Sequence[Ranker], users: Tensor) -> Iterator[list[Contest]]:
+        """For each repeat, a contest for each ranker, all on the same items."""
         positives = _padded(self.held, users)
         if self.sampler is None:
-            yield Contest(ranker.scores(users), users, ranker.items, positives)
+            yield [Contest(ranker.scores(users), users, ranker.items, positives) for ranker in rankers]
             return
         columns = torch.arange(positives.shape[1], device=users.device).where(positives != NO_ITEM, NO_ITEM)
-        catalogue = ranker.scores(users) if self.repeats * self.sampler.count >= len(ranker.items) else None
-        for repeat in repeats:
+        whole = self.repeats * self.sampler.count >= self.sampler.n_items
+        catalogues = [ranker.scores(users) for ranker in rankers if whole]
+        for repeat in range(self.repeats):
             items = torch.cat([positives, self.sampler.draw(users, repeat)], dim=1)
-            real = items.clamp(min=0)
-            scores = ranker.scores(users, real) if catalogue is None else catalogue.gather(1, real)
-            yield Contest(scores.masked_fill_(items == NO_ITEM, EXCLUDED), users, real, columns)
+            real, padding = items.clamp(min=0), items == NO_ITEM
+            scores = [catalogue.gather(1, real) for catalogue in catalogues]
+            scores = scores or [ranker.scores(users, real) for ranker in rankers]
+            yield [Contest(own.masked_fill_(padding, EXCLUDED), users, real, columns) for own in scores]
 
 
 def evaluate(
@@ -91,7 +94,7 @@ def evaluate(
     plan, ranker = Plan(data, protocol, scorer.device), Ranker(scorer, data, protocol.split)
     users, counts, order, short = plan.users, plan.counts, plan.order, plan.short
     judged = [
-        [_judge(*contest) for contest in plan.contests(ranker, chunk, range(plan.repeats))]
+        [_judge(*contest) for [contest] in plan.contests([ranker], chunk)]
         for chunk in plan.chunks(ranker, report)
     ]
     repeats = list(zip(*judged, strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,10 +34,13 @@ class Ranker:
     def __init__(self, scorer: Scorer, data: Dataset, split: Split = Split.TEST) -> None:
         self.scorer, self.data, self.device = scorer, data, scorer.device
         self._seen = data.seen if split == Split.TEST else data.train
-        self.seen = Rows(self._seen).to(self.device)
         self.items = torch.arange(data.n_items, device=self.device)
         self._popularity = self.tensor(data.popularity).float()
         self._cold = self.tensor(data.activity) == 0
+
+    @cached_property
+    def seen(self) -> Rows:
+        return Rows(self._seen).to(self.device)
 
     def tensor(self, indices: np.ndarray) -> Tensor:
         return torch.tensor(indices, dtype=torch.int64, device=self.device)
@@ -68,6 +72,8 @@ class Ranker:
 
     def lists(self, users: np.ndarray, k: int, report: Report = silent) -> Lists:
         k = min(k, self.data.n_items)
+        if not len(users):
+            return Lists(np.empty((0, k), np.int64), np.empty((0, k), np.float32))
         chunks = self.chunks(users, self.data.n_items, "Ranking", report)
         parts = [_top(self.scores(chunk), chunk, self.items, k) for chunk in chunks]
         return Lists(*(np.concatenate(column) for column in zip(*parts, strict=True)))

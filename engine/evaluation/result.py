@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,6 +12,7 @@ from engine.errors import PalateError
 from engine.evaluation import metrics
 from engine.evaluation.intervals import Estimate, estimate, estimates, paired
 
+PROTOCOLS = ("full", "sampled")
 Z_95 = 1.96
 FEW_USERS = 10
 ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device")
@@ -25,7 +26,7 @@ class Protocol:
     max_users: judge a seeded sample of this many users, the same for every model, when there are more.
     """
 
-    name: Literal["full", "sampled"] = "full"
+    name: str = "full"
     split: Split = Split.TEST
     negatives: int = 500
     repeats: int = 10
@@ -33,14 +34,14 @@ class Protocol:
     max_users: int | None = None
 
     def __post_init__(self) -> None:
-        if self.name not in ("full", "sampled"):
+        if self.name not in PROTOCOLS:
             raise PalateError(f"There is no protocol called {self.name!r}. Choose full or sampled.")
 
     @classmethod
     def affordable(cls, data: Dataset, name: str = "full") -> "Protocol":
         """All test users or, where a CPU would take hours over them, a seeded sample of whole thousands."""
         users = max(1000, AFFORDABLE_PAIRS // data.n_items // 1000 * 1000)
-        return cls(name, max_users=users if users < data.n_users else None)  # type: ignore[arg-type]
+        return cls(name, max_users=users if users < data.n_users else None)
 
     def held_out(self, data: Dataset) -> csr_array:
         return data.test if self.split == Split.TEST else data.valid

@@ -60,10 +60,7 @@ class Rows(nn.Module):
 
     def of(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         """Every entry of these rows, as (position in `rows`, entry number)."""
-        counts = self.counts(rows)
-        position = torch.repeat_interleave(counts)
-        shift = self.starts[rows] - (counts.cumsum(0) - counts)
-        return position, torch.arange(len(position), device=rows.device) + shift[position]
+        return entries_of(self.starts, rows)
 
     def draw_absent(self, rows: Tensor) -> Tensor:
         """For each row, a uniformly drawn column that it lacks. Exact, with no rejection loop.
@@ -75,6 +72,14 @@ class Rows(nn.Module):
         start = self.starts[rows]
         skipped = torch.searchsorted(self.gaps, rows * self.width - start + nth, right=True) - start
         return (nth + skipped).clamp(max=self.width - 1)
+
+
+def entries_of(starts: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
+    """`Rows.of`, for a matrix of which only the start of each row is at hand."""
+    counts = starts[rows + 1] - starts[rows]
+    position = torch.repeat_interleave(counts)
+    shift = starts[rows] - (counts.cumsum(0) - counts)
+    return position, torch.arange(len(position), device=rows.device) + shift[position]
 
 
 def lookup(table: Tensor, index: Tensor) -> Tensor:

@@ -16,7 +16,12 @@ from engine.evaluation.result import Protocol
 from engine.models.bcpmlp.scorer import fuse
 from tests.factories import MatrixScorer, dataset, planted
 
-PROTOCOLS = {"full": Protocol(), "sampled": Protocol("sampled", negatives=70, repeats=2)}
+PROTOCOLS = {
+    "full": Protocol(),
+    "sampled": Protocol("sampled", negatives=70, repeats=2),
+    "sampled from one scoring": Protocol("sampled", negatives=100, repeats=2),
+    "lists that run out": Protocol("sampled", negatives=5, repeats=2),
+}
 BRIEFLY = {"source_epochs": 2, "epochs": 5, "pmlp_epochs": 1}
 
 
@@ -81,6 +86,13 @@ def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
             )
     with pytest.raises(PalateError, match=r"steps of 0\.01"):
         found.at(0.123)
+
+
+def test_a_small_catalogue_is_scored_once_for_all_repeats(monkeypatch):
+    (data, scorer), scored = awkward(), []
+    monkeypatch.setattr(TwoTerms, "catalogue", lambda self, users: scored.extend(users) or self.scores[users])
+    sweep(scorer, data, Protocol("sampled", negatives=70, repeats=3))
+    assert len(scored) == 2 * data.n_users
 
 
 def test_a_checkpoint_is_swept_once_and_then_read_without_its_weights(workspace):

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 from engine.data.dataset import Split, row_of
 from engine.errors import PalateError
 from engine.evaluation import ranker as ranker_module
+from engine.evaluation.hashing import pair_hash
 from engine.evaluation.metrics import list_metric
 from engine.evaluation.negatives import NegativeSampler
 from engine.evaluation.protocols import evaluate
@@ -147,6 +148,23 @@ def test_draws_are_distinct_unseen_and_weighted(uniform):
     np.testing.assert_allclose(
         np.bincount(draws[:, 0], minlength=120) / 1500, weights / weights.sum(), atol=0.012
     )
+
+
+@pytest.mark.parametrize(("count", "uniform"), [(1, False), (20, False), (20, True), (95, False)])
+def test_draws_are_the_first_unseen_items_of_each_users_stream(count, uniform):
+    data = scattered()
+    sampler, users = NegativeSampler(data, count, uniform, CPU), torch.arange(data.n_users).flip(0)
+    points = pair_hash(users[:, None], torch.arange(5000), seed=3)
+    streams = torch.searchsorted(sampler.bounds, points, right=True).tolist()
+    for user, stream, drawn in zip(users.tolist(), streams, sampler.draw(users, 2).tolist(), strict=True):
+        known = set(data.rows["item"][data.rows["user"] == user])
+        fresh = [item for item in dict.fromkeys(stream) if item not in known]
+        assert drawn == (fresh[:count] if len(fresh) > count else sorted(fresh) + [-1] * (count - len(fresh)))
+
+
+def test_no_users_get_no_lists():
+    data = scattered()
+    assert Ranker(MatrixScorer(random_scores(data)), data).lists(np.array([]), 5).items.shape == (0, 5)
 
 
 def test_with_too_few_unseen_items_all_are_used_and_the_result_says_so():
