@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from dashboard.components import frame
+from dashboard.components import ahead, frame
 from dashboard.components.errors import guarded
 from dashboard.home import tour
 from dashboard.navigation import onward, pages
@@ -13,12 +13,18 @@ from dashboard.state import selection
 from engine.errors import PalateError
 
 stop_address_lookups()
+ahead.await_import()
 frame.dress()
 page = st.navigation(pages(), position="top")
 selection.restore()
 frame.header(page.title)
-with suppress(PalateError):  # The page names the cause.
-    tour.guide()
+if tour.is_on():
+    with suppress(PalateError):  # The page names the cause.
+        tour.guide()
 with guarded():
     page.run()
-onward(page.title)
+with suppress(PalateError):
+    if tour.is_on():
+        tour.foot()
+    else:
+        onward(page.title)

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from dashboard.components import ahead
 from dashboard.components.errors import guarded
-from dashboard.components.picker import diner_picker
+from dashboard.components.picker import diner_picker, next_diners
 from dashboard.components.start import current_view
 from dashboard.diner import menu, versus
 
@@ -26,3 +27,4 @@ with guarded():
 # Last, because it alone has to wait for the model to load.
 with right, st.container(border=True, key="pl-why"), guarded():
     menu.why(view, item)
+ahead.draw_diners(view, [user for user in next_diners(view).values() if user is not None])

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard.components.picker import diner_picker
 from dashboard.components.start import current_view
-from dashboard.components.text import plain
+from dashboard.components.text import note, plain
 from dashboard.state import selection
 from dashboard.what_if import history, limits, newcomer, parts, recipe
 from engine.errors import PalateError
@@ -15,15 +15,17 @@ QUESTIONS = {
     "recipe": (":material/skillet: Change a recipe", recipe),
     "limits": (":material/block: Set limits", limits),
 }
+ABOUT_FOOD = ("recipe", "limits")
 
 view = current_view()
-ask = st.query_params.get("ask", "history")
-st.session_state["question"] = ask = ask if ask in QUESTIONS else "history"
+offered = [name for name in QUESTIONS if view.data.has_recipes or name not in ABOUT_FOOD]
+asked = st.query_params.get("ask")
+st.session_state["question"] = ask = asked if asked in offered else "history"
 question = QUESTIONS[ask][1]
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.segmented_control(
         "Question",
-        list(QUESTIONS),
+        offered,
         format_func=lambda name: QUESTIONS[name][0],
         required=True,
         key="question",
@@ -42,6 +44,10 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         disabled=not any(name in st.query_params for name in question.EDITS),
         on_click=selection.choose,
         kwargs=dict.fromkeys(question.EDITS),
+    )
+if asked in ABOUT_FOOD and asked != ask:
+    note(
+        f"{view.kitchen.name} has no ingredients or calories to change or limit, but a history can be edited."
     )
 try:
     question.show(view)

@@ -7,13 +7,14 @@ from typing import Literal
 
 import streamlit as st
 
-from dashboard.components.pictures import LARGE, SMALL, picture
+from dashboard.components.pictures import picture
 from dashboard.components.text import item_name, kcal, plain
 from dashboard.state.selection import Kitchen
 
-Layout = Literal["large", "medium", "small", "rows"]
+Layout = Literal["large", "medium", "small", "tiny", "rows"]
 Tone = Literal["hit", "gain", "loss", "quiet"]
-HIT = "✓ Chose it"
+HIT, NEW = "✓ Chose it", "+ New"
+NOTHING = '<p class="pl-note">Nothing is left to recommend.</p>'
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,12 @@ def changed(before: Sequence[int], after: Sequence[int]) -> tuple[list[Card], li
 
     def arrival(item: int, rank: int) -> Card:
         if item not in was:
-            return Card(item, rank, "+ New", "gain")
+            return Card(item, rank, NEW, "gain")
         rise = was[item] - rank
         return Card(item, rank, f"{'▲' if rise > 0 else '▼'} {abs(rise)}" if rise else "")
 
     return (
-        [Card(item, rank, "" if item in now else "− Left", "loss") for item, rank in was.items()],
+        [Card(item, rank, "" if item in now else "− Out", "loss") for item, rank in was.items()],
         [arrival(item, rank) for item, rank in now.items()],
     )
 
@@ -58,6 +59,26 @@ def changed(before: Sequence[int], after: Sequence[int]) -> tuple[list[Card], li
 def show(kitchen: Kitchen, cards: Iterable[Card], layout: Layout = "large") -> None:
     body = "".join(markup(kitchen, card, layout) for card in cards)
     st.html(f'<div class="pl-cards pl-{layout}">{body}</div>')
+
+
+def side_by_side(kitchen: Kitchen, lists: Sequence[tuple[str, Sequence[Card]]]) -> None:
+    """Lists as rows, with equal ranks level. Each has a title, which is HTML."""
+    columns = ""
+    for title, shown in lists:
+        body = "".join(markup(kitchen, card, "rows") for card in shown)
+        columns += f"<section><h3>{title}</h3>{body or NOTHING}</section>"
+    rows = 1 + max(1, *(len(shown) for _, shown in lists))
+    st.html(f'<div class="pl-rows pl-sides" style="--pl-count:{rows}">{columns}</div>')
+
+
+def heading(kitchen: Kitchen, item: int, title: str, facts: Sequence[str]) -> None:
+    """The picture and title that open a panel about one recipe."""
+    data = kitchen.data
+    facts = [*facts, kcal(data.calories[item])] if data.has_calories else facts
+    st.html(
+        f'<div class="pl-dish">{figure(kitchen, item)}<div><h3>{escape(title)}</h3>'
+        f'<span class="pl-facts">{" · ".join(facts)}</span></div></div>'
+    )
 
 
 def pick(
@@ -92,13 +113,13 @@ def markup(kitchen: Kitchen, card: Card, layout: Layout = "large", selected: boo
     facts = []
     if card.calories is not None:
         facts.append(f"{kcal(card.calories)} (edited)")
-    elif data.has_calories:
+    elif data.has_calories and layout != "tiny":
         estimated = data.items["calories_estimated"].iloc[card.item]
         facts.append(kcal(data.calories[card.item]) + (" (estimated)" if estimated else ""))
     facts += [card.note] if card.note else []
     rank = f'<span class="pl-rank">{card.rank}</span>' if card.rank else ""
     badge = f'<span class="pl-badge pl-{card.tone}">{escape(card.badge)}</span>' if card.badge else ""
-    image = figure(kitchen, card.item, LARGE if layout == "large" else SMALL)
+    image = figure(kitchen, card.item, large=layout == "large")
     classes = f"pl-card{' pl-selected' * selected}{'' if data.has_recipes else ' pl-bare'}"
     return (
         f'<div class="{classes}">{rank}{image}<div class="pl-words">'
@@ -107,11 +128,12 @@ def markup(kitchen: Kitchen, card: Card, layout: Layout = "large", selected: boo
     )
 
 
-def figure(kitchen: Kitchen, item: int, size: tuple[int, int] = LARGE) -> str:
+def figure(kitchen: Kitchen, item: int, large: bool = False) -> str:
     """The picture alone, or nothing where the items are not food."""
     if not kitchen.data.has_recipes:
         return ""
-    source, kind = picture(kitchen, item, size)
+    found = picture(kitchen, item)
+    source, kind = found.large if large else found.small, found.kind
     alt = escape(f"{'Photo' if kind == 'photo' else 'Illustration'} of {item_name(kitchen.data, item)}")
     mark = '<span class="pl-drawn" aria-hidden="true"></span>' if kind == "stand-in" else ""
     return f'<div class="pl-figure"><img src="{source}" alt="{alt}" title="{alt}">{mark}</div>'

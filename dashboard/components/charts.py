@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 if TYPE_CHECKING:
-    import altair as alt
     from plotly.graph_objects import Figure
 
 HEIGHT = 300
@@ -16,10 +15,8 @@ VEGA_STYLE = {
 }
 
 
-def vega(chart: "alt.TopLevelMixin | dict[str, Any]", alt: str, **options: Any) -> Any:
-    """Draw an Altair chart or a Vega-Lite spec. `alt` says what it shows, not what kind of chart it is."""
-    # Altair's validation takes longer than all the rest of a redraw.
-    spec = chart if isinstance(chart, dict) else chart.to_dict(validate=False)
+def vega(spec: dict[str, Any], alt: str, **options: Any) -> Any:
+    """Draw a Vega-Lite spec. `alt` says what it shows, not what kind of chart it is."""
     return st.vega_lite_chart(spec={**spec, "config": VEGA_STYLE}, alt=alt, **{"width": "stretch", **options})
 
 

@@ -1,6 +1,7 @@
 """Choosing a recipe from pictures, or by search."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -9,7 +10,20 @@ from dashboard.components import cards
 from dashboard.components.text import note, noun
 from dashboard.state import selection
 from dashboard.state.selection import Kitchen
-from engine.analysis.diners import search_items
+from engine.analysis.search import search_items
+from engine.data.dataset import Dataset
+
+
+def search_box(data: Dataset, **options: Any) -> tuple[str, np.ndarray]:
+    """What was typed, and the items that it finds: everything, the most chosen first, until then."""
+    query = st.text_input(
+        f"Search {noun(data)}s",
+        placeholder=f"Search by name{', ingredient' if len(data.vocabulary) else ''} or id",
+        label_visibility="collapsed",
+        icon=":material/search:",
+        **options,
+    )
+    return query, search_items(data, query)
 
 
 def recipe_finder(
@@ -20,20 +34,15 @@ def recipe_finder(
     limit: int,
     hidden: Iterable[int] = (),
     selected: Iterable[int] = (),
+    last: Iterable[int] = (),
     layout: cards.Layout = "medium",
 ) -> None:
-    """A search box over the best `limit` matches, which are the most chosen until something is typed."""
+    """A search box over the best `limit` matches. Until something is typed, `last` come after the rest."""
     data = kitchen.data
-    query = st.text_input(
-        f"Search {noun(data)}s",
-        key=f"find-{key}",
-        placeholder=f"Search by name{', ingredient' if data.has_recipes else ''} or id",
-        label_visibility="collapsed",
-        icon=":material/search:",
-        live=True,
-    )
-    found = search_items(data, query)
-    found = found[~np.isin(found, list(hidden))][:limit].tolist()
+    query, matches = search_box(data, key=f"find-{key}", live=True)
+    if not query.strip():
+        matches = matches[np.argsort(np.isin(matches, list(last)), kind="stable")]
+    found = matches[~np.isin(matches, list(hidden))][:limit].tolist()
     if not found:
         note(f"No other {noun(data)} matches {query!r}. Try fewer words.")
     ticked = set(selected)

@@ -5,12 +5,13 @@ import streamlit as st
 from dashboard.components.text import count, note, noun, plain
 from dashboard.state import selection
 from dashboard.state.view import View
-from engine.analysis.diners import random_user, search_users
+from engine.analysis.diners import random_user
+from engine.analysis.search import search_users
 from engine.data.dataset import Dataset
 
 QUERY = "diner-query"
 MATCHES = 6
-DRAWS = {
+DRAWS: dict[str | None, tuple[str, str]] = {
     "light": ("Light eater", "eco"),
     "hearty": ("Hearty eater", "lunch_dining"),
     None: ("Anyone", "casino"),
@@ -32,19 +33,27 @@ def diner_picker(view: View) -> None:
             icon=":material/search:",
             width=295,
         )
-        for lean, (label, icon) in DRAWS.items():
-            if lean is None or data.has_calories:
-                user = random_user(data, lean, view.user)
-                st.button(
-                    label,
-                    icon=f":material/{icon}:",
-                    help="There is no other such diner." if user is None else None,
-                    disabled=user is None,
-                    on_click=_open,
-                    args=(data, user),
-                )
+        for lean, user in next_diners(view).items():
+            label, icon = DRAWS[lean]
+            st.button(
+                label,
+                icon=f":material/{icon}:",
+                help="There is no other such diner." if user is None else None,
+                disabled=user is None,
+                on_click=_open,
+                args=(data, user),
+            )
     if query.strip():
         _matches(data, query)
+
+
+def next_diners(view: View) -> dict[str | None, int | None]:
+    """Whom each button will open. A draw stands until it is shown, so that its pictures can be made ahead."""
+    drawn = st.session_state.setdefault(f"draws-{view.data.digest}", {})
+    for lean in DRAWS if view.data.has_calories else [None]:
+        if drawn.get(lean) in (None, view.user):
+            drawn[lean] = random_user(view.data, lean, view.user)
+    return dict(drawn)
 
 
 def _matches(data: Dataset, query: str) -> None:

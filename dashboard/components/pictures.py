@@ -4,43 +4,53 @@ import base64
 import io
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from dashboard.state.selection import Kitchen
 from engine.illustration import illustrate
 
-LARGE, SMALL = (400, 300), (200, 150)
-Urls = dict[tuple[int, int], str]
+SMALL_SIDE = 140  # Pixels, at least.
+KEPT = 2048  # About 40 kB each.
 
 
-def picture(kitchen: Kitchen, item: int, size: tuple[int, int]) -> tuple[str, str]:
-    """A data URL, and whether it is the data set's "photo" or "illustration", or a "stand-in" drawn here."""
+class Picture(NamedTuple):
+    """Two data URLs, and whether it is the data set's "photo" or "illustration", or a "stand-in" for one."""
+
+    large: str
+    small: str
+    kind: str
+
+
+def picture(kitchen: Kitchen, item: int) -> Picture:
     items = kitchen.data.items
     kind = items["picture"].iloc[item]
-    if kind and (stored := _stored(kitchen.stored.picture(item), kitchen.stored.digest)):
-        return stored[size], kind
-    return _drawn(items["name"].iloc[item], tuple(items["ingredients"].iloc[item]))[size], "stand-in"
+    stored = _stored(kitchen.stored.picture(item), kitchen.stored.digest, kind) if kind else None
+    return stored or _drawn(items["name"].iloc[item], tuple(items["ingredients"].iloc[item]))
 
 
-@lru_cache(maxsize=1024)
-def _drawn(name: str, ingredients: tuple[str, ...]) -> Urls:
-    return _data_urls(illustrate(name, ingredients))
+@lru_cache(maxsize=KEPT)
+def _drawn(name: str, ingredients: tuple[str, ...]) -> Picture:
+    return _encoded(illustrate(name, ingredients), "stand-in")
 
 
-@lru_cache(maxsize=1024)
-def _stored(path: Path, digest: str) -> Urls | None:
+@lru_cache(maxsize=KEPT)
+def _stored(path: Path, digest: str, kind: str) -> Picture | None:
     try:
         with Image.open(path) as image:
-            return _data_urls(image.convert("RGB"))
+            return _encoded(image.convert("RGB"), kind)
     except OSError:
         return None
 
 
-def _data_urls(image: Image.Image) -> Urls:
-    urls = {}
-    for size in (LARGE, SMALL):
-        buffer = io.BytesIO()
-        ImageOps.fit(image, size).save(buffer, "JPEG", quality=82)
-        urls[size] = f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"
-    return urls
+def _encoded(image: Image.Image, kind: str) -> Picture:
+    """The browser crops and scales. Resampling here would take six times as long as the rest."""
+    small = image.reduce(max(1, min(image.size) // SMALL_SIDE))
+    return Picture(_data_url(image), _data_url(small), kind)
+
+
+def _data_url(image: Image.Image) -> str:
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG")
+    return f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"

@@ -1,12 +1,12 @@
 """Words on pages. Anything from a data set, a URL or an error goes through `plain` or `html.escape`."""
 
 import re
-from collections.abc import Sequence
 from html import escape
 
 import numpy as np
 import streamlit as st
 
+from engine.analysis.audit.words import listed as listed
 from engine.data.dataset import Dataset
 
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -48,8 +48,3 @@ def item_name(data: Dataset, item: int) -> str:
     """Its name or, where it has only an id, "Item 42"."""
     name, item_id = data.items["name"].iloc[item], data.items["item_id"].iloc[item]
     return f"{noun(data).capitalize()} {item_id}" if name == item_id else str(name)
-
-
-def listed(words: Sequence[str], last: str = "and") -> str:
-    """Such as "garlic, lime and rice"."""
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import navigation
-from dashboard.components import cards, metrics, palette, reasons
+from dashboard.components import ahead, cards, metrics, palette, reasons
 from dashboard.components.calories import histogram, level_edges
 from dashboard.components.finder import recipe_popover
 from dashboard.components.portrait import portrait
@@ -31,7 +31,7 @@ def list_length(place: DeltaGenerator) -> int:
     return row.segmented_control(
         "Length of the list",
         LENGTHS,
-        default=10,
+        default=ahead.LIST,
         required=True,
         key="top",
         bind="query-params",
@@ -74,7 +74,8 @@ def past_choices(view: View, item: int | None) -> None:
         st.subheader(
             "Their history", anchor=False, help="What the model learned from, the latest or best rated first."
         )
-        rows = rows.iloc[cards.paged(len(rows), 14 if view.data.has_recipes else 28, f"history-{view.user}")]
+        size = ahead.HISTORY * (1 if view.data.has_recipes else 2)
+        rows = rows.iloc[cards.paged(len(rows), size, f"history-{view.user}")]
     shown = [
         cards.Card(chosen, note=f"★ {rating:g}" if np.isfinite(rating) else "")
         for chosen, rating in zip(rows["item"], rows["rating"], strict=True)
@@ -88,7 +89,7 @@ def why(view: View, item: int | None) -> None:
     elif "recipe" in st.query_params:
         note(f"There is no {noun(view.data)} with the id {st.query_params['recipe']!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        recipe_popover(view.kitchen, f"Any {noun(view.data)}", "Explain")
+        recipe_popover(view.kitchen, f"Another {noun(view.data)}", "Explain")
         if (
             item is not None
             and item not in row_of(view.data.seen, view.user)
@@ -103,10 +104,10 @@ def why(view: View, item: int | None) -> None:
 
 def calories(view: View, outcome: Outcome, k: int) -> None:
     data = view.data
-    st.subheader("Calories", anchor=False)
     if not data.has_calories:
         note(f"{view.kitchen.name} has no calories, so there are none to compare.")
         return
+    st.subheader("Calories", anchor=False)
     series = {
         "History": (row_of(data.train, view.user), palette.HISTORY),
         "Recommended": (outcome.items[:k], palette.LIST),

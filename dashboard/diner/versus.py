@@ -22,14 +22,16 @@ def show(view: View, outcome: Outcome, k: int) -> None:
         other = _other(view)
     results = [(view, outcome), *([(other, other.outcome())] if other else [])]
     if other:
-        lists = [set(found.items[:k]) for _, found in results]
-        st.markdown(f"The two lists share {count(len(lists[0] & lists[1]), noun(view.data))}.")
-    columns = st.columns([1] * len(results) + [1.5], gap="medium")
-    for column, mark, (model, found) in zip(columns, MARKS, results, strict=False):
-        with column:
-            st.html(f"<strong>{_mark(model, mark)} {escape(model.label)}</strong>")
-            cards.show(view.kitchen, cards.ranked(found.items[:k], found.held_out), "rows")
-    with columns[-1]:
+        ours, theirs = (set(found.items[:k]) for _, found in results)
+        st.markdown(f"The two lists share {count(len(ours & theirs), noun(view.data))}.")
+    lists, figures = st.columns([len(results), 1.5], gap="medium")
+    with lists:
+        sides = [
+            (f"{_mark(model, mark)} {escape(model.label)}", cards.ranked(found.items[:k], found.held_out))
+            for mark, (model, found) in zip(MARKS, results, strict=False)
+        ]
+        cards.side_by_side(view.kitchen, sides)
+    with figures:
         if len(outcome.held_out):
             _metrics(results, k)
             _ranks(results, k)

@@ -16,11 +16,11 @@ from engine.workspace.workspace import Workspace
 
 SHOWN = ("hit@10", "ndcg@10", "coverage@10", "cer")
 RANKING = "ndcg@10"
-VERBS = {
-    "gain": "beats",
-    "loss": "trails",
-    "ahead, one seed": "leads, on one seed,",
-    "behind, one seed": "trails, on one seed,",
+VERDICTS = {
+    "gain": "beats {}",
+    "loss": "trails {}",
+    "ahead, one seed": "is ahead of {}, though on one training run only",
+    "behind, one seed": "is behind {}, though on one training run only",
 }
 
 
@@ -29,12 +29,15 @@ def headline(view: View) -> str:
     if evaluation is None:
         return f"{view.kitchen.name} holds the choices of {_size(view)}."
     share = evaluation.estimate("hit@10").mean
-    model = f"the {view.model_name} model"
-    sentence = f"{share:.0%} of diners went on to choose something from the ten that {model} offered them."
+    things = f"{noun(view.data)}s"
+    sentence = (
+        f"{view.model_name} is a model that picks ten {things} for each diner. "
+        f"{share:.0%} of diners went on to choose at least one of theirs"
+    )
     for rival in _standings(view)[1]:
         if rival.model == "popularity":
-            sentence += f" With the ten most popular, it is {rival.mean('hit@10'):.0%}."
-    return sentence
+            return f"{sentence}, against {rival.mean('hit@10'):.0%} for the ten most popular."
+    return f"{sentence}."
 
 
 def tiles(view: View) -> None:
@@ -47,7 +50,7 @@ def tiles(view: View) -> None:
         job_panel(evaluating(view.kitchen.name, [view.recommender], view.quick()))
     else:
         names = [name for name in SHOWN if name != "cer" or data.has_calories]
-        with st.grid(len(names)):
+        with st.grid(len(names), min_column_width=165, key="pl-tiles"):
             for name in names:
                 metrics.tile(name, evaluation.estimate(name))
         if evaluation.protocol.max_users:
@@ -62,11 +65,11 @@ def _size(view: View) -> str:
 def _standing(view: View) -> None:
     own, rivals = _standings(view)
     if own and rivals:
-        verb = VERBS.get(own.against(rivals[0], RANKING).verdict, "is level with")
+        verdict = VERDICTS.get(own.against(rivals[0], RANKING).verdict, "is level with {}")
         figure = metrics.formatted(RANKING, rivals[0].mean(RANKING))
         with st.container(horizontal=True, vertical_alignment="center"):
-            standing = f"{view.model_name} {verb} the best other model, {rivals[0].label} ({figure})"
-            st.markdown(plain(f"On ranking quality, {standing}."))
+            standing = verdict.format(f"the best other model, {rivals[0].label} ({figure})")
+            st.markdown(plain(f"On ranking quality, {view.model_name} {standing}."))
             navigation.link("compare", "Compare the models")
 
 

@@ -1,4 +1,4 @@
-"""The five-minute tour: its steps on Home, and a line on each real page that leads to the next."""
+"""The five-minute tour: its steps on Home, and a guide on each real page that leads to the next."""
 
 from typing import NamedTuple
 from urllib.parse import parse_qsl
@@ -6,23 +6,62 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from dashboard import navigation
+from dashboard.components.text import noun
 from dashboard.state import selection
 from engine.data.dataset import Dataset
 
 
 class Step(NamedTuple):
+    """`teaser` stands on Home, and `words` on the page at `address`. Neither may foretell a result."""
+
     label: str
-    words: str
     address: str
+    teaser: str
+    words: str
 
 
 STEPS = (
-    Step("Meet a diner", "See what a diner chose before, and what they are offered now.", "diner"),
-    Step("Ask why", "Click any card on their list to see why the model put it there.", "diner"),
-    Step("Ask what if", "Pick a few things that you like, and get a list of your own.", "what_if?ask=new"),
-    Step("Turn a knob", "Drag a slider, and watch the figures and the list move.", "tune"),
-    Step("Run the audit", "Check whether some groups of diners are served worse than others.", "audit"),
-    Step("Try the fix", "Rebalance the lists by calories, and see what that costs.", "audit?section=fix"),
+    Step(
+        "Meet a diner",
+        "diner",
+        "What is one person offered?",
+        "A recommender guesses what someone will want from what they chose before. Here are its guesses for "
+        "one diner. Some real choices were hidden from it, and ✓ marks those that it found.",
+    ),
+    Step(
+        "Ask why",
+        "diner",
+        "Why that {noun}?",
+        "Click any {noun} on the list. The outlined panel shows which earlier choices it resembles, and what "
+        "went into its score.",
+    ),
+    Step(
+        "Ask what if",
+        "what_if?ask=new",
+        "What would you be offered?",
+        "Now you are the diner. Click two or three {noun}s that you like, and watch your list change.",
+    ),
+    Step(
+        "Turn a knob",
+        "tune",
+        "Do the settings matter?",
+        "A model has settings. Drag a slider, and see whether the list changes and whether ranking quality "
+        "does. That figure is higher when real choices stand nearer the top.",
+    ),
+    Step(
+        "Run the audit",
+        "audit",
+        "Is anyone served badly?",
+        "A good average can hide a group that is served badly. The audit compares groups of diners, and "
+        "calls a gap clear only if chance cannot explain it.",
+    ),
+    Step(
+        "Try the fix",
+        "audit?section=fix",
+        "What would a fix cost?",
+        "The fix picks each list again, to match the calories that the diner usually chooses. Drag its "
+        "strength, and see what is gained and what it costs.",
+    ),
 )
 
 
@@ -32,33 +71,49 @@ def start() -> None:
 
 def steps(data: Dataset) -> None:
     st.subheader("The five-minute tour", anchor=False)
-    grid = st.grid(3, min_column_width=260)
-    for number, step in enumerate(_offered(data), 1):
+    offered = _offered(data)
+    grid = st.grid(len(offered), min_column_width=165)
+    for number, step in enumerate(offered, 1):
         with grid.container(border=True, height="stretch", key=f"pl-step-{number}"):
-            st.html(_numbered(number))
+            st.html(_numbered(number, step.teaser, data))
             st.space("stretch")
             _link(number, step.label)
 
 
+def is_on() -> bool:
+    """Only on a page that the tour opened. The menu leaves the tour."""
+    return st.query_params.get("tour") in [str(place + 1) for place in range(len(STEPS))]
+
+
 def guide() -> None:
-    """Drawn only on a page that the tour opened. The menu leaves the tour."""
-    if (number := st.query_params.get("tour")) not in [str(n + 1) for n in range(len(STEPS))]:
-        return
-    place = int(number)
-    with st.container(horizontal=True, vertical_alignment="center", key="pl-guide"):
-        st.html(_numbered(place))
-        if place < len(_offered(selection.kitchen().data)):
-            _link(place + 1, f"Next: {STEPS[place].label}")
-        else:
-            navigation.link("home", "Finish the tour")
+    number, data = int(st.query_params["tour"]), selection.kitchen().data
+    with st.container(horizontal=True, vertical_alignment="center", key=f"pl-guide-{number}"):
+        st.html(_numbered(number, STEPS[number - 1].words, data))
+        _onward(number, data)
+
+
+def foot() -> None:
+    """The same way on, for someone who has scrolled down."""
+    with navigation.foot():
+        _onward(int(st.query_params["tour"]), selection.kitchen().data)
+
+
+def _onward(number: int, data: Dataset) -> None:
+    if number < len(_offered(data)):
+        _link(number + 1, f"Next: {STEPS[number].label}")
+    else:
+        navigation.link("home", "Finish the tour")
 
 
 def _offered(data: Dataset) -> tuple[Step, ...]:
     return STEPS if data.has_calories else STEPS[:-1]
 
 
-def _numbered(number: int) -> str:
-    return f'<p class="pl-step"><span>{number}</span>{STEPS[number - 1].words}</p>'
+def _numbered(number: int, words: str, data: Dataset) -> str:
+    total = max(number, len(_offered(data)))
+    return (
+        f'<p class="pl-step"><span>{number}<small>/{total}</small></span>{words.format(noun=noun(data))}</p>'
+    )
 
 
 def _link(number: int, label: str) -> None:

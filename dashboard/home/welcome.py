@@ -12,7 +12,8 @@ from dashboard.data import fetch
 from dashboard.home import tour
 from dashboard.state.selection import Kitchen
 from dashboard.state.view import View, starters
-from engine.analysis.diners import history, search_items
+from engine.analysis.diners import history
+from engine.analysis.search import search_items
 
 KINDS = {
     "light": "The light eater",
@@ -25,7 +26,7 @@ KINDS = {
 
 def hero(kitchen: Kitchen, headline: str) -> None:
     food = kitchen.data.has_recipes
-    words, *beside = st.columns([1.25, 1] if food else 1, gap="large", vertical_alignment="center")
+    words, *beside = st.columns([1.25, 1] if food else 1, gap="medium", vertical_alignment="center")
     with words, st.container(key="pl-hero"):
         st.html(
             f"<h2>See why a recommender chose {'a dish' if food else 'an item'}, "
@@ -34,7 +35,9 @@ def hero(kitchen: Kitchen, headline: str) -> None:
         )
         tour.start()
     for column in beside:
-        dishes = "".join(cards.figure(kitchen, item) for item in search_items(kitchen.data, "")[:6])
+        dishes = "".join(
+            cards.figure(kitchen, item, large=True) for item in search_items(kitchen.data, "")[:6]
+        )
         column.html(f'<div class="pl-mosaic">{dishes}</div>')
 
 

@@ -24,7 +24,7 @@ def show(view: View) -> None:
     own = history(data, view.user)["item"].tolist()
     added = [item for item in parts.items_in(data, "add") if item not in own]
     dropped = [item for item in parts.items_in(data, "drop") if item in own]
-    after = before = view.outcome().items[: parts.K]
+    before, after = view.outcome().items[: parts.K], None
     if added or dropped:
         edited = np.setdiff1d(own + added, dropped)
         # What was taken out would come straight back as a recommendation, and hide the edit's real effect.
@@ -39,7 +39,8 @@ def show(view: View) -> None:
         remark = remark if len(edited) else "With no history left, they get whatever is most popular."
         parts.report(view, listed(edits), before, after, remark)
     else:
-        answer(f"What if diner {view.user_id} had chosen differently?", "Click a card to find out.")
+        question = f"What if diner {view.user_id} had chosen differently?"
+        answer(question, "Click a card in their history to take it out, or add something new.")
     controls, lists = st.columns(parts.COLUMNS, gap="large")
     labels = ["Take out of the history", "Add to the history"]
     taking, adding = controls.tabs(labels, key="editing", on_change="rerun")
@@ -50,12 +51,8 @@ def show(view: View) -> None:
     else:
         with adding:
             recipe_finder(view.kitchen, "add", toggle, "Add", SHOWN, hidden=own, selected=added)
-    if added:
-        with controls:
-            st.subheader("Added", anchor=False)
-            shown = [cards.Card(item, badge="✕") for item in added]
-            cards.pick(view.kitchen, shown, "added", toggle, "Take back", "medium")
     with lists:
+        parts.picked("Added:", data, "add", added)
         parts.before_and_after(view, before, after)
 
 

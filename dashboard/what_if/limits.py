@@ -6,8 +6,9 @@ from dashboard.components.text import answer, count, kcal, listed, note
 from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.what_if import parts
-from engine.analysis.diners import commonest_ingredients, search_ingredients
+from engine.analysis.diners import commonest_ingredients
 from engine.analysis.histogram import calorie_bins
+from engine.analysis.search import search_ingredients
 from engine.data.dataset import Dataset
 
 EDITS = ("without", "cap")
@@ -19,11 +20,6 @@ def show(view: View) -> None:
     from engine.analysis.whatif import restrict
 
     data = view.data
-    if not data.has_recipes:
-        answer(
-            f"{view.kitchen.name} has no ingredients or calories, so there is nothing to limit.", parts.OTHERS
-        )
-        return
     words = [word for word in dict.fromkeys(st.query_params.get_all("without")) if word.strip()]
     covered = {word: list(data.vocabulary[search_ingredients(data, word)]) for word in words}
     cap = selection.number("cap", "The cap", parts.MAX_KCAL)
@@ -49,7 +45,7 @@ def show(view: View) -> None:
             _exclusions(data, covered, commonest_ingredients(data, after, SUGGESTED))
         note("A recipe whose calories or ingredients are unknown is left out too. This is no allergy check.")
     with lists:
-        parts.before_and_after(view, before, after)
+        parts.before_and_after(view, before, after if rules else None)
 
 
 def _exclusions(data: Dataset, covered: dict[str, list[str]], suggested: list[str]) -> None:
@@ -57,7 +53,7 @@ def _exclusions(data: Dataset, covered: dict[str, list[str]], suggested: list[st
     st.session_state["excluded"] = list(covered)
     st.multiselect(
         "Ingredients to leave out",
-        list(dict.fromkeys([*covered, *data.vocabulary[search_ingredients(data, "")[: parts.OPTIONS]]])),
+        list(dict.fromkeys([*covered, *parts.ingredient_options(data)])),
         key="excluded",
         on_change=lambda: selection.choose(without=st.session_state["excluded"]),
         accept_new_options=True,

@@ -13,7 +13,7 @@ from dashboard.state.view import View
 from dashboard.what_if import parts
 
 EDITS = ("likes", "why")
-SHOWN = 20
+SHOWN = 15
 
 
 def show(view: View) -> None:
@@ -23,25 +23,26 @@ def show(view: View) -> None:
     popular = ranker.view(None).top(parts.K)
     mine = ranker.view(None, np.array(liked, int)).top(parts.K)
     if not liked:
-        answer(f"Pick a few {noun(data)}s that you like. Until then, you get what is most popular.")
+        answer(f"Pick a few {noun(data)}s that you like.", "Until then, you get what is most popular.")
     elif len(mine):
         names = [item_name(data, item) for item in liked]
         taste = listed(names) if len(liked) <= 2 else f"these {count(len(liked), noun(data))}"
-        answer(f"If you like {taste}, try {item_name(data, mine[0])}.")
+        new = count(len(np.setdiff1d(mine, popular)), f"new {noun(data)}")
+        answer(
+            f"If you like {taste}, try {item_name(data, mine[0])}.",
+            f"Your picks brought {new} into your list.",
+        )
     else:
         answer("You have picked everything, so nothing is left to recommend.")
     controls, lists = st.columns(parts.COLUMNS, gap="large")
     with controls:
         st.subheader("What do you like?", anchor=False)
         toggle = partial(parts.toggle_item, data, "likes")
-        recipe_finder(view.kitchen, "likes", toggle, "Like", SHOWN, selected=liked)
-        if liked:
-            st.subheader("Your picks", anchor=False)
-            shown = [cards.Card(item, badge="✕") for item in liked]
-            cards.pick(view.kitchen, shown, "liked", toggle, "Take back", "medium")
+        recipe_finder(view.kitchen, "likes", toggle, "Like", SHOWN, selected=liked, last=popular)
     with lists:
+        st.subheader("Your list" if liked else "Your list, for now: the most popular", anchor=False)
+        parts.picked("You like:", data, "likes", liked)
         if not liked:
-            st.subheader("Most popular", anchor=False)
             cards.show(view.kitchen, cards.ranked(popular), "medium")
         elif len(mine):
             _own_list(view, liked, popular, mine)
@@ -50,8 +51,10 @@ def show(view: View) -> None:
 def _own_list(view: View, liked: list[int], popular: np.ndarray, mine: np.ndarray) -> None:
     ids = view.data.items["item_id"]
     item = next((item for item in parts.items_in(view.data, "why") if item in mine), int(mine[0]))
-    st.subheader("Your list", anchor=False, help="“New” marks what is not among the most popular.")
-    shown = cards.changed(popular.tolist(), mine.tolist())[1]
+    shown = [
+        cards.Card(pick, rank, "" if pick in popular else cards.NEW, "gain")
+        for rank, pick in enumerate(mine.tolist(), 1)
+    ]
     cards.pick(
         view.kitchen,
         shown,

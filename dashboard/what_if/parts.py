@@ -1,24 +1,27 @@
 """What the four questions share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import streamlit as st
 
 from dashboard.components import cards
-from dashboard.components.text import answer, count, kcal, note, noun, plain
+from dashboard.components.text import answer, count, item_name, kcal, noun, plain
 from dashboard.state import selection
 from dashboard.state.view import View
 from engine.analysis.diners import mean_kcal
+from engine.analysis.search import search_ingredients
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 
 K = 10
 MAX_KCAL = 100_000
 OPTIONS = 2000  # Ingredients in a select box; rarer ones can be typed.
-OTHERS = "You can still edit a history, or be a new diner."
 COLUMNS = (1.15, 1.3)  # The controls, and the two lists.
+T = TypeVar("T")
 
 
 def items_in(data: Dataset, param: str) -> list[int]:
@@ -29,18 +32,22 @@ def toggle_item(data: Dataset, param: str, item: int) -> None:
     selection.toggle(param, data.items["item_id"].iloc[item])
 
 
+def ingredient_options(data: Dataset) -> list[str]:
+    return list(data.vocabulary[search_ingredients(data, "")[:OPTIONS]])
+
+
 def before_and_after(
-    view: View, before: np.ndarray, after: np.ndarray, calories: dict[int, float] | None = None
+    view: View, before: np.ndarray, after: np.ndarray | None, calories: dict[int, float] | None = None
 ) -> None:
-    """`calories` holds any that were edited, for the second list."""
+    """Until there is an edit, and so an `after`, one list. `calories` holds any that were edited."""
+    if after is None:
+        if len(before):
+            st.subheader("Their list now", anchor=False)
+            cards.show(view.kitchen, cards.ranked(before), "medium")
+        return
     was, now = cards.changed(before.tolist(), after.tolist())
     now = [replace(card, calories=(calories or {}).get(card.item)) for card in now]
-    for column, title, shown in zip(st.columns(2), ("Before", "After"), (was, now), strict=True):
-        with column:
-            st.subheader(title, anchor=False)
-            cards.show(view.kitchen, shown, "rows")
-            if not shown:
-                note("Nothing is left to recommend.")
+    cards.side_by_side(view.kitchen, [("Before", was), ("After", now)])
 
 
 def report(view: View, edit: str, before: np.ndarray, after: np.ndarray, remark: str = "") -> None:
@@ -56,9 +63,8 @@ def report(view: View, edit: str, before: np.ndarray, after: np.ndarray, remark:
     else:
         effect = f"{'shortens' if len(after) < len(before) else 'reorders'} {theirs}"
     was, now = mean_kcal(data, before), mean_kcal(data, after)
-    average = (
-        f"A dish on it averaged {kcal(was)} before, and {kcal(now)} now. " if np.isfinite(was + now) else ""
-    )
+    moved = np.isfinite(was + now) and kcal(was) != kcal(now)
+    average = f"A dish on it averaged {kcal(was)} before, and {kcal(now)} now. " if moved else ""
     answer(f"{edit[0].upper()}{edit[1:]} {effect}.", average + remark)
 
 
@@ -73,16 +79,21 @@ def kcal_slider(label: str, param: str, value: float, top: float, unset: float |
     st.slider(label, 0, round(top), step=10 if top > 200 else 1, format="%d kcal", key=key, on_change=moved)
 
 
-def chips(title: str, names: list[str], icon: str, on_click: Callable[[str], None]) -> None:
-    """A row of ingredients, each a small button."""
-    if names:
+def chips(
+    title: str, values: Sequence[T], icon: str, on_click: Callable[[T], None], name: Callable[[T], str] = str
+) -> None:
+    """A row of small buttons."""
+    if values:
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
             st.caption(title, width="content")
-            for name in names:
-                key, symbol = f"chip-{icon}-{name}", f":material/{icon}:"
-                st.button(
-                    plain(name), key, on_click=on_click, args=(name,), icon=symbol, size="small", wrap=True
-                )
+            for value in values:
+                label, key, symbol = plain(name(value)), f"chip-{icon}-{value}", f":material/{icon}:"
+                st.button(label, key, on_click=on_click, args=(value,), icon=symbol, size="small", wrap=True)
+
+
+def picked(title: str, data: Dataset, param: str, items: list[int]) -> None:
+    """The recipes in a parameter, each of which a click takes back."""
+    chips(title, items, "close", partial(toggle_item, data, param), partial(item_name, data))
 
 
 def require_histories(view: View) -> None:

@@ -3,17 +3,15 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from dashboard.components import charts, palette, reasons
+from dashboard.components import attention, cards
 from dashboard.components.errors import guarded
 from dashboard.components.finder import recipe_popover
 from dashboard.components.text import answer, item_name, kcal, listed, note
 from dashboard.state import selection
 from dashboard.state.view import View
-from dashboard.what_if import parts
-from engine.analysis.diners import search_ingredients
+from dashboard.what_if import levels, parts
 from engine.analysis.histogram import calorie_bins
 from engine.data.dataset import row_of
 from engine.errors import PalateError
@@ -28,12 +26,6 @@ def show(view: View) -> None:
     from engine.analysis.whatif import edit_recipe
 
     data = view.data
-    if not data.has_recipes:
-        answer(
-            f"{view.kitchen.name} has no ingredients or calories, so there is nothing to change.",
-            parts.OTHERS,
-        )
-        return
     scores = view.recommender.ranker.view(view.user)
     before = scores.top(parts.K)
     item = next(iter(parts.items_in(data, "recipe") + before.tolist()), None)
@@ -60,21 +52,21 @@ def show(view: View) -> None:
             _calories(view, item, calories)
         _ingredients(view, scores, own, ingredients, cut)
         with st.container(border=True, key="pl-why"):
-            reasons.attention(edit.components, edit.ingredients)
+            attention.show(edit.weights)
     with results:
         if edit.by_level is not None:
-            _by_level(edit.by_level)
+            levels.chart(edit.by_level)
         else:
             note("This checkpoint reads no calories, so only the ingredients can be changed.")
         edited = {} if calories is None else {item: calories}
-        parts.before_and_after(view, before, edit.after.top(parts.K) if changes else before, edited)
+        parts.before_and_after(view, before, edit.after.top(parts.K) if changes else None, edited)
 
 
 def _answer(view: View, item: int, changes: list[str], before: "ranker.View", after: "ranker.View") -> None:
     name, was, now = item_name(view.data, item), before.rank(item), after.rank(item)
     if not changes:
         sentence = f"{name} is number {was:,} for diner {view.user_id}. What if it were cooked differently?"
-        answer(sentence, f"Its score is {before.scores[item]:.3f}.")
+        answer(sentence, f"Its score is {before.scores[item]:.3f}. Change it below, and see where it lands.")
         return
     move = f"stays at rank {was:,}" if was == now else f"moves from rank {was:,} to {now:,}"
     detail = f"Its score goes from {before.scores[item]:.3f} to {after.scores[item]:.3f}."
@@ -83,7 +75,7 @@ def _answer(view: View, item: int, changes: list[str], before: "ranker.View", af
 
 def _dish(view: View, item: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        reasons.heading(view.kitchen, item, item_name(view.data, item), [])
+        cards.heading(view.kitchen, item, item_name(view.data, item), ["As written"])
         recipe_popover(view.kitchen, "Another recipe", "Change", row_of(view.data.seen, view.user))
 
 
@@ -110,10 +102,9 @@ def _ingredients(view: View, scores: "ranker.View", own: list[str], now: list[st
         suggested = [name for name in suggest_ingredients(scores, now) if name not in cut]
         parts.chips("Might suit it:", suggested, "add", flip)
         note("These are the model's guesses at a missing ingredient, with those of similar recipes first.")
-    known = view.data.vocabulary[search_ingredients(view.data, "")[: parts.OPTIONS]]
     st.selectbox(
         "Add an ingredient",
-        [name for name in known if name not in now],
+        [name for name in parts.ingredient_options(view.data) if name not in now],
         index=None,
         key="typed",
         on_change=add_typed,
@@ -121,59 +112,3 @@ def _ingredients(view: View, scores: "ranker.View", own: list[str], now: list[st
         label_visibility="collapsed",
         accept_new_options=len(view.data.vocabulary) > parts.OPTIONS,
     )
-
-
-def _by_level(levels: pd.DataFrame) -> None:
-    st.subheader("Its score at every calorie level", anchor=False)
-    spans = [
-        f"{low:,.0f}–{high:,.0f}" if np.isfinite(high) else f"{low:,.0f}+"
-        for low, high in zip(levels["low"], levels["high"], strict=True)
-    ]
-    table = levels[["score", "rank", "current"]].assign(
-        kcal=spans, label="Rank " + levels["rank"].astype("str")
-    )
-    now = [{"filter": "datum.current"}]
-    spec = {
-        "data": {"values": table},
-        "height": 250,
-        "encoding": {
-            "x": {
-                "field": "kcal",
-                "sort": None,
-                "title": "Calorie level (kcal)",
-                "axis": {"labelAngle": 0, "labelOverlap": "greedy", "labelSeparation": 6},
-            },
-            "y": {
-                "field": "score",
-                "type": "quantitative",
-                "title": "Score",
-                "scale": {"zero": False, "padding": 28},
-                "axis": {"tickCount": 4},
-            },
-            "tooltip": [
-                {"field": "kcal"},
-                {"field": "score", "format": ".3f"},
-                {"field": "rank", "format": ","},
-            ],
-        },
-        "layer": [
-            {"mark": {"type": "line", "color": palette.LIST, "point": {"color": palette.LIST}}},
-            {
-                "transform": now,
-                "mark": {"type": "point", "size": 220, "strokeWidth": 3, "color": palette.VERMILION},
-            },
-            {
-                "transform": now,
-                "mark": {
-                    "type": "text",
-                    "dy": -18,
-                    "fontSize": 13,
-                    "fontWeight": 600,
-                    "color": palette.VERMILION,
-                },
-                "encoding": {"text": {"field": "label"}},
-            },
-        ],
-    }
-    best = table.iloc[table["score"].argmax()]
-    charts.vega(spec, f"The recipe scores best at {best['kcal']} kcal, where it ranks {best['rank']:,}.")

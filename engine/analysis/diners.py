@@ -1,4 +1,4 @@
-"""Finding diners and recipes, and describing one diner. Nothing here looks at how well a model does."""
+"""Choosing a diner to show, and describing them. Nothing here looks at how well a model does."""
 
 from typing import NamedTuple
 
@@ -46,44 +46,6 @@ def random_user(data: Dataset, lean: str | None, other_than: int) -> int | None:
     return int(np.random.default_rng().choice(np.flatnonzero(allowed))) if allowed.any() else None
 
 
-def search_items(data: Dataset, query: str) -> np.ndarray:
-    """Items with this id, then with every word in their name, then in name and ingredients together.
-
-    Within each, the most chosen come first. An empty query finds everything.
-    """
-    named, anywhere = np.ones((2, data.n_items), bool)
-    for word in query.split():
-        in_name = _contains(data.items["name"], word)
-        named &= in_name
-        anywhere &= in_name | (data.ingredients @ _contains(data.vocabulary, word) > 0)
-    exact = (data.items["item_id"] == query.strip()).to_numpy()
-    items = np.flatnonzero(exact | anywhere)
-    return items[np.lexsort((-data.popularity[items], ~named[items], ~exact[items]))]
-
-
-def search_ingredients(data: Dataset, query: str) -> np.ndarray:
-    """Ingredients whose name holds the query, the most used first."""
-    found = np.flatnonzero(_contains(data.vocabulary, query.strip()))
-    uses = np.bincount(data.ingredients.indices, minlength=len(data.vocabulary))
-    return found[np.argsort(-uses[found], kind="stable")]
-
-
-def search_users(data: Dataset, query: str, limit: int) -> list[tuple[int, int]]:
-    """Users whose id or other columns hold the query, then those keenest on the items that it finds.
-
-    Each comes with how many of those items they chose.
-    """
-    wanted = np.zeros(data.n_items)
-    wanted[search_items(data, query)] = 1
-    chosen = data.train @ wanted
-    exact = (data.users["user_id"] == query.strip()).to_numpy()
-    described = np.any([_contains(data.users[column], query.strip()) for column in data.users], axis=0)
-    keenness = np.where(described, np.inf, chosen / np.sqrt(data.activity.clip(min=1)))
-    users = np.flatnonzero(keenness)
-    users = users[np.lexsort((-keenness[users], ~exact[users]))][:limit]
-    return [(int(user), int(chosen[user])) for user in users]
-
-
 def history(data: Dataset, user: int) -> pd.DataFrame:
     """A user's train rows: the latest first, or else the best rated."""
     start, end = data.rows["user"].searchsorted([user, user + 1])
@@ -119,7 +81,3 @@ def mean_kcal(data: Dataset, items: np.ndarray) -> float:
     """Blanks are left out; NaN if nothing is left."""
     known = data.calories[items][np.isfinite(data.calories[items])]
     return float(known.mean()) if len(known) else np.nan
-
-
-def _contains(texts: pd.Series | pd.Index, part: str) -> np.ndarray:
-    return np.array(texts.astype("str").str.contains(part, case=False, regex=False), bool)

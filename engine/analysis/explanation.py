@@ -2,19 +2,28 @@
 
 import json
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import torch
 
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, row_of
 from engine.evaluation.ranker import Ranker
 from engine.models.base import Scorer
 from engine.models.schgn.graph import COMPONENTS, Variant
 from engine.models.schgn.scorer import SchgnScorer
 
 SIMILAR_ITEMS = 4
+SWAPS = 24
+
+
+class Weights(NamedTuple):
+    """What SCHGN made of one recipe for one user. The fields are those of an Explanation."""
+
+    ingredients: pd.DataFrame
+    components: pd.DataFrame
+    swap: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +32,8 @@ class Explanation:
 
     ingredients, components: `name`, `attention`, `equal` (what equal weights would be) and `removal`: the
         change in score when the part leaves both the graph and the attention. Absent parts have no row.
+    swap: the mean change in score when the recipe takes the ingredients of a seeded sample of others. Unlike
+        removing them all, which hands their attention to the other parts, this leaves a whole recipe.
     similar: `item`, `item_id`, `name` and `similarity` of the history's items most like this one, by
         `likeness`. An item that is not like it at all is no reason, and has no row.
     terms: named quantities behind the score, for a model that is explained by them.
@@ -39,11 +50,20 @@ class Explanation:
     terms: dict[str, float]
     ingredients: pd.DataFrame | None = None
     components: pd.DataFrame | None = None
+    swap: float | None = None
+
+    @property
+    def weights(self) -> Weights | None:
+        if self.ingredients is None or self.components is None:
+            return None
+        return Weights(self.ingredients, self.components, self.swap)
 
     @property
     def sentence(self) -> str:
         place = "has been chosen already" if self.rank is None else f"ranks {self.rank:,} for this user"
         reason = " With no history to go on, the score is its popularity." if self.is_fallback else ""
+        if self.swap is not None:
+            reason = f" Another recipe's ingredients would change that by {self.swap:+.4f} on average."
         return f"{self.name} {place}, with a score of {self.score:.4f}.{reason}"
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -67,10 +87,9 @@ def explain(ranker: Ranker, user: int | None, item: int, history: np.ndarray | N
     """For a user as they are, a user with an edited `history`, or a new one (None) with only a history."""
     data, scorer = ranker.data, ranker.scorer
     view = ranker.view(user, history)
-    variant = Variant.of(data, item)
-    tables: tuple[pd.DataFrame, pd.DataFrame] | tuple[()] = ()
+    weights: Weights | tuple[()] = ()
     if isinstance(scorer, SchgnScorer) and len(view.history):
-        tables = attention_tables(scorer, user, view.history, variant)
+        weights = weigh(scorer, user, view.history, Variant.of(data, item))
     similarity, likeness = _similarity(scorer, data, item, others := view.history[view.history != item])
     nearest = np.argsort(-similarity, kind="stable")[: min(SIMILAR_ITEMS, (similarity > 0).sum())]
     similar = data.items.iloc[others[nearest]][["item_id", "name"]].reset_index(names="item")
@@ -83,16 +102,14 @@ def explain(ranker: Ranker, user: int | None, item: int, history: np.ndarray | N
         not len(view.history),
         similar.assign(similarity=similarity[nearest]),
         likeness,
-        scorer.terms(user, item) if user is not None and history is None and len(view.history) else {},
-        *tables,
+        scorer.terms(user, item, ranker.tensor(view.history)) if len(view.history) else {},
+        *weights,
     )
 
 
-def attention_tables(
-    scorer: SchgnScorer, user: int | None, history: np.ndarray, recipe: Variant
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The `ingredients` and `components` of an Explanation, for a recipe as it is or as edited."""
-    listed = recipe.ingredients
+def weigh(scorer: SchgnScorer, user: int | None, history: np.ndarray, recipe: Variant) -> Weights:
+    """For a recipe as it is, or as edited."""
+    data, listed = scorer.attributes.data, recipe.ingredients
     without_component = {
         "ingredients": replace(recipe, ingredients=()),
         "recipe": replace(recipe, identity=False),
@@ -103,15 +120,21 @@ def attention_tables(
     variants += [
         replace(recipe, ingredients=listed[:slot] + listed[slot + 1 :]) for slot in range(len(listed))
     ]
+    variants += [
+        replace(recipe, ingredients=tuple(row_of(data.ingredients, other).tolist()))
+        for other in (_donors(data, recipe.item) if listed else ())
+    ]
     attended, present = scorer.trace(user, history, variants)
     scores, alpha, beta = (part[..., 0].double().cpu().numpy() for part in attended)
-    of_components, of_ingredients = np.split(scores[1:] - scores[0], [len(COMPONENTS)])
+    ends = np.cumsum([len(COMPONENTS), len(listed)])
+    of_components, of_ingredients, of_swaps = np.split(scores[1:] - scores[0], ends)
     has = present[0].cpu().numpy()
     if has.sum() == 1:
         of_components[:] = np.nan  # Without its only component, a recipe has no score.
-    return (
-        _table(scorer.attributes.data.vocabulary[list(listed)], alpha[0, : len(listed)], of_ingredients),
+    return Weights(
+        _table(data.vocabulary[list(listed)], alpha[0, : len(listed)], of_ingredients),
         _table(pd.Index(COMPONENTS)[has], beta[0, has], of_components[has]),
+        float(of_swaps.mean()) if len(of_swaps) else None,
     )
 
 
@@ -128,6 +151,11 @@ def component_attention(scorer: Scorer, users: np.ndarray, lists: np.ndarray) ->
     with np.errstate(invalid="ignore"):
         means = (beta * listed[..., None]).sum(1) / listed.sum(1, keepdims=True)
     return pd.DataFrame(means, columns=list(COMPONENTS)).loc[:, scorer.graph.present.any(0).cpu().numpy()]
+
+
+def _donors(data: Dataset, item: int) -> np.ndarray:
+    others = np.flatnonzero((np.diff(data.ingredients.indptr) > 0) & (np.arange(data.n_items) != item))
+    return np.random.default_rng(0).choice(others, min(SWAPS, len(others)), replace=False)
 
 
 def _table(names: pd.Index, attention: np.ndarray, removal: np.ndarray) -> pd.DataFrame:

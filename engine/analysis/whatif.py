@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.analysis.explanation import attention_tables
+from engine.analysis.explanation import Weights, weigh
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.ranker import View
@@ -22,15 +22,14 @@ SIMILAR_RECIPES = 8
 
 @dataclass(frozen=True, eq=False)
 class RecipeEdit:
-    """`after` is the user's view with the edited recipe; the first two tables are as in an Explanation.
+    """`after` is the user's view with the edited recipe, and `weights` are those of that recipe.
 
     by_level: `level`, its kcal from `low` to `high`, the recipe's `score` and `rank` there, and whether it is
         the `current` one. None where the checkpoint has no calories.
     """
 
     after: View
-    ingredients: pd.DataFrame
-    components: pd.DataFrame
+    weights: Weights
     by_level: pd.DataFrame | None
 
 
@@ -82,9 +81,7 @@ def edit_recipe(
                 "current": np.arange(len(lows)) == scorer.attributes.levels.of(np.array([recipe.calories])),
             }
         )
-    return RecipeEdit(
-        view.with_score(item, score), *attention_tables(scorer, view.user, view.history, recipe), by_level
-    )
+    return RecipeEdit(view.with_score(item, score), weigh(scorer, view.user, view.history, recipe), by_level)
 
 
 def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) -> list[str]:

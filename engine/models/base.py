@@ -38,8 +38,11 @@ class Scorer(ABC):
             "without retraining. Choose the tuned SCHGN or EASE."
         )
 
-    def terms(self, user: int, item: int) -> dict[str, float]:
-        """Named quantities behind one score, for a model that is explained by them."""
+    def terms(self, user: int | None, item: int, history: Tensor | None = None) -> dict[str, float]:
+        """Named quantities behind one score, for a model that is explained by them.
+
+        `history` stands in for the user's own, and is all that a new user (None) has.
+        """
         return {}
 
     def fused_at(self, alpha: float) -> "Scorer":

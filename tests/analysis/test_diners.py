@@ -36,19 +36,6 @@ def test_a_random_diner_has_the_lean_and_is_someone_else():
     assert diners.random_user(SMALL, "light", 0) is None
 
 
-def test_items_are_found_by_id_then_name_then_ingredient():
-    assert diners.search_items(SMALL, "lime").tolist() == [2, 0, 1]
-    assert diners.search_items(SMALL, "LIME (").tolist() == [1]
-    assert diners.search_items(SMALL, "").tolist() == [1, 0, 2]
-
-
-def test_diners_are_found_by_exact_id_first_or_by_what_they_chose():
-    def ids(query):
-        return [SMALL.users["user_id"][user] for user, _ in diners.search_users(SMALL, query, 5)]
-
-    assert (ids("7"), ids("sugar"), ids("leek")) == (["7", "17"], ["17"], [])
-
-
 def test_a_history_holds_train_rows_only():
     assert sorted(diners.history(SMALL, SMALL.user_index("17"))["item"]) == [0, 1]
     assert diners.history(SMALL, SMALL.user_index("8")).empty

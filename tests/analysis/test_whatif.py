@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine.analysis import explanation
 from engine.analysis.explanation import component_attention, explain
 from engine.analysis.whatif import edit_recipe, restrict, suggest_ingredients
 from engine.data.dataset import Split, row_of
@@ -48,6 +49,31 @@ def test_a_removal_is_the_change_in_score_without_that_ingredient(model, ranker,
         )
         assert removal == pytest.approx(view_on(model, changed).scores[item] - found.score, abs=1e-5)
     assert found.ingredients["removal"].abs().max() > 1e-3
+
+
+def test_a_swap_is_the_mean_change_in_score_with_other_recipes_ingredients(model, ranker, monkeypatch):
+    item = ranker.view(USER).top(1)[0]
+    donors = explanation._donors(DATA, item)
+    assert len(set(donors) - {item}) == explanation.SWAPS
+    monkeypatch.setattr(explanation, "_donors", lambda *_: donors[:3])
+    found = explain(ranker, USER, item)
+    swapped = [with_ingredients(item, DATA.items["ingredients"][other]) for other in donors[:3]]
+    scores = [view_on(model, data).scores[item] for data in swapped]
+    assert found.swap == pytest.approx(np.mean(scores) - found.score, abs=1e-5) and abs(found.swap) > 1e-3
+
+
+def test_a_recipe_without_ingredients_has_no_swap(model):
+    assert explain(view_on(model, with_ingredients(0, [])).ranker, USER, 0).swap is None
+
+
+@pytest.mark.parametrize(
+    ("preset", "user", "history"), [("tuned", None, [1, 5]), ("tuned", USER, [1, 5]), ("paper", USER, None)]
+)
+def test_bcpmlps_terms_add_up_to_the_score_of_any_history_that_it_can_read(preset, user, history):
+    fitted = train(DATA, "bcpmlp", preset=preset, epochs=2, source_epochs=1, pmlp_epochs=1).model
+    found = explain(Ranker(fitted.scorer().fused_at(0.5), DATA), user, 9, history and np.array(history))
+    match, rating, _ = found.terms.values()
+    assert match + rating == pytest.approx(found.score, abs=1e-6)
 
 
 def test_an_edited_history_scores_as_if_it_were_the_real_one(model, ranker):

@@ -1,5 +1,7 @@
 """What only a real browser shows: clicks on cards, the URL, and how text is rendered."""
 
+from playwright.sync_api import expect
+
 from tests.dashboard.samples import MARKUP
 
 
@@ -10,7 +12,7 @@ def test_from_home_to_a_reason_and_a_what_if_and_back_by_a_copied_link(stocked, 
     tab.click(f"Explain {second}")
     assert f"Why {second}?" in tab.text
 
-    tab.click("Any recipe").page.get_by_label("Search recipes").fill("Dish 47")
+    tab.click("Another recipe").page.get_by_label("Search recipes").fill("Dish 47")
     tab.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Explain Dish 47").click()
     assert "Why Dish 47?" in tab.settle().text and not tab.page.get_by_label("Search recipes").count()
 
@@ -37,3 +39,23 @@ def test_text_from_the_data_is_shown_as_typed(stocked, tab):
     assert page.locator('[class*="st-key-chip-close"] p').all_inner_texts() == ["salt", MARKUP]
     assert not page.locator(".stMain :is(.katex, .stButton a, .stButton img, img:not([alt]))").count()
     assert MARKUP in tab.open("diner", data="awkward", diner=MARKUP).page.get_by_role("alert").inner_text()
+
+
+def test_the_reasons_are_in_sight_after_a_click_on_the_history(stocked, tab):
+    tab.page.set_viewport_size({"width": 1366, "height": 600})
+    page = tab.open("diner", data="awkward", model="ease", diner="5").page
+    page.locator(".st-key-pl-pick-small-history button").last.click()
+    page.get_by_role("heading", name="Their history").evaluate("element => element.scrollIntoView()")
+    expect(tab.settle().page.locator(".pl-dish h3")).to_be_in_viewport()
+
+
+def test_a_phone_has_the_reasons_just_below_the_list_and_two_lists_side_by_side(stocked, tab):
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    page = tab.open("diner", data="awkward", model="ease", diner="5").page
+    first, why = (page.locator(part).first.bounding_box() for part in (".pl-card", ".pl-dish"))
+    assert 0 < why["y"] - first["y"] < 2 * first["height"]
+    left, right = (
+        side.locator(".pl-card").last.bounding_box() for side in page.locator(".pl-sides section").all()
+    )
+    assert left["y"] == right["y"] and right["x"] + right["width"] <= 390
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -35,6 +35,32 @@ def test_a_new_diner_gets_a_list_with_reasons(stocked):
     assert "If removed" in shown(app)
 
 
+@pytest.mark.parametrize("ask", ["history", "recipe", "limits"])
+def test_before_any_edit_there_is_one_list(stocked, ask):
+    app = what_if(ask=ask)
+    assert shown(app, "pl-rank") == [str(rank) for rank in range(1, 11)] and "After" not in shown(app)
+
+
+def test_a_new_diner_picks_among_other_dishes_than_their_list_and_can_take_one_back(stocked):
+    app = what_if(ask="new", model="ease")
+    assert len(set(shown(app, "pl-name"))) == len(shown(app, "pl-name")) == 25
+    listed = shown(app, "pl-name")[-1]
+    app.text_input("find-likes").input(listed).run()
+    assert shown(press(app, f"Like {listed}"), "pl-answer")[0].startswith(f"If you like {listed}, ")
+    assert shown(press(app, listed), "pl-answer")[0].startswith("Pick a few")
+
+
+def test_data_without_recipes_are_offered_only_what_they_can_answer(stocked):
+    app = what_if(data="films", diner="7", ask="recipe")
+    assert len(app.segmented_control("question").options) == 2
+    assert "no ingredients or calories" in shown(app) and "had chosen differently" in shown(app)
+
+
+def test_an_average_that_did_not_move_is_not_reported(stocked):
+    assert "averaged" not in shown(what_if(ask="limits", model="ease", without="nothing"))
+    assert "averaged" in shown(what_if(ask="limits", model="ease", cap="300"))
+
+
 def test_a_recipe_edit_reports_the_new_score(stocked):
     from engine.analysis.whatif import edit_recipe
 

@@ -17,6 +17,11 @@ def fuse(bc: Tensor, pmlp: Tensor, alpha: float) -> Tensor:
     return alpha * bc + (1 - alpha) * pmlp
 
 
+def _one(user: int, items: Tensor) -> Histories:
+    """Without a vector per user, `user` is never read."""
+    return Histories(items.new_tensor([user]), torch.zeros_like(items), items)
+
+
 class FusedScorer(Scorer):
     """At α = 1 the score is BC and at α = 0 it is PMLP / max(R), to the last bit."""
 
@@ -36,11 +41,14 @@ class FusedScorer(Scorer):
     def for_history(self, items: Tensor) -> Tensor:
         if self.converter.factors.p is not None:
             return super().for_history(items)
-        return self._scores(Histories(items.new_zeros(1), torch.zeros_like(items), items), None)[0]
+        return self._scores(_one(0, items), None)[0]
 
-    def terms(self, user: int, item: int) -> dict[str, float]:
+    def terms(self, user: int | None, item: int, history: Tensor | None = None) -> dict[str, float]:
         """The first two add up to the score. BC alone has only the first."""
-        histories = Histories.of(self.rows, torch.tensor([user], device=self.device))
+        if history is None:
+            histories = Histories.of(self.rows, torch.tensor([user], device=self.device))
+        else:
+            histories = _one(user or 0, history)
         items = torch.tensor([[item]], device=self.device)
         terms = {"Taste match (α × BC)": self.alpha * float(self._bc(histories, items))}
         if self.pmlp is not None:

@@ -1,0 +1,48 @@
+"""What the next click will need, done on one thread while the person reads the page."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from importlib import import_module
+from threading import Lock
+
+from dashboard.components.pictures import picture
+from dashboard.state.view import View
+from engine.analysis.diners import history
+from engine.analysis.outcome import Outcome
+
+LIST, HISTORY = 10, 14  # The cards with which the Diner page opens.
+
+_worker = ThreadPoolExecutor(1)
+_importing = Lock()
+
+
+def draw_diners(view: View, users: Iterable[int]) -> Future[None]:
+    """Their pictures. An illustration takes 10 ms, and a new diner brings about twenty."""
+    evaluation = view.evaluation() if view.is_evaluated(view.quick()) else None
+
+    def draw() -> None:
+        for user in users if view.data.has_recipes else ():
+            outcome = evaluation and Outcome.stored(evaluation, user)
+            listed = outcome.items[:LIST] if outcome else ()
+            for item in (*listed, *history(view.data, user)["item"][:HISTORY]):
+                picture(view.kitchen, item)
+
+    return _worker.submit(draw)
+
+
+@cache
+def import_models() -> Future[None]:
+    """Importing torch is most of the wait for the first reasons."""
+
+    def load() -> None:
+        with _importing:
+            import_module("engine.analysis.explanation")
+
+    return _worker.submit(load)
+
+
+def await_import() -> None:
+    """Call it before a page runs: SciPy looks into torch if it finds it, even half imported."""
+    with _importing:
+        pass
