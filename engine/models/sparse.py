@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 from torch import Tensor, nn
 
 from engine.data.dataset import owners
@@ -87,6 +87,16 @@ def lookup(table: Tensor, index: Tensor) -> Tensor:
     if table.is_cuda:
         return table.index_select(0, index.flatten()).unflatten(0, index.shape)  # One kernel, and no sort.
     return nn.functional.embedding(index, table)
+
+
+def table(rows: int, width: int) -> nn.Parameter:
+    """Embeddings to `lookup`, at their small random start."""
+    return nn.Parameter(torch.randn(rows, width) * 0.01)
+
+
+def row_means(edges: csr_array) -> csr_array:
+    """The matrix whose product with a table averages each row's neighbours."""
+    return csr_array(diags_array(1 / edges.sum(1).clip(min=1)) @ edges)
 
 
 def sparse_tensor(matrix: csr_array) -> Tensor:

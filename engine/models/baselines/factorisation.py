@@ -9,8 +9,8 @@ from torch.nn import functional as F
 from engine.data.dataset import Dataset
 from engine.models.baselines.needs import Needs
 from engine.models.baselines.pictures import Pictures
-from engine.models.baselines.ranking import BprModel, table
-from engine.models.sparse import SparseProduct
+from engine.models.baselines.ranking import BprModel
+from engine.models.sparse import SparseProduct, table
 
 
 class MfBpr(BprModel[Any]):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import torch
-from scipy.sparse import block_array, csr_array, diags_array, eye_array
+from scipy.sparse import block_array, csr_array, eye_array
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -11,8 +11,8 @@ from engine.data.levels import NO_LEVEL, CalorieLevels
 from engine.models.baselines.config import PupConfig
 from engine.models.baselines.needs import Needs
 from engine.models.baselines.pictures import Pictures
-from engine.models.baselines.ranking import BprModel, table
-from engine.models.sparse import SparseProduct
+from engine.models.baselines.ranking import BprModel
+from engine.models.sparse import SparseProduct, row_means, table
 
 
 class Pup(BprModel[PupConfig]):
@@ -34,8 +34,11 @@ class Pup(BprModel[PupConfig]):
         self.sizes = [data.n_items, data.n_users, levels.count, len(data.vocabulary)]
         self.nodes = table(sum(self.sizes), config.width + config.branch_width)
         graph = csr_array(graph + eye_array(sum(self.sizes)))
-        self.neighbours = SparseProduct(_means(graph))
-        self.level_of, self.ingredients_of = SparseProduct(at_level), SparseProduct(_means(data.ingredients))
+        self.neighbours = SparseProduct(row_means(graph))
+        self.level_of, self.ingredients_of = (
+            SparseProduct(at_level),
+            SparseProduct(row_means(data.ingredients)),
+        )
         self.pictures = Pictures(data, config.width) if data.items["has_features"].any() else None
 
     def vectors(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -53,7 +56,3 @@ class Pup(BprModel[PupConfig]):
 
     def penalty(self) -> Tensor | float:
         return 0.0 if self.pictures is None else self.config.image_l2 * self.pictures.weight.square().sum()
-
-
-def _means(edges: csr_array) -> csr_array:
-    return csr_array(diags_array(1 / edges.sum(1).clip(min=1)) @ edges)

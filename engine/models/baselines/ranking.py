@@ -102,7 +102,3 @@ class BprModel(Model[BprConfigT]):
         place = pool.new_empty(self.data.n_items)
         place[items] = torch.arange(len(items), device=self.device)
         return items, place[chosen]
-
-
-def table(rows: int, width: int) -> nn.Parameter:
-    return nn.Parameter(torch.randn(rows, width) * 0.01)

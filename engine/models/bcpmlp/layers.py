@@ -8,11 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
-from engine.models.sparse import Rows
+from engine.models.sparse import Rows, table
 
 TOWER = (32, 16, 8)
 PAIRS_PER_PASS = {"cpu": 2**14, "cuda": 2**23}
-START_SPREAD = 0.01
 
 
 class Histories(NamedTuple):
@@ -33,9 +32,9 @@ class Factors(nn.Module):
 
     def __init__(self, data: Dataset, width: int, own: bool = True, history: bool = False) -> None:
         super().__init__()
-        self.p = _table(data.n_users, width) if own else None
-        self.y = _table(data.n_items, width) if history else None
-        self.q = _table(data.n_items, width)
+        self.p = table(data.n_users, width) if own else None
+        self.y = table(data.n_items, width) if history else None
+        self.q = table(data.n_items, width)
 
     def users(self, histories: Histories) -> Tensor:
         """[users, width]"""
@@ -51,13 +50,13 @@ class Factors(nn.Module):
         return F.embedding(items, self.q)
 
     def norm(self) -> Tensor:
-        return torch.stack([table.square().sum() for table in self.parameters()]).sum()
+        return torch.stack([vectors.square().sum() for vectors in self.parameters()]).sum()
 
     @torch.no_grad()
     def start_from(self, users: Tensor, items: Tensor) -> None:
         """Overwrite the leading dimensions. `users` is p or y, whichever this has."""
-        for table, vectors in zip(self.parameters(), (users, items), strict=True):
-            table[:, : vectors.shape[1]] = vectors
+        for own, vectors in zip(self.parameters(), (users, items), strict=True):
+            own[:, : vectors.shape[1]] = vectors
 
 
 class Tower(nn.Module):
@@ -92,12 +91,8 @@ class Tower(nn.Module):
         return result
 
 
-def dots(users: Tensor, table: Tensor, items: Tensor | None) -> Tensor:
-    """[users, n]: each user's vector against the rows `items`, [users, n], of `table`, or all of them."""
+def dots(users: Tensor, of_items: Tensor, items: Tensor | None) -> Tensor:
+    """[users, n]: each user's vector against the rows `items`, [users, n], of `of_items`, or all of them."""
     if items is None:
-        return users @ table.T
-    return (F.embedding(items, table) @ users[:, :, None])[..., 0]
-
-
-def _table(rows: int, width: int) -> nn.Parameter:
-    return nn.Parameter(torch.randn(rows, width) * START_SPREAD)
+        return users @ of_items.T
+    return (F.embedding(items, of_items) @ users[:, :, None])[..., 0]
