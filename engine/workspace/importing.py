@@ -50,7 +50,7 @@ def import_data(
     workspace.check_name(name, consent)
     if weights and not (weights := typed_path(weights)).is_dir():
         raise PalateError(f"There is no folder {weights}. --weights names a copy of {photos.WEIGHTS}.")
-    source = read_source(path, ImportOptions(**options), report)
+    source = read_source(path, ImportOptions.of(options), report)
     if not len(source.data.rows_in(Split.TRAIN)):
         raise PalateError("No row is a train row. Correct the split column, or choose another --split.")
     clear_leftovers(workspace.home)

@@ -2,9 +2,11 @@ import os
 import subprocess
 import sys
 
+import pytest
 from typer.testing import CliRunner
 
 from engine.cli import app
+from engine.errors import PalateError
 from tests.data.sources import CLEAN, write
 
 
@@ -19,6 +21,11 @@ def test_import_prints_its_report_and_delete_asks_first(workspace, tmp_path):
     assert "Dropped 1 row rated below 3." in result.stdout
     assert palate("delete", "x", input="n\n").exit_code == 1 and "x" in workspace.names()
     assert palate("delete", "x", input="y\n").exit_code == 0 and "x" not in workspace.names()
+
+
+def test_a_misspelt_keyword_is_refused_like_any_other_mistake(workspace, tmp_path):
+    with pytest.raises(PalateError, match=r"no option 'min_ratng'.*min_rating"):
+        workspace.import_data(write(tmp_path / "in", CLEAN), "x", min_ratng=3)
 
 
 def test_the_split_does_not_depend_on_the_hash_seed(workspace, tmp_path):

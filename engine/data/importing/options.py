@@ -1,7 +1,7 @@
 """What a user can say about their files, beyond what the files say themselves."""
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from engine.data.build import BuildOptions
 from engine.data.importing.columns import FIELDS
@@ -46,6 +46,13 @@ class ImportOptions(BuildOptions):
             raise PalateError(
                 f"There is no encoding called {self.encoding!r}. Name one such as utf-8, cp1250 or shift_jis."
             ) from None
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> "ImportOptions":
+        known = cls.__dataclass_fields__
+        if unknown := sorted(options.keys() - known):
+            raise PalateError(f"An import has no option {unknown[0]!r}. Choose from {', '.join(known)}.")
+        return cls(**options)
 
     def columns_of(self, role: str) -> dict[str, str]:
         chosen = {name: self.columns.get(f"{role}.{name}", self.columns.get(name)) for name in FIELDS[role]}
