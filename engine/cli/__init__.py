@@ -1,5 +1,7 @@
 """The `palate` command. Commands import the engine when they run, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -31,6 +33,7 @@ app.command("app")(open_dashboard)
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Or Python searches all of torch's objects for garbage as it leaves.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # On Windows a pipe gets a code page, which lacks α.
     try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from engine.cli.options import Name
+from engine.cli.options import Name, ProtocolName
 from engine.cli.output import print_table, progress_bar, remark
 from engine.errors import PalateError
 
@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 def compare(
     name: Name,
     metric: Annotated[str, Option(help="Such as ndcg@10, recall@20, coverage@10, auc or cer.")] = "ndcg@10",
-    protocol: Annotated[
-        str, Option(help="full ranks the catalogue; sampled ranks 500 drawn items.")
-    ] = "full",
+    protocol: ProtocolName = "full",
     against: Annotated[
         str | None, Option(help="The model that differences are from; the best by default.")
     ] = None,

@@ -1,7 +1,7 @@
 """Commands that make and list checkpoints."""
 
 from engine.cli.options import Choice, Name, options_for, with_choice
-from engine.cli.output import print_table, progress_bar, remark
+from engine.cli.output import print_table, progress_bar, remark, valid_ndcg
 
 
 def list_() -> None:
@@ -14,7 +14,7 @@ def list_() -> None:
         print(f"{stored.name}: {sizes}{' (simulated diners)' if stored.simulated else ''}")
         if checkpoints:
             rows = [
-                (f"  {_valid(c.valid)}", f"{c.seconds:.0f} s on {c.device}", options_for(c.spec))
+                (f"  {valid_ndcg(c.valid)}", f"{c.seconds:.0f} s on {c.device}", options_for(c.spec))
                 for c in checkpoints
             ]
             print_table(("  valid NDCG@10", "trained in", "checkpoint"), rows)
@@ -30,10 +30,6 @@ def train(name: Name, choice: Choice) -> None:
         checkpoint = Workspace().train(name, report=report, **choice.settings).checkpoint
     remark(*checkpoint.notes)
     print(
-        f"{checkpoint.spec.label} on {name}: valid NDCG@10 {_valid(checkpoint.valid)}, "
+        f"{checkpoint.spec.label} on {name}: valid NDCG@10 {valid_ndcg(checkpoint.valid)}, "
         f"trained in {checkpoint.seconds:.0f} s on {checkpoint.device}."
     )
-
-
-def _valid(metrics: dict[str, float]) -> str:
-    return f"{metrics['ndcg@10']:.4f}" if metrics else "not measured"

@@ -18,19 +18,23 @@ if TYPE_CHECKING:
 Name = Annotated[str, Argument(help="A data set; see `palate list`.")]
 Device = Annotated[str, Option(help="auto, cpu or cuda.")]
 Alpha = Annotated[float | None, Option(help="bcpmlp's fusion α, 0 to 1. Needs no retraining.")]
+ProtocolName = Annotated[str, Option(help="full ranks the catalogue; sampled ranks 500 drawn items.")]
+Preset = Annotated[str | None, Option(help="tuned (the default) or paper.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 @dataclass(frozen=True)
 class Choice:
     model: Annotated[str, Option(help=f"One of {', '.join(MODELS)}.")] = "schgn"
-    preset: Annotated[str | None, Option(help="tuned (the default) or paper.")] = None
+    preset: Preset = None
     levels: Annotated[int | None, Option(help="The number of calorie levels.")] = None
     alpha_ssl: Annotated[float | None, Option(help="schgn's self-supervised weight α.")] = None
     seed: Annotated[int | None, Option(help="The training seed; 0 by default.")] = None
     without: Annotated[
         list[str] | None,
-        Option(help="A part to leave out. schgn: calories, ssl, images. bcpmlp: transfer, quadruple, pmlp."),
+        Option(
+            help="Leave out schgn's calories, ssl, images or graph; bcpmlp's transfer, quadruple or pmlp."
+        ),
     ] = None
     source: Annotated[str | None, Option(help="bcpmlp's source model: svdpp or ncf.")] = None
     other: Annotated[
@@ -54,8 +58,7 @@ class Choice:
     def load(self, name: str, alpha: float | None = None) -> "Recommender":
         from engine import Workspace
 
-        recommender = Workspace().load(name, **self.settings)
-        return recommender if alpha is None else recommender.fused_at(alpha)
+        return Workspace().load(name, **self.settings).fused_at(alpha)
 
 
 def options_for(spec: "Spec") -> str:

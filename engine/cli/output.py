@@ -26,6 +26,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
+def valid_ndcg(metrics: dict[str, float]) -> str:
+    return f"{metrics['ndcg@10']:.4f}" if metrics else "not measured"
+
+
 @contextmanager
 def progress_bar() -> Iterator[Report]:
     """A bar for the current stage on a terminal; in a log, one line for each validated epoch."""

@@ -6,9 +6,11 @@ from typing import Annotated
 
 from typer import Option
 
-from engine.cli.options import Alpha, Choice, Json, Name, with_choice
+from engine.cli.options import Alpha, Choice, Json, Name, ProtocolName, with_choice
 from engine.cli.output import print_json, print_table, progress_bar, remark
 from engine.errors import PalateError
+
+SHOWN_KS = ("", "5", "10", "20", "50")
 
 
 @with_choice
@@ -16,21 +18,24 @@ def evaluate(
     name: Name,
     choice: Choice,
     alpha: Alpha = None,
-    protocol: Annotated[
-        str, Option(help="full ranks the catalogue; sampled ranks 500 drawn items.")
-    ] = "full",
+    protocol: ProtocolName = "full",
     uniform: Annotated[
         bool, Option("--uniform", help="Draw those items uniformly, not by popularity.")
+    ] = False,
+    sample: Annotated[
+        bool, Option("--sample", help="On large data, judge the pages' seeded sample of users, not everyone.")
     ] = False,
     as_json: Json = False,
 ) -> None:
     """Measure a checkpoint on the test rows, with 95% intervals over users."""
-    from engine.workspace.recommender import as_protocol
+    from engine.evaluation.result import Protocol
 
     if uniform and protocol != "sampled":
         raise PalateError("--uniform sets how the sampled protocol draws. Add --protocol sampled.")
-    chosen = replace(as_protocol(protocol), uniform=uniform)
+    chosen = Protocol(protocol, uniform=uniform)
     recommender = choice.load(name, alpha)
+    if sample:
+        chosen = replace(chosen, max_users=Protocol.affordable(recommender.data).max_users)
     with progress_bar() as report:
         evaluation = recommender.evaluate(chosen, report)
     if as_json:
@@ -43,9 +48,6 @@ def evaluate(
     header = ("metric", "mean", "95% interval")
     print_table(header, [(key, f"{v.mean:.4f}", f"{v.low:.4f} to {v.high:.4f}") for key, v in rows.items()])
     print(*evaluation.notes, sep="\n", end="\n" if evaluation.notes else "")
-
-
-SHOWN_KS = ("", "5", "10", "20", "50")
 
 
 @with_choice

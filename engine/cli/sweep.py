@@ -4,14 +4,14 @@ from typing import Annotated
 
 from typer import Option
 
-from engine.cli.options import Choice, Device, Name
-from engine.cli.output import print_table, progress_bar, remark
+from engine.cli.options import Choice, Device, Name, Preset
+from engine.cli.output import print_table, progress_bar, remark, valid_ndcg
 
 
 def sweep(
     name: Name,
     model: Annotated[str | None, Option(help="schgn by default; bcpmlp on data without recipes.")] = None,
-    preset: Annotated[str | None, Option(help="tuned (the default) or paper.")] = None,
+    preset: Preset = None,
     other: Annotated[
         list[str] | None, Option("--set", metavar="NAME=VALUE", help="A setting for every checkpoint.")
     ] = None,
@@ -34,7 +34,6 @@ def sweep(
         for recommender in fill(workspace, name, specs, device, all_users, report):
             checkpoint = recommender.checkpoint
             state = "cached" if checkpoint.spec in cached else f"trained in {checkpoint.seconds:.0f} s"
-            valid = f"{checkpoint.valid['ndcg@10']:.4f}" if checkpoint.valid else "not measured"
-            rows.append((recommender.label, valid, state))
+            rows.append((recommender.label, valid_ndcg(checkpoint.valid), state))
             remark(f"{len(rows)} of {len(specs)}: {recommender.label}, {state}")
     print_table(("checkpoint", "valid NDCG@10", ""), rows)

@@ -38,6 +38,10 @@ class Protocol:
             raise PalateError(f"There is no protocol called {self.name!r}. Choose full or sampled.")
 
     @classmethod
+    def of(cls, given: "Protocol | str") -> "Protocol":
+        return cls(given) if isinstance(given, str) else given
+
+    @classmethod
     def affordable(cls, data: Dataset, name: str = "full") -> "Protocol":
         """All test users or, where a CPU would take hours over them, a seeded sample of whole thousands."""
         users = max(1000, AFFORDABLE_PAIRS // data.n_items // 1000 * 1000)

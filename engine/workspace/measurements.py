@@ -8,7 +8,7 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.result import Evaluation, Protocol
 from engine.workspace.checkpoints import Spec
-from engine.workspace.recommender import Recommender, as_protocol
+from engine.workspace.recommender import Recommender
 
 if TYPE_CHECKING:
     from engine.evaluation.fusion import FusionSweep
@@ -29,7 +29,7 @@ class Measurements:
                 "Import it without its split column, or mark some rows in that column."
             )
         self.checkpoints = {checkpoint.spec: checkpoint for checkpoint in workspace.checkpoints(name)}
-        self.protocol, everyone = Protocol.affordable(self.data, protocol), as_protocol(protocol)
+        self.protocol, everyone = Protocol.affordable(self.data, protocol), Protocol(protocol)
         self.is_large = self.protocol != everyone
         if self.is_large:
             recommenders = [self.recommender(spec) for spec in self.checkpoints]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -24,11 +24,6 @@ if TYPE_CHECKING:
     from engine.analysis.explanation import Explanation
     from engine.evaluation.ranker import Ranker
     from engine.models.base import Model, Scorer
-
-
-def as_protocol(given: Protocol | str) -> Protocol:
-    """A protocol, or its name as a user typed it, which Protocol checks."""
-    return Protocol(cast(Any, given)) if isinstance(given, str) else given
 
 
 class Recommender:
@@ -89,7 +84,7 @@ class Recommender:
 
     def fusion_sweep(self, protocol: Protocol | str = "full", report: Report = silent) -> FusionSweep:
         """The evaluation at every fusion α."""
-        chosen = as_protocol(protocol)
+        chosen = Protocol.of(protocol)
 
         def compute() -> Arrays:
             from engine.evaluation.crossings import sweep
@@ -105,7 +100,7 @@ class Recommender:
         return self.results.has(self.result_name(protocol))
 
     def evaluate(self, protocol: Protocol | str = "full", report: Report = silent) -> Evaluation:
-        chosen = as_protocol(protocol)
+        chosen = Protocol.of(protocol)
 
         def compute() -> Arrays:
             from engine.evaluation.protocols import evaluate

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.evaluation.result import Protocol
+from engine.evaluation.result import PROTOCOLS, Protocol
 from engine.models.registry import MODELS
 from engine.models.schgn.config import SchgnConfig
 from engine.progress import Report, silent
@@ -23,7 +23,6 @@ _WEIGHTS = (0.0, SchgnConfig.paper["alpha_ssl"], SchgnConfig().alpha_ssl, 1.0, 0
 SSL_WEIGHTS = tuple(sorted(list(dict.fromkeys(_WEIGHTS))[:5]))
 EXTRA_SEEDS = (1, 2)
 ABLATIONS = {"schgn": ("calories", "ssl"), "bcpmlp": ("transfer", "quadruple", "pmlp")}
-PROTOCOLS = ("full", "sampled")
 
 
 def ablations(data: Dataset, whole: Spec) -> dict[str, Spec]:

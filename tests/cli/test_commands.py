@@ -97,6 +97,16 @@ def test_list_shows_the_options_that_choose_a_checkpoint(palate, choice):
     assert result["checkpoint"] == trained
 
 
+def test_on_large_data_evaluate_judges_everyone_unless_asked_for_the_sample(palate, workspace, monkeypatch):
+    monkeypatch.setattr("engine.evaluation.result.AFFORDABLE_PAIRS", 0)
+    workspace.add("many", planted(n_users=1010, photos=False))
+    palate("train many --model popularity")
+    everyone, sample = (
+        json.loads(palate(f"evaluate many --model popularity --json {flag}")) for flag in ("", "--sample")
+    )
+    assert (everyone["users"], sample["users"]) == (1010, 1000) and "seeded sample" in sample["notes"][0]
+
+
 def test_a_diverged_run_writes_no_checkpoint(palate, workspace):
     assert "learning rate" in palate("train clubs --set learning_rate=1e30", fails=True)
     assert not list(workspace.home.rglob("weights.safetensors")) and workspace.checkpoints("clubs") == []

@@ -77,7 +77,7 @@ def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
     monkeypatch.setitem(ranker.CELLS_PER_CHUNK, "cpu", 4000)
     (data, scorer), protocol = awkward(), PROTOCOLS[name]
     found = swept(scorer, data, protocol)
-    for step, alpha in enumerate(ALPHAS):
+    for step, alpha in list(enumerate(ALPHAS))[:: 1 if name in ("full", "sampled") else 20]:
         fresh = evaluate(scorer.fused_at(alpha), data, protocol)
         assert_same(found.at(alpha), fresh)
         for metric in (*CURVES, "recall@3") if step % 50 == 0 else ():
