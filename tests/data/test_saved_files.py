@@ -60,6 +60,8 @@ SAVED = {
     "ids as floats": lambda t: rewritten(t) if "user_id" in t else re.sub(r"(?m)^(\d),", r"\1.0,", t),
     "units": lambda t: t.replace("350.5", "350.5 kcal").replace("1250", '"1,250kcal"'),
     "accents as macOS spells them": lambda t: unicodedata.normalize("NFD", t),
+    "no-break spaces": lambda t: t.replace(" ", "\xa0"),
+    "a name padded with NUL": lambda t: t.replace("brûlée", "brûlée\0\0"),
     "ids guarded for a spreadsheet": lambda t: t.replace("007", '="007"'),
     "several closing rows": lambda t: t + "Total,,1600.5,\nAverage,,800,\n\nPage 1 of 1\n",
     "n/a": lambda t: t.replace(",,", ",n/a,"),
@@ -332,6 +334,19 @@ def test_a_source_that_cannot_be_used_says_why(tmp_path, files, cause):
 def test_one_table_that_repeats_each_recipe_in_every_row(tmp_path, clean):
     source = read(tmp_path, {"orders.csv": frame(INTERACTIONS).merge(frame(RECIPES)).to_csv(index=False)})
     assert source.data.digest == clean.digest and not any("not used" in note for note in source.notes)
+
+
+def test_one_group_of_users_is_not_split_by_its_spelling(tmp_path):
+    users = "id,region,age,diet,zip\n007,North,31.0,none,01\n7,north,n/a,,1\nNA,north,31,NA,1.50\n"
+    source = read(tmp_path, {**CLEAN, "users.csv": users})
+    assert source.data.users.fillna("").to_dict("list") == {
+        "user_id": ["7", "NA", "007"],
+        "region": ["north"] * 3,
+        "age": ["", "31", "31"],
+        "diet": ["", "NA", "none"],
+        "zip": ["1", "1.50", "01"],
+    }
+    assert ["region" in note for note in source.notes if "letter case" in note] == [True]
 
 
 def test_a_row_that_ends_early_is_reported(tmp_path):

@@ -72,6 +72,29 @@ def text(column: Column) -> pd.Series:
     return restore(column.text).str.normalize("NFC")  # macOS spells é as two characters.
 
 
+def names(column: Column) -> pd.Series:
+    """Text for people to read, on one line and with plain spaces. Blank where there is none."""
+    words = text(column).str.replace(r"[\s\x00\xa0]*[\r\n\x00\xa0][\s\x00\xa0]*", " ", regex=True).str.strip()
+    return words.mask(words == "")
+
+
+def groups(column: Column) -> tuple[pd.Series, list[str]]:
+    """Values to group users by, each in one spelling, and a note on those that were merged.
+
+    `NA` and `none` are blanks only among numbers: elsewhere they may be a region and a diet.
+    """
+    values = names(column)
+    if len(column.filled) and column.filled.str.fullmatch(_number("point")).all():
+        return values.where(values.index.isin(column.filled.index)).str.replace(r"\.0+$", "", regex=True), []
+    spellings = (
+        values.sort_values().value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+    )
+    commonest = {spelling.casefold(): spelling for spelling in spellings[::-1]}
+    merged = values.map({spelling: commonest[spelling.casefold()] for spelling in spellings}).astype("str")
+    note = f"Merged values of {column.header} in {column.table} that differ only in letter case."
+    return merged, [note] * (len(commonest) < len(spellings))
+
+
 def ids(column: Column) -> pd.Series:
     column.refuse(column.text == "", "is blank. Fill it in, or delete the row.")
     column.refuse(

@@ -47,8 +47,8 @@ def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple
         if twice := [header for header, count in Counter([*others.values(), "user_id"]).items() if count > 1]:
             raise PalateError(f"{table.name} has two columns called {twice[0]!r}. Rename one.")
         for at, header in others.items():
-            values = cells.text(Column(table.name, header, table.cells[at]))
-            frame[header] = values.mask(values == "")
+            frame[header], notes = cells.groups(Column(table.name, header, table.cells[at]))
+            table.notes += notes
         others = {}
     if part.split is not None and "split" not in frame:
         frame["split"] = part.split.value
@@ -81,7 +81,7 @@ def _values(root: File, name: str, column: Column, table: Table, options: Import
         case "image":
             values, notes = listed_photos(root, column)
         case _:
-            values = cells.text(column).str.replace(r"\s*[\r\n]\s*", " ", regex=True).mask(column.text == "")
+            values = cells.names(column)
     table.notes += notes
     return values
 
