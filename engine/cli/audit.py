@@ -95,9 +95,7 @@ def _print(found: "Audit", strength: float, cells: "list[Cell]") -> None:
         sections[f"{ablation.ablation_sentence(cells)} {ablation.CAVEAT}"] = ablation.ablation_table(cells)
     if found.measures.has_calories:
         fix = found.fix(strength)
-        sections[f"Strength {strength:g}. {fix.sentence()} {fix.kcal_sentence()}".strip()] = tables.fix_table(
-            fix
-        )
+        sections[f"Strength {strength:g}. {fix.sentence()} {fix.by_group()}".strip()] = tables.fix_table(fix)
     judged = len(found.measures.table)
     print(f"{found.source['checkpoint']} on {found.source['dataset']}: full protocol, {judged:,} users\n")
     for finding in found.findings:

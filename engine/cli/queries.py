@@ -89,5 +89,5 @@ def explain(
     print(explanation.sentence)
     for title, table in explanation.tables().items():
         print(f"\n{title}")
-        shown = table.map(lambda cell: f"{cell:.4f}" if isinstance(cell, float) else cell)
-        print_table(list(table.columns), shown.itertuples(index=False))
+        shown = table.map(lambda cell: f"{cell:.4f}" if isinstance(cell, float) else cell, na_action="ignore")
+        print_table(list(table.columns), shown.astype(object).fillna("–").itertuples(index=False))

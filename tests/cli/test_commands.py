@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from engine.cli import main
-from tests.factories import planted
+from tests.factories import dataset, planted
 
 QUICK = "--set epochs=2"
 
@@ -107,6 +107,17 @@ def test_on_large_data_evaluate_judges_everyone_unless_asked_for_the_sample(pala
     assert (everyone["users"], sample["users"]) == (1010, 1000) and "seeded sample" in sample["notes"][0]
 
 
+def test_a_removal_that_cannot_be_measured_is_a_dash(palate, workspace):
+    workspace.add("bare", dataset([("a", 0, "train"), ("b", 0, "train"), ("b", 1, "train")]))
+    palate(f"train bare {QUICK}")
+    assert "recipe  1.0000     1.0000  –" in palate(f"explain bare {QUICK} --user a --item 1")
+
+
+def test_ease_with_too_small_an_l2_gets_a_message(palate, workspace):
+    workspace.add("twins", dataset([("a", 0, "train"), ("a", 1, "train")]))
+    assert "l2 as small as 1e-30" in palate("train twins --model ease --set l2=1e-30", fails=True)
+
+
 def test_a_diverged_run_writes_no_checkpoint(palate, workspace):
     assert "learning rate" in palate("train clubs --set learning_rate=1e30", fails=True)
     assert not list(workspace.home.rglob("weights.safetensors")) and workspace.checkpoints("clubs") == []
@@ -123,7 +134,7 @@ def test_a_changed_import_shows_no_old_checkpoint(palate, workspace):
 
 def test_one_seed_gives_the_same_lists_in_two_processes(tmp_path):
     script = (
-        "from engine import Workspace; from tests.factories import planted; w = Workspace();"
+        "from engine import Workspace; from tests.factories import dataset, planted; w = Workspace();"
         "print(w.add('clubs', planted()).digest);"
         "print(w.train('clubs', device='cpu', epochs=1).recommend().to_csv())"
     )

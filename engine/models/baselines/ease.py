@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
+from engine.errors import PalateError
 from engine.models.base import Model, Scorer
 from engine.models.baselines.config import EaseConfig
 from engine.models.devices import require_memory
@@ -49,7 +50,10 @@ class Ease(Model[EaseConfig]):
 
         def solve(l2: float) -> Scorer:
             gram.diagonal().copy_(counts + l2)
-            inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram))
+            try:
+                inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram))
+            except torch.linalg.LinAlgError:
+                raise PalateError(f"EASE cannot be solved with an l2 as small as {l2:g}. Raise it.") from None
             torch.div(inverse, -inverse.diagonal(), out=self.weights).fill_diagonal_(0)
             return self.scorer()
 
