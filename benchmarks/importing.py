@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-USERS, RECIPES, INGREDIENTS = 68_768, 45_630, 33_147
-RATINGS = {"train": 676_946, "valid": 133_459, "test": 283_440}
+from benchmarks.shapes import INGREDIENTS, RECIPES, ROWS, USERS
+
 NUTRIENTS = ("niacin", "sugars", "sodium", "carbohydrates", "caloriesFromFat", "calories", "fat", "protein")
 
 
@@ -38,8 +38,8 @@ def write_recipes(folder: Path, rng: np.random.Generator) -> None:
 
 
 def write_ratings(folder: Path, rng: np.random.Generator, scale: int) -> None:
-    for split, count in RATINGS.items():
-        with (folder / f"core-data-{split}_rating.csv").open("w") as file:
+    for split, count in ROWS.items():
+        with (folder / f"core-data-{split.name.lower()}_rating.csv").open("w") as file:
             file.write("user_id,recipe_id,rating,dateLastModified\n")
             for _ in range(scale):
                 users = (USERS * scale * rng.random(count) ** 2).astype(int)
@@ -75,9 +75,7 @@ def main() -> None:
             write_ratings(folder, rng, scale)
             wall, cpu, peak = measure(folder, Path(scratch, "home"))
             found.append((wall, cpu, peak))
-            print(
-                f"{sum(RATINGS.values()) * scale:,} ratings: {wall:.1f} s ({cpu:.1f} s of CPU), {peak:.2f} GB"
-            )
+            print(f"{sum(ROWS.values()) * scale:,} ratings: {wall:.1f} s ({cpu:.1f} s of CPU), {peak:.2f} GB")
     wall, cpu, peak = np.divide(found[1], found[0])
     print(
         f"Ten times the ratings: {wall:.1f} times the time ({cpu:.1f} the CPU), {peak:.1f} times the memory"
