@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass, field
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 MANIFEST = "checkpoint.json"
 WEIGHTS = "weights.safetensors"
 REMEDY = "Train it again with the same settings."
+SOURCES = {"ncf": "NCF", "svdpp": "SVD++"}
 
 
 @dataclass(frozen=True)
@@ -50,14 +52,12 @@ class Spec:
 
     @property
     def label(self) -> str:
-        """Such as "SCHGN tuned" or "SCHGN paper, levels 5, without calories"."""
+        """Such as "SCHGN tuned", "BC-PMLP tuned from NCF" or "SCHGN paper, levels 5, α 0.1"."""
+        changes = {name: value for name, value in self.changes.items() if name != "preset"}
         preset = f" {self.config.preset}" if self.config.paper is not None else ""
-        changes = [
-            f"{name.replace('_', ' ')} {' and '.join(value) if isinstance(value, tuple) else value}"
-            for name, value in self.changes.items()
-            if name != "preset"
-        ]
-        return ", ".join([entry(self.model).label + preset, *changes])
+        # Part of the name, since data without ratings leave no choice of it.
+        source = f" from {SOURCES[changes.pop('source')]}" if "source" in changes else ""
+        return ", ".join([entry(self.model).label + preset + source, *starmap(_phrase, changes.items())])
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +130,11 @@ def store(folder: Path, spec: Spec, fit: "Fit", half: bool) -> Checkpoint:
         (partial / WEIGHTS).write_bytes(weights)
         write_manifest(partial / MANIFEST, manifest)
     return Checkpoint.read(folder)
+
+
+def _phrase(setting: str, value: object) -> str:
+    written = " and ".join(value) if isinstance(value, tuple) else str(value).removesuffix(".0")
+    return f"{'α' if setting == 'alpha_ssl' else setting.replace('_', ' ')} {written}"
 
 
 def _digest(content: bytes) -> str:

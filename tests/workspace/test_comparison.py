@@ -39,7 +39,7 @@ def test_a_grid_gives_one_entrant_with_its_seeds_and_ablations(clubs):
     tables = clubs.compare("clubs")
     assert dict(zip(tables["leaderboard"]["model"], tables["leaderboard"]["seeds"], strict=True)) == {
         "SCHGN tuned, epochs 1": 2,
-        "EASE, l2 5.0": 1,
+        "EASE, l2 5": 1,
         "Popularity": 1,
     }
     assert tables["ablations"]["without"].tolist() == ["ssl"]

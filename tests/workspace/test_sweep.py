@@ -83,3 +83,9 @@ def test_a_lost_result_at_a_fusion_alpha_is_made_again_at_that_alpha(workspace):
     for path in workspace.home.rglob("*.npz"):
         path.write_bytes(b"")
     assert (stored.fused_at(0).evaluate().lists == wanted).all()
+
+
+def test_labels_use_the_pages_words():
+    unrated = dataset([(1, 1, "train")])
+    assert Spec.of(unrated, "bcpmlp", seed=1).label == "BC-PMLP tuned from NCF, seed 1"
+    assert Spec.of(planted(), "schgn", without=["ssl"]).label == "SCHGN tuned, α 0"
