@@ -6,15 +6,18 @@ from dashboard.audit import calories, controls, details, fix, group, overview, s
 from dashboard.components.jobs import job_panel
 from dashboard.components.start import current_view
 from dashboard.safety import read_only
+from dashboard.state import selection
 from engine.evaluation.result import Protocol
 from engine.workspace.jobs.tasks import evaluating
 
 view = current_view()
+selection.pin(model=view.checkpoint.spec.key)
 chosen = state.choices(view)
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     section = controls.section(view)
     controls.rule(view, chosen)
-    exports = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+    st.space("stretch")
+    exports = st.container(width="content")
 protocol = view.quick()
 if protocol.max_users and not view.is_evaluated(protocol) and not read_only():
     job_panel(evaluating(view.kitchen.name, [view.recommender], protocol))

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from dashboard.audit.details import table
 from dashboard.audit.state import Choices
 from dashboard.components import charts
 from dashboard.components.jobs import job_panel
+from dashboard.components.tables import table
 from dashboard.components.text import answer, note
 from dashboard.state import selection
 from dashboard.state.view import View

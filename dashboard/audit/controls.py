@@ -58,7 +58,7 @@ def rule(view: View, chosen: Choices) -> None:
         format_func=lambda name: f"By {labels[name]}",
         label_visibility="collapsed",
         icon=":material/groups:",
-        width=250,
+        width=232,
         **state.bound("rule", SELECTION if chosen.box else chosen.rule, group=None, box=None),
     )
     if chosen.rule == "paper" and not chosen.box:

@@ -1,12 +1,9 @@
 """All figures: every measure and gap, with its interval."""
 
-from html import escape
-from itertools import groupby
-from operator import itemgetter
-
 import pandas as pd
 import streamlit as st
 
+from dashboard.components.tables import table
 from dashboard.components.text import answer, note
 from engine.analysis.audit import tables
 from engine.analysis.audit.findings import TOPICS, rule_check
@@ -30,7 +27,7 @@ def show(audit: Audit) -> None:
     note("Means, with 95% intervals.")
     if audit.gaps:
         st.subheader("Real, or chance?", anchor=False)
-        note(tables.GAPS_CAPTION.format(comparisons=audit.comparisons))
+        note(tables.gaps_caption(audit))
         table(tables.gap_table(audit))
     with st.expander("What the measures mean"):
         meanings = [
@@ -39,20 +36,3 @@ def show(audit: Audit) -> None:
         table(pd.DataFrame(meanings, columns=["Measure", "Meaning"]))
     for line in audit.notes:
         note(line)
-
-
-def table(frame: pd.DataFrame) -> None:
-    """As HTML, so that nothing in it is read as Markdown. A label that repeats down the side shows once."""
-    head = "".join(f'<th scope="col">{escape(str(name))}</th>' for name in frame.columns)
-    body = ""
-    for label, run in groupby(frame.to_numpy().tolist(), itemgetter(0)):
-        first, *rest = ("".join(map(_cell, row[1:])) for row in run)
-        body += f'<tbody><tr><th scope="rowgroup" rowspan="{1 + len(rest)}">{escape(label)}</th>{first}</tr>'
-        body += "".join(f"<tr>{cells}</tr>" for cells in rest) + "</tbody>"
-    st.html(f'<div class="pl-figures" tabindex="0"><table><thead><tr>{head}</tr></thead>{body}</table></div>')
-
-
-def _cell(text: str) -> str:
-    """What stands in brackets, mostly an interval, is set quieter than the figure."""
-    figure, bracket, rest = escape(text).partition(" (")
-    return f"<td>{figure}<small>{bracket}{rest}</small></td>"

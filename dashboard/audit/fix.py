@@ -29,7 +29,7 @@ def show(view: View, audit: Audit) -> None:
     if too_small:
         note(f"{group.subject} are too few to judge, so these are everyone’s figures.")
     shown = EVERYONE if too_small else group
-    answer(fix.sentence(shown), fix.kcal_sentence())
+    answer(fix.sentence(shown), fix.by_group())
     left, right = st.columns([1, 1.1], gap="medium")
     with left:
         st.slider(

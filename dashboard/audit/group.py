@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from dashboard import navigation
 from dashboard.audit import controls, state
 from dashboard.components import cards, charts
 from dashboard.components.attention import COMPONENTS
+from dashboard.components.tables import diner_row
 from dashboard.components.text import answer, count, kcal, note, noun, plain
 from dashboard.state.view import View
 from engine.analysis.audit import charts as figures
 from engine.analysis.audit.examples import typical_items, worst_served
 from engine.analysis.audit.findings import portrait
-from engine.analysis.audit.measures import ACCURACY, RECALL, K
+from engine.analysis.audit.measures import ACCURACY, RECALL
 from engine.analysis.audit.result import Audit
 from engine.analysis.audit.words import WORDS, figure, span, tooltip
 from engine.analysis.groups.grouping import Group
@@ -31,8 +31,9 @@ def show(view: View, audit: Audit) -> None:
         chosen = zip(typical["item"], typical["share"], strict=True)
         shown = [cards.Card(item, note=f"{share:.0%} chose it") for item, share in chosen]
         cards.show(view.kitchen, shown)
-    with st.grid(2, min_column_width=340):
-        if group in audit.judged and audit.measures.has_calories:
+    mixed = group in audit.judged and audit.measures.has_calories
+    with st.grid(1 + mixed, min_column_width=340):
+        if mixed:
             with st.card("Their calorie mix", caption="A good list looks like what they later choose."):
                 alt = f"Calorie mix of the histories, lists and later choices of {group.within_sentence}."
                 charts.plotly(figures.histogram(audit, group), alt)
@@ -47,12 +48,11 @@ def _worst(audit: Audit, group: Group) -> None:
     with st.card("Worst served", caption=order):
         for _, user in worst_served(audit, group, WORST).iterrows():
             later = user["held_out_rows"]
-            facts = f"{user[RECALL] * later:.0f} of {count(later, 'later choice')} in the top {K}"
+            facts = f"{user[RECALL] * later:.0f} of {count(later, 'later choice')} found"
             if audit.measures.has_calories:
-                facts += f" · offered {kcal(user['kcal_list'])}, chose {kcal(user['kcal_held_out'])}"
-            with st.container(horizontal=True, vertical_alignment="center"):
-                navigation.link("diner", plain(f"Diner {user['user_id']}"), diner=user["user_id"])
-                note(facts)
+                history, offered = (figure(name, user[name]) for name in ("kcal_history", "kcal_list"))
+                facts += f" · history {history}, offered {offered}, chose {kcal(user['kcal_held_out'])}"
+            diner_row(user["user_id"], facts)
 
 
 def _tiles(audit: Audit, group: Group) -> None:

@@ -90,7 +90,7 @@ def _print(found: "Audit", strength: float, cells: "list[Cell]") -> None:
 
     sections = {f"{found.grouping.description} {rule_check(found)}".strip(): tables.group_table(found)}
     if found.gaps:
-        sections[tables.GAPS_CAPTION.format(comparisons=found.comparisons)] = tables.gap_table(found)
+        sections[tables.gaps_caption(found)] = tables.gap_table(found)
     if cells:
         sections[f"{ablation.ablation_sentence(cells)} {ablation.CAVEAT}"] = ablation.ablation_table(cells)
     if found.measures.has_calories:

@@ -37,12 +37,13 @@ def test_every_section_leads_with_the_engines_answer(workspace):
 
 
 def test_controls_write_the_url(workspace):
-    add_clubs(workspace, "clubs")
+    key = add_clubs(workspace, "clubs").checkpoint.spec.key
     app = run_page("audit", data="clubs", strength="0.3", group="light")
     app.slider("audit-strength").set_value(0.85).run()
     app.selectbox("audit-rule").set_value("column:tag").run()
     assert not app.exception
     params = {name: "".join(value) for name, value in app.query_params.items()}
+    assert params.pop("model") == key  # Or the link would open whichever model is trained next.
     assert params == {"data": "clubs", "section": "fix", "strength": "0.85", "rule": "column:tag"}
 
 
@@ -61,6 +62,8 @@ def test_data_without_calories_are_audited_by_history_length(workspace):
     workspace.add("films", dataset(rows))
     workspace.train("films", "popularity")
     assert "Bands of about equal size" in words(run_page("audit", data="films", strength="0.5"))
+    figures = words(run_page("audit", data="films", section="figures"))
+    assert "As measured" in figures and "At equal history" not in figures and "Calorie" not in figures
     assert "of their later choices" in words(run_page("audit", data="films", section="group"))
 
 

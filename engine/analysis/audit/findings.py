@@ -5,6 +5,7 @@ even for a perfect model: the first by regression to the mean, the second becaus
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -44,7 +45,7 @@ def findings(audit: Figures) -> list[Finding]:
         if clear := [gap for gap in compared if gap.best.excludes_zero]:
             # One group's loss is the others' gain, so a gain is told only when no loss is clear.
             told = [gap for gap in clear if _is_harm(audit, gap)]
-            told = sorted(told, key=_size, reverse=True) or [max(clear, key=_size)]
+            told = sorted(told, key=partial(_stated, audit), reverse=True) or [max(clear, key=_size)]
             gaps += [_gap(audit, gap) for gap in told]
         elif compared:
             level.append(topic)
@@ -56,6 +57,11 @@ def findings(audit: Figures) -> list[Finding]:
 
 def _size(gap: Gap) -> float:
     return abs(gap.best.mean)
+
+
+def _stated(audit: Figures, gap: Gap) -> float:
+    """The size that a harm's sentence gives, which for kcal is the group's own gap."""
+    return abs(audit.means[gap.group]["kcal_gap"].mean) if gap.measure == "kcal_gap" else _size(gap)
 
 
 def _is_harm(audit: Figures, gap: Gap) -> bool:

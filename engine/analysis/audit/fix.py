@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.audit.figures import Figures
-from engine.analysis.audit.gaps import MIN_GROUP
+from engine.analysis.audit.gaps import MIN_GROUP, corrected_mean
 from engine.analysis.audit.measures import ACCURACY, STRENGTHS, SWEPT, K, known_mean
 from engine.analysis.audit.words import figure, listed
 from engine.analysis.groups.grouping import Group
@@ -105,7 +105,19 @@ class Fix:
         removed = f"{-mismatch.relative:z.0%} of the calorie mismatch with history"
         return f"Re-ranking removes {removed}{whose}, {cost}."
 
-    def kcal_sentence(self) -> str:
+    def by_group(self) -> str:
+        """What the figures for everyone can hide."""
+        return f"{self._kcal_moves()} {self._losers()}".strip()
+
+    def _losers(self) -> str:
+        quality, losses = self.audit.measures.sweep[ACCURACY], []
+        for group in self.audit.judged:
+            before, after = quality[self._rows(group)][:, [0, STRENGTHS.index(self.strength)]].T
+            if (change := corrected_mean(after - before, len(self.audit.judged))).high < 0:
+                losses.append(f"{-change.mean / before.mean():.1%} for {group.within_sentence}")
+        return f"Ranking quality clearly falls, by {listed(losses)}." if losses else ""
+
+    def _kcal_moves(self) -> str:
         """Matching a history can overshoot later choices, so each clear move is told, for better or worse."""
         gaps = {group: self.changes(group)["kcal_gap"] for group in self.audit.judged}
         moved = [group for group, gap in gaps.items() if gap.difference.excludes_zero]

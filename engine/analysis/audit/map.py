@@ -12,11 +12,9 @@ from engine.errors import PalateError
 
 SELECTION = "selection"
 GROUPS = (Group("selected", "Selected", "The selected diners"), Group("others", "Others", "The other diners"))
-
-
 AXES = ("kcal_history", "kcal_list")
-MOST_MARKS = 2500  # A browser slows to seconds at tens of thousands, which only hide each other.
-CELLS = (60, 36)
+SAMPLED = 400  # A browser takes over 0.1 s to draw a thousand marks, and more only hide each other.
+CELLS = (48, 28)
 
 
 class Box(NamedTuple):
@@ -95,19 +93,14 @@ def drawn(measures: Measures) -> np.ndarray:
     points = measures.table[list(AXES)].dropna()
     points = points.sample(frac=1, random_state=0)
     steps = [np.ptp(reach(points[axis].to_numpy())) / cells for axis, cells in zip(AXES, CELLS, strict=True)]
-    kept = (np.arange(len(points)) < MOST_MARKS) | ~(points // steps).duplicated()
+    kept = (np.arange(len(points)) < SAMPLED) | ~(points // steps).duplicated()
     return measures.table.index.isin(points.index[kept])
 
 
 def caption(measures: Measures) -> str:
     marks, placed = int(drawn(measures).sum()), len(measures.table[list(AXES)].dropna())
-    thinned = (
-        f"Where marks would pile up only a sample is drawn, {marks:,} of {placed:,} in all; "
-        "lines and regions count everyone."
-    )
-    return " ".join(
-        filter(None, ("Each mark is a diner.", thinned * (marks < placed), lines_sentence(measures)))
-    )
+    thinned = f" Crowds are thinned, to {marks:,} of {placed:,} marks; lines and regions count everyone."
+    return f"{lines_sentence(measures)} Each mark is a diner.{thinned * (marks < placed)}".strip()
 
 
 def reach(values: np.ndarray) -> list[float]:

@@ -6,12 +6,7 @@ from engine.analysis.audit.figures import Figures
 from engine.analysis.audit.fix import Fix
 from engine.analysis.audit.words import WORDS, figure, with_span
 
-GAPS_CAPTION = (
-    "Each group less everyone else. The intervals are widened for this audit's {comparisons} comparisons, "
-    "so that chance alone pushes any of them off zero in at most about 1 audit in 20. "
-    "Calorie error and mismatch with history differ between calorie groups even for a perfect model, "
-    "so they make no finding."
-)
+ADJUSTED = "At equal history length"
 
 
 def group_table(audit: Figures) -> pd.DataFrame:
@@ -32,15 +27,26 @@ def group_table(audit: Figures) -> pd.DataFrame:
 
 
 def gap_table(audit: Figures) -> pd.DataFrame:
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "Measure": WORDS[gap.measure].full,
             "Group": gap.group.label,
             "As measured": with_span(gap.measure, gap.raw, signed=True),
-            "At equal history length": with_span(gap.measure, gap.adjusted, signed=True),
+            ADJUSTED: with_span(gap.measure, gap.adjusted, signed=True),
             "Clear?": "yes" if gap.best.excludes_zero else "no",
         }
         for gap in audit.gaps
+    )
+    return table.drop(columns=ADJUSTED) if audit.grouping.by_length else table
+
+
+def gaps_caption(audit: Figures) -> str:
+    return (
+        f"Each group less everyone else. The intervals are widened for this audit's {audit.comparisons} "
+        "comparisons, so that chance alone pushes any of them off zero in at most about 1 audit in 20."
+    ) + audit.measures.has_calories * (
+        " Calorie error and mismatch with history differ between calorie groups even for a perfect model, "
+        "so they make no finding."
     )
 
 

@@ -50,6 +50,20 @@ def test_a_model_built_to_overfeed_light_eaters_is_caught(unfair, kitchen):
     )
 
 
+def test_kcal_findings_come_in_the_order_of_the_figures_that_they_state(kitchen):
+    """The smaller group stands out more from the rest, but the larger is further from its own choices."""
+    calories = kitchen.data.calories
+    codes = np.arange(kitchen.data.n_users) % 10
+    codes = np.where(codes < 1, 0, np.where(codes < 8, 1, 2))
+    tilt = np.array([-1.0, 1.5, 0.0])[codes, None]
+    measures = simulations.measure(kitchen.data, simulations.true_taste(kitchen, 0) + tilt * np.log(calories))
+    groups = tuple(Group(name, name, name) for name in "abc")
+    audit = Audit(measures, Grouping("x", "", groups, codes), {})
+    adjusted = {gap.group.name: abs(gap.best.mean) for gap in audit.gaps if gap.measure == "kcal_gap"}
+    assert adjusted["a"] > adjusted["b"]
+    assert [finding.group for finding in audit.findings[:2]] == ["b", "a"]
+
+
 def test_a_model_that_guesses_for_one_region_is_caught(kitchen):
     north = (kitchen.data.users["region"] == "North").to_numpy()[:, None]
     audit = simulations.audit(kitchen.data, np.where(north, 0, kitchen.log_taste), "region")
@@ -112,7 +126,7 @@ def test_the_fix_mends_what_was_found(unfair):
     assert gap.before == pytest.approx(unfair.means[light]["kcal_gap"].mean)
     assert abs(gap.after) < gap.before / 2
     assert mismatch.relative < -0.5
-    assert f"from {gap.before:+.0f} to" in fix.kcal_sentence()
+    assert f"from {gap.before:+.0f} to" in fix.by_group()
     assert fix.curve[EVERYONE]["miscalibration_history"].is_monotonic_decreasing
 
     user = fix.examples(light, 1)[0]
@@ -143,12 +157,20 @@ def test_a_region_of_the_map_is_a_group_and_a_small_one_says_so(fair):
     assert not tiny.gaps
 
 
-def test_a_crowded_map_is_thinned_but_keeps_its_outliers(fair, monkeypatch):
-    assert drawn(fair.measures).all()
-    monkeypatch.setattr("engine.analysis.audit.map.MOST_MARKS", 50)
+def test_a_crowded_map_is_thinned_but_keeps_its_outliers(fair):
     shown = drawn(fair.measures)
     assert f"{shown.sum():,} of 1,200" in caption(fair.measures)
     points = fair.measures.table[["kcal_history", "kcal_list"]].to_numpy()
     assert KDTree(points[shown]).query(points)[0].max() < 30
     trace = user_map(fair).data[1]
     assert points[user_at(fair, 1, 7)].round().tolist() == [trace.x[7], trace.y[7]]
+
+
+def test_the_fix_names_a_group_that_pays_for_it(kitchen):
+    """Only the North's lists hold their later choices, so only they have anything to lose."""
+    data, north = kitchen.data, (kitchen.data.users["region"] == "North").to_numpy()[:, None]
+    noise = np.random.default_rng(0).random(data.test.shape)
+    audit = simulations.audit(data, noise + np.where(north, 1, -1) * data.test.toarray(), "region")
+    loss = -audit.fix(1).changes(audit.group("North"))["ndcg@10"].relative
+    assert audit.fix(1).by_group().endswith(f"clearly falls, by {loss:.1%} for diners with region “North”.")
+    assert not audit.fix(0).by_group()
