@@ -69,7 +69,7 @@ def by_slice(contest: Contest) -> None:
     for of, cases in table.groupby("of"):
         st.markdown(f"##### {titles[str(of)]}")
         named = {_case_name(rows.iloc[0], thing): rows for _, rows in cases.groupby("fewest")}
-        drawn = {name: rows for name, rows in named.items() if rows["mean"].any()}
+        drawn = {name: rows for name, rows in named.items() if rows["mean"].round(3).any()}
         with st.grid(max(3, len(drawn)), min_column_width=230):
             for name, rows in drawn.items():
                 rows = rows.assign(label=rows["model"], colour=rows["model"].map(contest.colours))

@@ -11,7 +11,8 @@ from dashboard.components.intervals import INK, OWN_COLOUR, quantity
 
 HEIGHT = 340
 DASHES = ([1, 0], [7, 4], [2, 3], [10, 3, 2, 3], [16, 6], [2, 8])
-LABEL_WIDTH = 120  # Pixels.
+LETTER, WIDEST_LABEL = 6.5, 170  # Pixels.
+LINES = 18  # Of text, that fit beside a chart of points.
 
 
 def lines(
@@ -24,7 +25,7 @@ def lines(
 ) -> None:
     """One for each `model`, told apart by dash as well as by colour. `band` shades from `low` to `high`."""
     models = list(dict.fromkeys(table["model"]))
-    columns = {"expr": "max(2, floor(width / 150))"}
+    columns = {"expr": f"max(1, floor(width / {LETTER * max(map(len, models)) + 45}))"}
     legend = {"columns": columns, "symbolType": "stroke", "symbolSize": 600, "symbolOpacity": 1}
     by_model = {"field": "model", "type": "nominal", "title": None}
     colour = {
@@ -59,8 +60,9 @@ def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str,
     logs = np.log10(table[field].to_numpy())
     first, last = math.floor(logs.min()), math.floor(logs.max()) + 1
     rows = table[["model", field, "mean"]].assign(colour=table["model"].map(colours)).sort_values("mean")
-    rows["label_at"] = np.linspace(rows["mean"].min(), rows["mean"].max(), len(rows))
-    edge = {"expr": f"width - {LABEL_WIDTH}"}
+    rows["label_at"] = _spaced(rows["mean"].to_numpy())
+    room = min(LETTER * table["model"].str.len().max() + 8, WIDEST_LABEL)
+    edge = {"expr": f"width - {room}"}
     decades = [10.0**power for power in range(first, last + 1)]
     x = {
         "field": field,
@@ -76,7 +78,7 @@ def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str,
         {"field": "mean", "title": metrics.axis_title(metric), "format": metrics.number_format(metric)},
     ]
     y["axis"]["grid"] = False
-    label = {"type": "text", "color": INK, "fontSize": 12, "align": "left", "dx": 4, "limit": LABEL_WIDTH}
+    label = {"type": "text", "color": INK, "fontSize": 12, "align": "left", "dx": 4, "limit": room}
     layers = [
         {
             "mark": {"type": "rule", "opacity": 0.55, "strokeDash": [2, 2]},
@@ -96,3 +98,11 @@ def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str,
         {"data": {"values": rows}, "height": HEIGHT + 120, "encoding": {"x": x}, "layer": layers},
         f"{title}: {said}.",
     )
+
+
+def _spaced(heights: np.ndarray) -> np.ndarray:
+    """Ascending heights, moved where their labels would overlap, and kept within the same range."""
+    gaps = np.arange(len(heights)) * np.ptp(heights) / max(len(heights) - 1, LINES)
+    lowered = np.minimum.accumulate((heights - gaps)[::-1])[::-1]
+    spaced: np.ndarray = lowered.clip(min=heights[0]) + gaps
+    return spaced

@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard import navigation
 from dashboard.compare.contest import Contest
 from dashboard.components import metrics
 from dashboard.components.frame import url_select
-from dashboard.components.text import count, note, plain
+from dashboard.components.tables import diner_row
+from dashboard.components.text import count, note
 from engine.analysis.comparison import standings
 from engine.analysis.comparison.standings import Entrant
 from engine.evaluation.metrics import parse_metric
@@ -44,7 +44,7 @@ def show(contest: Contest) -> None:
 
 
 def _side(winner: Entrant, loser: Entrant, diners: pd.DataFrame) -> None:
-    with st.card(f"Where {winner.label} is furthest ahead"):
+    with st.card(winner.label, caption="Where it is furthest ahead"):
         if diners.empty:
             note("It is ahead for nobody.")
         for diner in diners.to_dict("records"):
@@ -56,10 +56,7 @@ def _side(winner: Entrant, loser: Entrant, diners: pd.DataFrame) -> None:
             ]
             if "shared" in diner:
                 facts.append(f"{diner['shared']} of {parse_metric(metric)[1] or 10} on both lists")
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                label = plain(f"Diner {diner['user_id']}")
-                navigation.link("diner", label, diner=diner["user_id"], **_pair(winner, loser))
-                note(" · ".join(facts))
+            diner_row(diner["user_id"], " · ".join(facts), **_pair(winner, loser))
 
 
 def _pair(winner: Entrant, loser: Entrant) -> dict[str, str | None]:

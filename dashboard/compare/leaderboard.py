@@ -1,5 +1,8 @@
 """The answer, and the leaderboard beside each model's difference from the reference."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -7,7 +10,8 @@ from dashboard.compare.contest import Contest
 from dashboard.components import intervals, metrics
 from dashboard.components.frame import url_select
 from dashboard.components.jobs import job_panel
-from dashboard.components.text import answer, note
+from dashboard.components.tables import table
+from dashboard.components.text import answer, count, note
 from dashboard.state.selection import Kitchen
 from engine.analysis.comparison import published, standings
 from engine.models.registry import MODELS
@@ -65,46 +69,34 @@ def show(contest: Contest) -> None:
                 intervals.changes(rows, metric, reference.label)
     if len(board) > 1:
         intervals.explain_changes(board["spread_to_clear"], metric)
-    if any(spec.config.paper is not None for spec in contest.comparison.specs):
+    if any(spec.config.preset == "paper" for spec in contest.comparison.specs):
         note(PRESETS)
     if len(theirs := published.published(contest.data)):
         with st.card("The SCHGN paper's own figures", caption=published.NOTE):
-            names = {"model": "Model", "auc": "AUC", "ndcg@10": "NDCG@10", "recall@10": "Recall@10"}
-            st.dataframe(
-                theirs[list(names)].rename(columns=names).style.format(precision=4),
-                hide_index=True,
-                alt="Figures published in the SCHGN paper",
-            )
+            names = {"auc": "AUC", "ndcg@10": "NDCG@10", "recall@10": "Recall@10"}
+            columns = {name: theirs[column].map("{:.4f}".format) for column, name in names.items()}
+            table(pd.DataFrame({"Model": theirs["model"], **columns}))
 
 
 def figures(contest: Contest) -> None:
     metric = contest.metric
     board = contest.table(standings.leaderboard, contest.entrants, contest.reference)
 
-    def spans(low: str, high: str, of_change: bool = False) -> list[str]:
-        return [
-            intervals.span(metric, *ends, of_change) for ends in zip(board[low], board[high], strict=True)
-        ]
+    def written(row: Mapping[Any, Any]) -> dict[str, str]:
+        mean, change = metrics.formatted(metric, row["mean"]), intervals.fine(metric, row["change"])
+        if row["verdict"] != "reference":
+            change += f" ({intervals.span(metric, row['change_low'], row['change_high'], of_change=True)})"
+        return {
+            "Model": row["model"],
+            metrics.axis_title(metric): f"{mean} ({intervals.span(metric, row['low'], row['high'])})",
+            f"Change from {contest.reference.label}": change,
+            "Verdict": intervals.VERDICTS[row["verdict"]][0],
+            "Mean of seeds": f"{metrics.formatted(metric, row['seed_mean'])} ({count(row['seeds'], 'seed')})",
+            "Seed spread": intervals.fine(metric, row["seed_spread"], sign=""),
+        }
 
-    table = {
-        "Model": board["model"],
-        metrics.technical(metric): [metrics.formatted(metric, mean) for mean in board["mean"]],
-        "95% interval": spans("low", "high"),
-        f"Change from {contest.reference.label}": [
-            intervals.fine(metric, change) for change in board["change"]
-        ],
-        "Its 95% interval": spans("change_low", "change_high", of_change=True),
-        "Verdict": [intervals.VERDICTS[verdict][0] for verdict in board["verdict"]],
-        "Seeds": board["seeds"],
-        "Mean of seeds": [metrics.formatted(metric, mean) for mean in board["seed_mean"]],
-        "Seed spread": [intervals.fine(metric, spread, sign="") for spread in board["seed_spread"]],
-    }
-    st.dataframe(
-        pd.DataFrame(table),
-        hide_index=True,
-        height="content",
-        alt="The leaderboard's figures",
-    )
+    table(pd.DataFrame(map(written, board.to_dict("records"))))
+    note("Ranges in brackets are 95% intervals.")
     contest.download("leaderboard", board)
 
 

@@ -12,7 +12,7 @@ from engine.analysis.comparison import standings
 PARTS = {
     "calories": "Without calories",
     "ssl": "Without self-supervision",
-    "transfer": "Random start, no transfer",
+    "transfer": "Without transfer",
     "quadruple": "Pairwise, not quadruple",
     "pmlp": "BC alone, no PMLP",
 }

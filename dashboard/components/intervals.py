@@ -52,15 +52,13 @@ def fine(metric: str, value: float, sign: str = "+") -> str:
 
 
 def span(metric: str, low: float, high: float, of_change: bool = False) -> str:
-    if of_change and low == high == 0:
-        return "–"
     write = fine if of_change else metrics.formatted
     return f"{write(metric, low).removesuffix(' pt')} to {write(metric, high)}"
 
 
 def quantity(field: str, metric: str, title: str | None = None, **more: Any) -> dict[str, Any]:
     """A Vega-Lite position for values of a metric."""
-    axis = {"format": "~%" if _is_share(metric) else "~f", "tickCount": 4}
+    axis = {"format": ".2~%" if _is_share(metric) else ".4~f", "tickCount": 4}
     return {
         "field": field,
         "type": "quantitative",
@@ -93,7 +91,7 @@ def changes(table: pd.DataFrame, metric: str, against: str) -> None:
     rows = table[["label", "change", "change_low", "change_high"]].assign(
         colour=[VERDICTS[verdict][1] for verdict in table["verdict"]],
         remark=[
-            f"{fine(metric, change)} {VERDICTS[verdict][0]}" if change else VERDICTS[verdict][0]
+            f"{VERDICTS[verdict][0]} ({fine(metric, change)})" if change else VERDICTS[verdict][0]
             for change, verdict in zip(table["change"], table["verdict"], strict=True)
         ],
         interval=[
@@ -132,13 +130,14 @@ def explain_changes(spreads: Collection[float], metric: str) -> None:
 
 
 def tally(verdicts: pd.Series) -> str:
-    """Such as "2 are better and none is worse"."""
+    """Such as "2 are clearly better and none is clearly worse"."""
 
     def state(verdict: str, word: str) -> str:
         number = int((verdicts == verdict).sum())
         return f"{number or 'none'} {'are' if number > 1 else 'is'} {word}"
 
     clear = f"{state('gain', 'clearly better')} and {state('loss', 'clearly worse')}"
+    clear = clear if verdicts.isin(["gain", "loss"]).any() else "none is clearly better or worse"
     unconfirmed = int(verdicts.str.endswith("one seed").sum())
     return f"{clear}; a second seed could settle {unconfirmed}" if unconfirmed else clear
 
@@ -155,7 +154,7 @@ def _whisker(low: str, high: str, colour: dict[str, Any]) -> dict[str, Any]:
 def _rows(rows: pd.DataFrame, layers: list[dict[str, Any]], alt: str) -> None:
     """Each row's label stands above it and not beside it, so a phone has room for both."""
     text = {"type": "text", "dy": -9, "fontSize": 13, "color": INK}
-    name = {**text, "align": "left", "x": 8, "limit": {"expr": "width - 24 - 7 * length(datum.remark)"}}
+    name = {**text, "align": "left", "x": 8, "limit": {"expr": "width - 24 - 6.2 * length(datum.remark)"}}
     remark = {**text, "align": "right", "x": {"expr": "width - 8"}, "fontWeight": 600}
     track = {"type": "bar", "size": ROW - 4, "color": palette.GREY, "opacity": 0.09, "cornerRadius": 5}
     layers = [

@@ -22,6 +22,7 @@ from engine.workspace.jobs.tasks import completing
 from engine.workspace.sweep import default_models
 from engine.workspace.workspace import DEMO, Workspace
 
+USES = {"train": "training", "valid": "choosing settings", "test": "testing"}
 COLD = (
     "The cold share: held-out choices whose diner or {0} has nothing in the train rows, so that a model "
     "has no history to go on. {1:,} diners and {2:,} {0}s have none."
@@ -35,13 +36,12 @@ def _profile(digest: str, _data: Dataset) -> Profile:
 
 def headline(kitchen: Kitchen) -> None:
     data = kitchen.data
-    found = _profile(data.digest, data)
+    splits = _profile(data.digest, data).splits
+    uses = [f"{rows:,} for {USES[split]}" for split, rows in splits.items() if rows]
     answer(
         f"{kitchen.name} holds {count(len(data.rows), 'choice')} by {count(data.n_users, 'diner')} "
         f"among {count(data.n_items, noun(data))}.",
-        "{train:,} are for training, {valid:,} for choosing settings and {test:,} for testing.".format(
-            **found.splits
-        ),
+        f"They are split into {listed(uses)}.",
     )
 
 
@@ -91,10 +91,11 @@ def _models(kitchen: Kitchen) -> None:
 def _figures(data: Dataset) -> None:
     found, thing = _profile(data.digest, data), noun(data)
     cold = "No test rows" if found.cold_share is None else f"{found.cold_share:.1%}"
+    cold = "under 0.1%" if found.cold_share and cold == "0.0%" else cold
     tiles = {
-        "A typical diner has chosen": (f"{found.median_activity:g} {thing}s", "The median, in train rows."),
+        "A typical history holds": (f"{found.median_activity:g} {thing}s", "The median, in train rows."),
         f"The top tenth of {thing}s get": (f"{found.head_share:.0%} of choices", "In train rows."),
-        "Tests with no history": (cold, COLD.format(thing, found.cold_users, found.cold_items)),
+        "Test choices with no history": (cold, COLD.format(thing, found.cold_users, found.cold_items)),
     }
     if found.median_calories is not None:
         tiles["A typical recipe has"] = kcal(found.median_calories), "The median."

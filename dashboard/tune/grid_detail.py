@@ -14,10 +14,10 @@ from engine.workspace.tuning import NO_CALORIES, Grid, cell_of
 def show(grid: Grid, table: pd.DataFrame, spec: Spec, metric: str) -> None:
     data = grid.measurements.data
     cells = table[table["levels"] != NO_CALORIES]
-    if cells["mean"].count() > 1:
+    if mapped := int(cells["mean"].count()) > 1:
         st.subheader("The whole grid", anchor=False)
-    with st.grid(2, min_column_width=320):
-        if cells["mean"].count() > 1:
+    with st.grid(1 + (mapped and data.has_calories), min_column_width=320):
+        if mapped:
             with st.card("Every pair of settings"):
                 charts.heat_map(cells, metric)
                 note(

@@ -70,12 +70,12 @@ def diner_list(view: View, now: np.ndarray, before: np.ndarray | None) -> None:
     """The diner's list, with what has entered and left since `before`, the default's list."""
     old, new = cards.changed((now if before is None else before).tolist(), now.tolist())
     left = [card for card in old if card.badge]
-    summary = (
-        f"{count(len(left), noun(view.data))} entered and {len(left)} left"
-        if left
-        else "none entered or left"
-    )
-    summary = "move a slider to see it change" if before is None else summary
+    if before is None:
+        summary = "move a slider to see it change"
+    elif left:
+        summary = f"{count(len(left), noun(view.data))} entered and {len(left)} left"
+    else:
+        summary = "the same as the default’s" + ("" if np.array_equal(now, before) else ", in another order")
     st.subheader(plain(f"Diner {view.user_id}’s top {len(now)}: {summary}"), anchor=False)
     with st.container(key="pl-tune-list"):
         cards.show(view.kitchen, new, "small")

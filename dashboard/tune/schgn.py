@@ -123,7 +123,7 @@ def _knob(grid: Grid, cell: Cell, axis: int, line: pd.DataFrame, metric: str) ->
 def _changes(lines: list[pd.DataFrame], row: outcome.Row, metric: str) -> None:
     measured = [line[line["verdict"] != ""] for line in lines]
     if shown := {label: line for label, line in zip(KNOBS, measured, strict=True) if len(line) > 1}:
-        with st.grid(2, min_column_width=320):
+        with st.grid(len(shown), min_column_width=320):
             for label, line in shown.items():
                 with st.card(f"{label}, against the default"):
                     names = [_short(cell) for cell in zip(line["levels"], line["alpha_ssl"], strict=True)]

@@ -80,7 +80,7 @@ def test_disagreements_lead_with_the_widest_gap_and_count_shared_items():
 
 def test_bands_cover_every_count_once():
     assert bands(np.array([0, 1, 1, 1, 1, 2, 5, 9]), 1, (0.5, 0.8)) == [(0, 0), (1, 1), (2, 5), (6, 9)]
-    assert bands(np.array([3, 3, 3]), 2, (0.3, 0.6)) == [(0, 0), (1, 1), (2, 3)]
+    assert bands(np.array([3, 3, 3]), 2, (0.3, 0.6)) == [(0, 0), (1, 1), (3, 3)]
 
 
 def test_cold_users_and_items_have_slices_of_their_own():

@@ -1,7 +1,9 @@
 from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
 
+from dashboard.compare.charts import _spaced
 from dashboard.compare.details import TABS
 from engine.evaluation import result
 from engine.workspace.files import read_manifest, write_manifest
@@ -74,3 +76,8 @@ def test_a_disagreement_opens_the_lists_that_were_compared(clubs, rival, alpha):
     links = [dict(parse_qsl(link.proto.query_string)) for link in app.tabs[3].get("page_link")]
     assert links and {link.get("alpha") for link in links} == {alpha}
     assert not alpha or {link["model"] for link in links} == {key}
+
+
+def test_a_points_label_leaves_its_height_only_when_crowded():
+    assert _spaced(np.array([0.0, 9, 17.9, 18])) == pytest.approx([0, 9, 17, 18])
+    assert _spaced(np.array([0.0, 0.1, 18])) == pytest.approx([0, 1, 18])

@@ -19,7 +19,7 @@ def bands(counts: np.ndarray, alone: int, quantiles: Sequence[float]) -> list[tu
     found = [(count, count) for count in range(alone)]
     if len(rest := counts[counts >= alone]):
         tops = np.unique(np.quantile(rest, [*quantiles, 1], method="inverted_cdf")).tolist()
-        found += zip([alone, *(top + 1 for top in tops)], tops, strict=False)
+        found += zip([int(rest.min()), *(top + 1 for top in tops)], tops, strict=False)
     return found
 
 
