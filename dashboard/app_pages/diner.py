@@ -19,7 +19,7 @@ with top:
     menu.summary(view, outcome, k)
 with left:
     menu.recommendations(view, outcome, k, item)
-    with st.container(key="pl-history"):
+    with st.container(key="pl-tail"):
         menu.past_choices(view, item)
         menu.calories(view, outcome, k)
 with guarded():

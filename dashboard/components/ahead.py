@@ -1,7 +1,7 @@
 """What the next click will need, done on one thread while the person reads the page."""
 
 from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
 from threading import Lock
@@ -17,7 +17,7 @@ _worker = ThreadPoolExecutor(1)
 _importing = Lock()
 
 
-def draw_diners(view: View, users: Iterable[int]) -> Future[None]:
+def draw_diners(view: View, users: Iterable[int]) -> None:
     """Their pictures. An illustration takes 10 ms, and a new diner brings about twenty."""
     evaluation = view.evaluation() if view.is_evaluated(view.quick()) else None
 
@@ -28,18 +28,18 @@ def draw_diners(view: View, users: Iterable[int]) -> Future[None]:
             for item in (*listed, *history(view.data, user)["item"][:HISTORY]):
                 picture(view.kitchen, item)
 
-    return _worker.submit(draw)
+    _worker.submit(draw)
 
 
 @cache
-def import_models() -> Future[None]:
+def import_models() -> None:
     """Importing torch is most of the wait for the first reasons."""
 
     def load() -> None:
         with _importing:
             import_module("engine.analysis.explanation")
 
-    return _worker.submit(load)
+    _worker.submit(load)
 
 
 def await_import() -> None:

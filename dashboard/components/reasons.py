@@ -33,9 +33,7 @@ def show(view: View, user: int | None, item: int, history: tuple[int, ...] | Non
 
 def _similar(view: View, found: "Explanation", whose: str) -> None:
     likeness = f"Likeness is cosine similarity, by {found.likeness}. 1 is the most alike."
-    st.markdown(
-        f"It is most like {'this' if len(found.similar) == 1 else 'these'}, which {whose}:", help=likeness
-    )
+    st.markdown(f"Most like it, of what {whose}:", help=likeness)
     similar = zip(found.similar["item"], found.similar["similarity"], strict=True)
     cards.show(
         view.kitchen, [cards.Card(other, note=f"{value:.2f} alike") for other, value in similar], "tiny"

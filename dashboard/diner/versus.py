@@ -1,5 +1,6 @@
 """One diner under two models: both lists, their own metrics, and where their held-out choices ranked."""
 
+from contextlib import suppress
 from html import escape
 
 import numpy as np
@@ -11,6 +12,7 @@ from dashboard.components.start import offer_popularity
 from dashboard.components.text import count, item_name, note, noun
 from dashboard.state.view import View
 from engine.analysis.outcome import Outcome
+from engine.errors import PalateError
 
 MARKS = ("●", "◆")
 HELD_OUT_ROWS = 10
@@ -53,6 +55,8 @@ def _other(view: View) -> View | None:
         (key for key, found in others.items() if found.spec.model == "popularity"), next(iter(others))
     )
     key = st.query_params.get("versus", default)
+    with suppress(PalateError):  # It is raised below, once there is a box to choose another from.
+        key = view.kitchen.find(key).spec.key
     key = default if key == view.checkpoint.spec.key else key
     url_select("Second model", "versus", list(others), key, lambda known: others[known].spec.label, width=320)
     return view.of(view.kitchen.find(key))

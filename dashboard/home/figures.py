@@ -50,7 +50,7 @@ def tiles(view: View) -> None:
         job_panel(evaluating(view.kitchen.name, [view.recommender], view.quick()))
     else:
         names = [name for name in SHOWN if name != "cer" or data.has_calories]
-        with st.grid(len(names), min_column_width=165, key="pl-tiles"):
+        with st.grid(len(names), min_column_width=165):
             for name in names:
                 metrics.tile(name, evaluation.estimate(name))
         if evaluation.protocol.max_users:

@@ -11,7 +11,7 @@ LETTER = 7  # Pixels.
 
 def chart(levels: pd.DataFrame) -> None:
     """`levels` is a RecipeEdit's `by_level`."""
-    st.subheader("Its score and rank at every calorie level", anchor=False)
+    st.subheader("Its rank (#) and score at every calorie level", anchor=False)
     spans = [
         f"{low:,.0f}–{high:,.0f}" if np.isfinite(high) else f"{low:,.0f}+"
         for low, high in zip(levels["low"], levels["high"], strict=True)
@@ -19,7 +19,7 @@ def chart(levels: pd.DataFrame) -> None:
     table = levels[["score", "rank", "current"]].assign(kcal=spans, label=levels["rank"].map("#{:,}".format))
     room = LETTER * len(table) * table["label"].str.len().max()  # With less, only the current rank is shown.
     now, others = [{"filter": "datum.current"}], [{"filter": f"!datum.current && width >= {room}"}]
-    text = {"text": {"field": "label"}}
+    text = {"text": {"field": "label"}, "y": {"value": 0}}  # In a row above the line, which would cross them.
     layers = [
         {"mark": {"type": "line", "color": palette.LIST, "point": {"color": palette.LIST}}},
         {
@@ -27,10 +27,10 @@ def chart(levels: pd.DataFrame) -> None:
             "mark": {"type": "point", "size": 220, "strokeWidth": 3, "color": palette.VERMILION},
         },
         {
-            "transform": [*now, {"calculate": "'Now ' + datum.label", "as": "label"}],
+            "transform": now,
             "mark": {
                 "type": "text",
-                "dy": -19,
+                "dy": -8,
                 "fontSize": 13,
                 "fontWeight": 600,
                 "color": palette.VERMILION,
@@ -39,7 +39,7 @@ def chart(levels: pd.DataFrame) -> None:
         },
         {
             "transform": others,
-            "mark": {"type": "text", "dy": 15, "fontSize": 12, "color": palette.GREY},
+            "mark": {"type": "text", "dy": -8, "fontSize": 12, "color": palette.GREY},
             "encoding": text,
         },
     ]
@@ -54,7 +54,7 @@ def chart(levels: pd.DataFrame) -> None:
             "field": "score",
             "type": "quantitative",
             "title": "Score",
-            "scale": {"zero": False, "padding": 28},
+            "scale": {"zero": False, "padding": 14},
             "axis": {"tickCount": 4},
         },
         "tooltip": [{"field": "kcal"}, {"field": "score", "format": ".3f"}, {"field": "rank", "format": ","}],

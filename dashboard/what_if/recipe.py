@@ -51,7 +51,7 @@ def show(view: View) -> None:
         if edit.by_level is not None:
             _calories(view, item, calories)
         _ingredients(view, scores, own, ingredients, cut)
-        with st.container(border=True, key="pl-why"):
+        with st.container(key="pl-tail"), st.container(border=True, key="pl-why"):
             attention.show(edit.weights)
     with results:
         if edit.by_level is not None:
@@ -66,7 +66,10 @@ def _answer(view: View, item: int, changes: list[str], before: "ranker.View", af
     name, was, now = item_name(view.data, item), before.rank(item), after.rank(item)
     if not changes:
         sentence = f"{name} is number {was:,} for diner {view.user_id}. What if it were cooked differently?"
-        answer(sentence, f"Its score is {before.scores[item]:.3f}. Change it below, and see where it lands.")
+        answer(
+            sentence,
+            f"Its score is {before.scores[item]:.3f}. Change the recipe below, and see where it lands.",
+        )
         return
     move = f"stays at rank {was:,}" if was == now else f"moves from rank {was:,} to {now:,}"
     detail = f"Its score goes from {before.scores[item]:.3f} to {after.scores[item]:.3f}."

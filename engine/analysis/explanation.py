@@ -15,6 +15,7 @@ from engine.models.schgn.graph import COMPONENTS, Variant
 from engine.models.schgn.scorer import SchgnScorer
 
 SIMILAR_ITEMS = 4
+LEAST_SIMILARITY = 0.01
 SWAPS = 24
 
 
@@ -35,7 +36,7 @@ class Explanation:
     swap: the mean change in score when the recipe takes the ingredients of a seeded sample of others. Unlike
         removing them all, which hands their attention to the other parts, this leaves a whole recipe.
     similar: `item`, `item_id`, `name` and `similarity` of the history's items most like this one, by
-        `likeness`. An item that is not like it at all is no reason, and has no row.
+        `likeness`. An item that is hardly like it at all is no reason, and has no row.
     terms: named quantities behind the score, for a model that is explained by them.
     """
 
@@ -91,7 +92,9 @@ def explain(ranker: Ranker, user: int | None, item: int, history: np.ndarray | N
     if isinstance(scorer, SchgnScorer) and len(view.history):
         weights = weigh(scorer, user, view.history, Variant.of(data, item))
     similarity, likeness = _similarity(scorer, data, item, others := view.history[view.history != item])
-    nearest = np.argsort(-similarity, kind="stable")[: min(SIMILAR_ITEMS, (similarity > 0).sum())]
+    nearest = np.argsort(-similarity, kind="stable")[
+        : min(SIMILAR_ITEMS, (similarity >= LEAST_SIMILARITY).sum())
+    ]
     similar = data.items.iloc[others[nearest]][["item_id", "name"]].reset_index(names="item")
     return Explanation(
         None if user is None else data.users["user_id"].iloc[user],

@@ -106,9 +106,7 @@ def _in_similar_recipes(data: Dataset, listed: list[int]) -> np.ndarray:
 
 def _reader(view: View) -> SchgnScorer:
     if not isinstance(view.ranker.scorer, SchgnScorer):
-        raise PalateError(
-            "This checkpoint cannot rescore a changed recipe. Choose SCHGN, which reads recipes."
-        )
+        raise PalateError("This model cannot rescore a changed recipe. Choose SCHGN, which reads recipes.")
     return view.ranker.scorer
 
 

@@ -144,6 +144,11 @@ def test_recipes_that_nobody_chose_together_are_not_called_alike():
     assert explain(ranker, USER, (USER + 1) % 4).similar.empty
 
 
+def test_a_likeness_that_rounds_to_nothing_is_no_reason(ranker, monkeypatch):
+    monkeypatch.setattr(explanation, "_similarity", lambda *_: (np.array([0.004, 0.3]), ""))
+    assert explain(ranker, None, 9, np.array([1, 5])).similar["item"].tolist() == [5]
+
+
 def test_a_checkpoint_that_cannot_answer_says_so():
     def view(name, **settings):
         return Ranker(train(DATA, name, **settings).model.scorer(), DATA).view(USER)

@@ -59,3 +59,9 @@ def test_a_phone_has_the_reasons_just_below_the_list_and_two_lists_side_by_side(
     )
     assert left["y"] == right["y"] and right["x"] + right["width"] <= 390
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+    labels = tab.open(data="awkward", model="ease").page.get_by_test_id("stMetricDeltaDescription")
+    assert labels.count() == 4
+    assert labels.evaluate_all(
+        "all => all.every(one => one.scrollWidth <= one.clientWidth && one.clientWidth > 60)"
+    )

@@ -56,6 +56,13 @@ def test_the_next_diners_are_drawn_ahead(stocked, monkeypatch):
     assert app.query_params["diner"] != "1" and set(names) <= set(data.items["name"][list(drawn)])
 
 
+def test_the_second_model_may_be_named_and_an_unknown_one_leaves_the_choice(stocked):
+    app = run_page("diner", data="awkward", versus="ease")
+    assert app.selectbox("select-versus").value == stocked.spec("awkward", "ease").key
+    app = run_page("diner", data="awkward", versus="nothing")
+    assert app.selectbox("select-versus").value is None and "no checkpoint" in app.warning[0].value
+
+
 def test_blank_calories_are_never_zero(stocked):
     app = run_page("diner", data="awkward", diner="4", recipe="2")
     assert shown(app, "pl-facts").count("0 kcal") == 0 and "kcal unknown" in shown(app)
