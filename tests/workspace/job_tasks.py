@@ -1,5 +1,6 @@
 """Tasks for the job tests. They have a module of their own so that a job's process can import them."""
 
+import os
 import time
 
 from engine.errors import PalateError
@@ -21,6 +22,10 @@ def write_slowly(workspace, report, target):
             time.sleep(0.01)
         partial.write_text("whole")
     return {"wrote": target}
+
+
+def wait_policy(workspace, report):
+    return os.environ.get("OMP_WAIT_POLICY")
 
 
 def fail(workspace, report, mistake):

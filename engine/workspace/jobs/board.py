@@ -16,6 +16,8 @@ from engine.workspace.files import lock_for
 from engine.workspace.jobs.job import ALIVE, CANCEL, LOG, STATE, Job, Request
 
 POLL = 0.02
+# torch's threads otherwise spin while they wait for each other, which all but stops two jobs on few cores.
+SHARING = {"OMP_WAIT_POLICY": "PASSIVE"}
 KILLED = (
     "Its process was killed before it finished, which most often means that the machine ran out of memory "
     "or was restarted. Nothing half-written was kept. Start it again."
@@ -80,7 +82,7 @@ class Jobs:
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                env={**SHARING, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
                 process_group=0,  # Ctrl-C on the dashboard leaves the job running.
             )
         # The thread hands over the request and, in the end, reaps the process.
