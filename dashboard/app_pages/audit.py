@@ -7,8 +7,7 @@ from dashboard.components.jobs import job_panel
 from dashboard.components.start import current_view
 from dashboard.safety import read_only
 from dashboard.state import selection
-from engine.evaluation.result import Protocol
-from engine.workspace.jobs.tasks import evaluating
+from engine.workspace.jobs.tasks import auditing, evaluating
 
 view = current_view()
 selection.pin(model=view.checkpoint.spec.key)
@@ -27,7 +26,7 @@ with exports:
     controls.exports(view, audit)
 if protocol.max_users:
     why = f"These figures are from a seeded sample of {len(audit.measures.table):,} diners."
-    job_panel(evaluating(view.kitchen.name, [view.recommender], Protocol()), "Audit every diner", why)
+    job_panel(auditing(view.kitchen.name, view.recommender), "Audit every diner", why)
 if section == "findings":
     overview.show(audit, chosen.box)
 elif section == "group":

@@ -5,8 +5,9 @@ import psutil
 import pytest
 
 from engine import PalateError, Workspace
+from engine.progress import silent
 from engine.workspace.jobs.job import Request
-from engine.workspace.jobs.tasks import training
+from engine.workspace.jobs.tasks import audit, auditing, training
 from tests.factories import planted
 from tests.workspace import job_tasks
 
@@ -90,3 +91,23 @@ def test_training_leaves_an_evaluated_checkpoint(workspace):
     recommender = workspace.load("clubs", "ease", l2=5)
     assert recommender.evaluate().estimate("ndcg@10").mean > 0.5
     assert "model" not in vars(recommender)
+
+
+@pytest.mark.parametrize("own", [None, "ACTIVE"])
+def test_a_jobs_threads_sleep_while_they_wait_unless_told_otherwise(workspace, monkeypatch, own):
+    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
+    if own:
+        monkeypatch.setenv("OMP_WAIT_POLICY", own)
+    request = Request.of(job_tasks.wait_policy, "Looking")
+    workspace.jobs.start(request)
+    assert workspace.jobs.wait(request).result == (own or "PASSIVE")
+
+
+def test_auditing_everyone_leaves_nothing_slow_for_the_page(workspace):
+    workspace.add("clubs", planted())
+    trained = workspace.train("clubs", epochs=1)
+    audit(workspace, silent, **auditing("clubs", trained).arguments)
+    stored = sorted(workspace.home.rglob("*.npz"))
+    (trained.checkpoint.folder / "weights.safetensors").unlink()
+    assert workspace.open("clubs", trained.checkpoint).audit().to_json()["groups"]["none"]["attention"]
+    assert sorted(workspace.home.rglob("*.npz")) == stored

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.data.dataset import Split
 from engine.evaluation.result import Protocol
-from engine.progress import Report, in_turn
+from engine.progress import Progress, Report, in_turn
 from engine.workspace.checkpoints import Spec
 from engine.workspace.jobs.job import Request
 from engine.workspace.recommender import Recommender
@@ -53,6 +53,18 @@ def evaluate(
     reports = in_turn(report, [recommender.label for recommender in waiting])
     while waiting:  # Each is let go of once it is done, with its weights.
         waiting.pop(0).evaluate(chosen, next(reports))
+
+
+def auditing(name: str, recommender: Recommender) -> Request:
+    """Judge every user, and store all else that is slow in an audit, so that no page has to wait for it."""
+    settings = settings_of(recommender.checkpoint.spec, recommender.alpha)
+    return Request.of(audit, f"Auditing {recommender.label} on all of {name}", name=name, settings=settings)
+
+
+def audit(workspace: Workspace, report: Report, name: str, settings: Settings) -> None:
+    measures = recommender_for(workspace, name, settings).audit(protocol=Protocol(), report=report).measures
+    report(Progress("Reading the attention and trying the fix", 0, 0))
+    _ = measures.attention, measures.has_calories and measures.sweep
 
 
 def sweeping(name: str, specs: Sequence[Spec]) -> Request:
