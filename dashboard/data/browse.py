@@ -28,10 +28,7 @@ def show(kitchen: Kitchen) -> None:
     shown = items[cards.paged(len(items), PAGE, f"browse-{data.digest}-{query}-{order}")]
     found = [cards.Card(int(item), note=f"{data.popularity[item]:,} chose it") for item in shown]
     with shelf:
-        layout: cards.Layout = "large" if data.has_recipes else "medium"
-        cards.pick(
-            kitchen, found, "browse", lambda item: st.session_state.update(browsed=item), "Open", layout
-        )
+        cards.pick(kitchen, found, "browse", lambda item: st.session_state.update(browsed=item), "Open")
     if (item := st.session_state.pop("browsed", None)) is not None:
         _details(kitchen, item)
 

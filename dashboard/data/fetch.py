@@ -15,7 +15,7 @@ def show() -> None:
     note("Each is downloaded from its publisher when you press its button, and then imported.")
     with guarded():
         arrivals.show(fetch)
-    with st.grid(min_column_width=330):
+    with st.grid(3, min_column_width=330):
         for key in PUBLISHED:
             card(key)
 

@@ -46,10 +46,13 @@ def show() -> None:
     if read_only():
         note("This dashboard is read-only, so nothing can be imported here.")
         return
+    source, progress = st.container(), st.container()
     with guarded():
-        if path := _uploaded() if way == WAYS[0] else _named():
+        with source:
+            path = _uploaded() if way == WAYS[0] else _named()
+        if path:
             _form(path, uploaded=way == WAYS[0])
-    with guarded():
+    with progress, guarded():
         arrivals.show(import_data)
 
 
@@ -87,25 +90,33 @@ def _previews(path: str, encoding: str | None, tables: dict[str, str]) -> list[P
 
 
 def _roles(path: Path) -> dict[str, str]:
-    """The user's own choice of a table for each role."""
+    """The user's own choice of a table for each role. A blank leaves the role out."""
     names = table_names(path)
     if len(names) == 1:
         return {}
     with st.grid(3, min_column_width=200):
         chosen = {
-            role: st.selectbox(label, names, None, placeholder=settings.AUTOMATIC, key=f"table-{path}-{role}")
+            role: st.selectbox(
+                label,
+                names if role == "interactions" else [*names, ""],
+                None,
+                _or_none,
+                f"table-{path}-{role}",
+                placeholder=settings.AUTOMATIC,
+            )
             for role, label in ROLES.items()
         }
-    return {role: name for role, name in chosen.items() if name}
+    return {role: name for role, name in chosen.items() if name is not None}
 
 
 def _form(path: Path, uploaded: bool) -> None:
+    # The button comes first, since most files need nothing corrected, but it is drawn last.
+    top = st.container()
     roles = _roles(path)
     tables = st.container()
     options = settings.ask()  # Drawn even if the preview fails, since the encoding may be the remedy.
     with tables:
         previews = _previews(str(path), options["encoding"], roles)
-        st.subheader(plain(f"Read in {previews[0].format} format"), anchor=False)
         first_of_role = {preview.role: preview for preview in reversed(previews)}
         columns: dict[str, str] = {}
         for role in dict.fromkeys(preview.role for preview in previews):
@@ -113,11 +124,12 @@ def _form(path: Path, uploaded: bool) -> None:
             with st.card(ROLES[role], caption=plain(names)):
                 columns |= _mapping(path, first_of_role[role])
     suggested = path.stem if path.is_file() or not uploaded else "my-data"
-    _submit(
-        path,
-        re.sub(r"[^\w.-]+", "-", suggested).strip("-._")[:64],
-        {**options, "tables": roles, "columns": columns},
-    )
+    name = re.sub(r"[^\w.-]+", "-", suggested).strip("-._")[:64]
+    with top:
+        st.subheader(plain(f"Read in {previews[0].format} format"), anchor=False)
+        with guarded():
+            _submit(path, name, {**options, "tables": roles, "columns": columns})
+        note("If a table or a column has been taken for the wrong thing, correct it below before you import.")
 
 
 def _mapping(path: Path, preview: Preview) -> dict[str, str]:
@@ -130,12 +142,16 @@ def _mapping(path: Path, preview: Preview) -> dict[str, str]:
                 FIELDS.get(field, field.capitalize()),
                 headers,
                 headers.index(found),
-                format_func=lambda header: header or "(none)",
+                format_func=_or_none,
                 key=f"column-{path}-{preview.name}-{preview.role}-{field}",
             )
             if header != found:
                 chosen[f"{preview.role}.{field}"] = header
     return chosen
+
+
+def _or_none(name: str) -> str:
+    return name or "(none)"
 
 
 def _submit(path: Path, suggested: str, options: dict[str, Any]) -> None:

@@ -66,6 +66,7 @@ def test_upload_map_import_browse_and_delete(tab, served_home, tmp_path):
     page.locator("input[type=file]").set_input_files([tmp_path / name for name in files])
     page.get_by_text("Found no table of who chose what").wait_for()
     for box, option in (("Who chose what", "export.csv"), ("Diner id", "Gast")):
+        page.get_by_role("combobox", name=box).first.scroll_into_view_if_needed()  # Scrolling closes a list.
         tab.settle().click(box, "combobox").click(option, "option")
     tab.click("Import").click("Open my-data")
     assert "my-data holds 2 choices by 1 diner" in tab.text
@@ -94,3 +95,13 @@ def test_a_page_shows_each_checkpoint_as_it_lands(tab, served_home):
 
 def test_the_demo_leads_to_the_import(workspace):
     assert button(run_page("data"), "Bring your own data").click().run().get("file_uploader")
+
+
+def test_a_table_can_be_left_out_of_an_import(workspace, tmp_path):
+    app = run_page("data", tab="Import")
+    app.segmented_control[0].set_value("Name a folder").run()
+    app.text_input[0].set_value(str(write(tmp_path / "mine", CLEAN))).run()
+    assert len(app.dataframe) > 1
+    before = len(app.dataframe)
+    next(box for box in app.selectbox if box.label == "Recipes").set_value("").run()
+    assert len(app.dataframe) == before - 1 and not app.warning
