@@ -51,6 +51,7 @@ def distribution(contest: Contest) -> None:
         "field": "percentile",
         "type": "quantitative",
         "title": "Diners, from the lowest figure to the highest (percentile)",
+        "axis": {"tickCount": 10},
     }
     charts.lines(table, contest.colours, x, quantity("value", metric), said)
     contest.download("distribution", table)

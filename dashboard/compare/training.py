@@ -61,7 +61,7 @@ def learning(contest: Contest) -> None:
         "field": "epoch",
         "type": "quantitative",
         "title": "Passes over the train rows (epochs)",
-        "axis": {"tickMinStep": 1},
+        "axis": {"tickMinStep": 1, "tickCount": 8},
     }
     y = intervals.quantity(
         "valid", "ndcg@10", f"{metrics.label('ndcg@10')} on valid rows", scale={"zero": False}

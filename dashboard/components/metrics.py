@@ -60,8 +60,8 @@ def number_format(name: str) -> str:
     return ".3f" if parse_metric(name)[0] == "ndcg" else ".1%"
 
 
-def formatted(name: str, value: float, signed: bool = False) -> str:
-    return format(value, "+" * signed + number_format(name)).replace("-", "−") if np.isfinite(value) else "–"
+def formatted(name: str, value: float) -> str:
+    return format(value, number_format(name)).replace("-", "−") if np.isfinite(value) else "–"
 
 
 def tile(name: str, estimate: Estimate) -> None:

@@ -53,7 +53,6 @@ class Job:
     stage: str = "Starting"
     done: int = 0
     total: int = 0
-    seconds: float = 0.0
     seconds_left: float | None = None
     curve: list[CurvePoint] = field(default_factory=list)
     reason: str = ""

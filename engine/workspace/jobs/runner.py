@@ -93,7 +93,7 @@ class Runner:
                     self._publish()
 
     def _publish(self, **outcome: Any) -> None:
-        replace(self.job, seconds=time.time() - self.job.started, **outcome).write(self.folder)
+        replace(self.job, **outcome).write(self.folder)
 
     def _why(self, error: BaseException) -> str:
         if isinstance(error, PalateError):
