@@ -24,7 +24,9 @@ def table(frame: pd.DataFrame) -> None:
 
 def diner_row(user_id: str, facts: str, **params: str | None) -> None:
     """`params` go to the Diner page."""
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"pl-diner-row-{user_id.encode().hex()}"):
+    with st.container(
+        horizontal=True, vertical_alignment="center", wrap=False, key=f"pl-diner-row-{user_id.encode().hex()}"
+    ):
         navigation.link("diner", plain(f"Diner {user_id}"), diner=user_id, **params)
         note(facts)
 
