@@ -34,7 +34,7 @@ def ask() -> dict[str, Any]:
         options["date_order"] = _choice("Date order", "--date-order", *get_args(DateOrder))
         options["decimal"] = _choice("Decimal mark", "--decimal", *get_args(Decimal))
         options["ingredient_separator"] = _text("Ingredient separator", "--ingredient-separator", AUTOMATIC)
-        options["encoding"] = _text("Encoding", "--encoding", AUTOMATIC)
+        options["encoding"] = _text("Encoding", "--encoding", "Unicode")
         options["weights"] = _text("Folder with ResNet-50", "--weights", "Download it")
         options["features"] = st.checkbox("Let models use the photos", True, help="Off, they are only shown.")
     return options

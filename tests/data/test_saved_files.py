@@ -46,7 +46,7 @@ SAVED = {
     "tabs": lambda t: rewritten(t, delimiter="\t"),
     "pipes": lambda t: rewritten(t, delimiter="|"),
     "all quoted after a byte-order mark": lambda t: "\ufeff" + rewritten(t, quoting=csv.QUOTE_ALL),
-    "Windows": lambda t: t.replace("\n", "\r\n").encode("cp1252"),
+    "Windows": lambda t: t.replace("\n", "\r\n"),
     "old Mac line ends": lambda t: t.replace("\n", "\r"),
     "UTF-16": lambda t: t.encode("utf-16"),
     "padded cells": lambda t: rewritten(t, lambda cell: f" {cell} "),
@@ -243,6 +243,8 @@ def menu(dishes, plain_rows):
 @pytest.mark.parametrize(
     ("encoding", "dishes"),
     [
+        ("cp1252", ["Sautéed kale"]),
+        ("cp1252", ["Mom’s pie", "Käsespätzle", "½ loaf", "Tea – iced"]),
         ("cp1250", ["Żurek"]),
         ("cp1250", ["Svíčková na smetaně", "Řízek"]),
         ("cp1251", ["Борщ"]),
@@ -251,7 +253,7 @@ def menu(dishes, plain_rows):
         ("mac_roman", ["Crème brûlée", "Jalapeño dip"]),
     ],
 )
-def test_another_code_page_is_asked_for_and_never_misread(tmp_path, encoding, dishes, plain_rows):
+def test_a_code_page_is_asked_for_and_never_misread(tmp_path, encoding, dishes, plain_rows):
     files = {"interactions.csv": "user,item\nZoë,1", "recipes.csv": menu(dishes, plain_rows).encode(encoding)}
     assert "--encoding" in refusal(tmp_path, files)
     data = read(tmp_path, {}, encoding=encoding).data
@@ -259,17 +261,11 @@ def test_another_code_page_is_asked_for_and_never_misread(tmp_path, encoding, di
     assert data.users["user_id"].tolist() == ["Zoë"]  # The UTF-8 file beside it stays UTF-8.
 
 
-@pytest.mark.parametrize("dish", ["Mom’s pie", "Sautéed kale", "Käsespätzle", "½ loaf", "Tea – iced"])
-def test_windows_1252_needs_no_option(tmp_path, dish):
-    source = read(tmp_path, {**CLEAN, "recipes.csv": menu([dish], 3).encode("cp1252")})
-    assert source.data.items["name"][3] == dish and any("Windows-1252" in note for note in source.notes)
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_unicode_in_any_script_needs_no_option(tmp_path, encoding):
     dishes = ["Süßes Ü", "寿司", "비빔밥", "Борщ", "🍰 cake"] * 200
     source = read(tmp_path, {**CLEAN, "recipes.csv": menu(dishes, 0).encode(encoding)})
-    assert source.data.items["name"].tolist() == dishes and not any("1252" in note for note in source.notes)
+    assert source.data.items["name"].tolist() == dishes
 
 
 def test_a_nul_in_a_cell_does_not_hide_later_accents(tmp_path):

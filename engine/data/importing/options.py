@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+import chardet
+
 from engine.data.build import BuildOptions
 from engine.data.importing.columns import FIELDS
 from engine.errors import PalateError
@@ -41,8 +43,8 @@ class ImportOptions(BuildOptions):
             if value is not None and value not in get_args(kind):
                 raise PalateError(f"--{flag} cannot be {value!r}. Choose from {', '.join(get_args(kind))}.")
         try:
-            "".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
+            chardet.detect(b"", include_encodings=["utf-8", self.encoding or "utf-8"], no_match_encoding=None)
+        except ValueError:
             raise PalateError(
                 f"There is no encoding called {self.encoding!r}. Name one such as utf-8, cp1250 or shift_jis."
             ) from None

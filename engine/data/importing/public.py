@@ -9,7 +9,6 @@ import pandas as pd
 from engine.data.dataset import Split
 from engine.data.importing.cells import Column, ratings
 from engine.data.importing.columns import plain
-from engine.data.importing.decoding import WESTERN
 from engine.data.importing.files import File
 from engine.data.importing.tables import Table, TableFile
 from engine.errors import PalateError
@@ -95,7 +94,7 @@ def netflix(files: list[File]) -> list[Part]:
     ]
     # Titles hold unquoted commas, so each line is read whole.
     return rated and rated + [
-        Part("recipes", TableFile(file, None, ("line",), "\t", (WESTERN,)), adjust=_netflix_titles)
+        Part("recipes", TableFile(file, None, ("line",), "\t", "cp1252"), adjust=_netflix_titles)
         for file in _named(files, r"movie_titles\.(csv|txt)")
     ]
 
@@ -118,9 +117,7 @@ def _named(files: list[File], pattern: str) -> list[File]:
 
 def _fixed(files: list[File], role: str, pattern: str, delimiter: str, headers: str) -> list[Part]:
     names = tuple(name.strip("-") for name in headers.split())
-    return [
-        Part(role, TableFile(file, None, names, delimiter, (WESTERN,))) for file in _named(files, pattern)
-    ]
+    return [Part(role, TableFile(file, None, names, delimiter, "cp1252")) for file in _named(files, pattern)]
 
 
 def _column(table: Table, header: str) -> Column:

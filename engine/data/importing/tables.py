@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+import chardet
 import pandas as pd
 
 from engine.data import limits
 from engine.data.importing.columns import KNOWN, plain
-from engine.data.importing.decoding import CODE_PAGES, WESTERN, encoding_of
 from engine.data.importing.files import File, kind, open_table
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.typed import parquet_cells, sheet_rows
@@ -23,6 +23,7 @@ TITLE_ROWS = 30
 FOOTER_ROWS = 5
 TOTAL = r"(?i)(grand )?(totals?|sum|average|mean):?"
 BATCH = 20_000
+UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 POSITIONAL = ("user_id", "item_id", "rating", "date")
 
 
@@ -34,7 +35,7 @@ class TableFile:
     sheet: str | None = None
     headers: tuple[str, ...] = ()
     delimiter: str | None = None
-    code_pages: tuple[str, ...] = CODE_PAGES
+    encoding: str | None = None
 
     @property
     def name(self) -> str:
@@ -63,18 +64,21 @@ def read_table(source: TableFile, options: ImportOptions, limit: int | None = No
         table.typed = True
     else:
         with open_table(source.file) as stream:
-            encoding = encoding_of(source.name, stream, options.encoding, source.code_pages)
-            text = io.TextIOWrapper(stream, encoding, newline="")
-            table = _collect(source, _split(source, text, known), known, limit)
-        if encoding == WESTERN and not options.encoding:
-            table.notes.append(
-                f"Read {source.name} as Windows-1252. If accents look wrong, name its --encoding."
-            )
+            text = _text(stream.read(), options.encoding or source.encoding or "utf-8")
+        table = _collect(source, _split(source, text, known), known, limit)
     table.cells = table.cells.apply(lambda column: column.str.strip())
     table.cells = table.cells[table.cells.ne("").any(axis=1) & table.cells.ne(table.headers).any(axis=1)]
     if not source.headers:
         _drop_footer(table)
     return table
+
+
+def _text(content: bytes, named: str) -> io.TextIOWrapper:
+    """A code page is never guessed: one accented byte is "è" in Paris and "č" in Prague."""
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=(*UNICODE, named), no_match_encoding=None
+    )
+    return io.TextIOWrapper(io.BytesIO(content), found["encoding"] or named, newline="")
 
 
 def _drop_footer(table: Table) -> None:
@@ -106,7 +110,10 @@ def _split(source: TableFile, text: io.TextIOWrapper, known: frozenset[str]) -> 
             yield row
             done += 1
     except UnicodeError as error:
-        raise PalateError(f"{source.name} is not {text.encoding} text. Name its --encoding.") from error
+        raise PalateError(
+            f"{source.name} is neither Unicode nor in a code page that you named. Save it as CSV UTF-8, or "
+            "name its --encoding: Excel on Western Windows writes cp1252."
+        ) from error
     except csv.Error as error:
         cause = (
             f"a cell is over the limit of {limits.CELL_CHARACTERS:,} characters, or a"
