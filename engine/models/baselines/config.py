@@ -64,23 +64,23 @@ class CalHafrConfig(SchgnConfig):
     user_ids: bool = True
     title_words: bool = False
 
-    width: int = Field(32, ge=2, multiple_of=2)
     attention_width: int = Field(4, ge=1)
     prediction_width: int = Field(2, ge=1)
-    epochs: int = Field(16, ge=1)
+    epochs: int = Field(48, ge=1)
     learning_rate: float = Field(0.01, gt=0)
-    patience: int = Field(2, ge=1)
     validate_every: int = Field(4, ge=1)
-    negatives: int = Field(640, ge=1)
-    held_back: float = Field(0.6, gt=0, lt=1)
+    warm_up: float = Field(0.75, ge=0, lt=1)
+    held_back: float = Field(0.9, gt=0, lt=1)
+    pair_weight: float = Field(0.0, ge=0)
+    user_balance: float = Field(0.0, ge=0, le=1)
+    smoothing: float = Field(0.0, ge=0)
+    agreement: float = Field(0.0, ge=0)
     id_dropout: float = Field(0.0, ge=0, lt=1)
     l2: float = Field(25.0, ge=0)
-    attribute_l2: float = Field(100.0, ge=0)
-    weight_l2: float = Field(10000.0, ge=0)
-    attention_l2: float = Field(1000.0, ge=0)
-    taste_scale: float = Field(7.0, gt=0)
-    key_gain: float = 1.0
-    agreement: float = 0.0
+    level_l2: float = Field(5000.0, ge=0)
+    attention_l2: float = Field(10.0, ge=0)
+    taste_scale: float = Field(12.0, gt=0)
+    key_gain: float = Field(1.0, gt=0)
 
     @field_validator("alpha_ssl", "user_ids", "title_words")
     @classmethod

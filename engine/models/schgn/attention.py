@@ -24,6 +24,14 @@ class RecipeTerms(NamedTuple):
     def take(self, index: Tensor | slice) -> "RecipeTerms":
         return RecipeTerms(*(term[index] for term in self))
 
+    def weighted(self, alpha: Tensor, beta: Tensor) -> Tensor:
+        """ẽ_i of Eq. 9 and 11: [n, b, d]."""
+        return torch.cat([alpha * beta[:, :1], beta[:, 1:]], dim=1).mT @ self.parts
+
+    def evenly_weighted(self) -> Tensor:
+        """[n, d]"""
+        return self.weighted(self.ingredient_mask.softmax(1), self.component_mask.softmax(1))[:, 0]
+
 
 class Attended(NamedTuple):
     score: Tensor  # [n, b]
@@ -48,6 +56,15 @@ class Attention(nn.Module):
 
     def forward(self, users: Tensor, recipes: RecipeTerms) -> Attended:
         """users: ê_u as [1, b, d] if every recipe meets the same users, else [n, b, d]."""
+        alpha, beta = self.attend(users, recipes)
+        recipe = recipes.weighted(alpha, beta)
+        of_user, of_recipe, of_product = self.w3.weight.chunk(3, dim=1)  # Eq. 12, without the concatenation.
+        hidden = F.linear(recipe, of_recipe) + F.linear(users * recipe, of_product)
+        hidden = hidden.add_(F.linear(users, of_user, self.w3.bias)).relu_()
+        return Attended(hidden @ self.h3.weight[0], alpha, beta)
+
+    def attend(self, users: Tensor, recipes: RecipeTerms) -> tuple[Tensor, Tensor]:
+        """α and β."""
         keys, query = recipes.component_keys, self.w2u(users)[:, None]
         logits = _additive(self.h1, self.w1u(users)[:, None], recipes.ingredient_keys[:, :, None])
         alpha = (logits + recipes.ingredient_mask).softmax(1)  # Eq. 8: [n, l, b]
@@ -55,15 +72,12 @@ class Attention(nn.Module):
         # The weights sum to 1, so the key of ê_g (Eq. 9) is the weighted sum of its ingredients' keys.
         fused_key = (alpha.mT @ keys[:, :-3])[:, None]
         logits = torch.cat([_additive(self.h2, query, key) for key in (fused_key, keys[:, -3:, None])], dim=1)
-        beta = (logits + recipes.component_mask).softmax(1)  # Eq. 10: [n, 4, b]
-        recipe = (
-            torch.cat([alpha * beta[:, :1], beta[:, 1:]], dim=1).mT @ recipes.parts
-        )  # Eq. 9, 11: [n, b, d]
+        return alpha, (logits + recipes.component_mask).softmax(1)  # Eq. 10: [n, 4, b]
 
-        of_user, of_recipe, of_product = self.w3.weight.chunk(3, dim=1)  # Eq. 12, without the concatenation.
-        hidden = F.linear(recipe, of_recipe) + F.linear(users * recipe, of_product)
-        hidden = hidden.add_(F.linear(users, of_user, self.w3.bias)).relu_()
-        return Attended(hidden @ self.h3.weight[0], alpha, beta)
+    def taste(self, users: Tensor) -> Tensor:
+        """What Eq. 12's first hidden unit multiplies ẽ_i by, for each user: [..., d]."""
+        _, of_recipe, of_product = self.w3.weight[0].chunk(3)
+        return of_recipe + of_product * users
 
 
 def _additive(h: nn.Linear, queries: Tensor, keys: Tensor) -> Tensor:

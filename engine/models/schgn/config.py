@@ -52,31 +52,35 @@ class SchgnConfig(GradientConfig):
     history_scale: float = Field(0.25, gt=0, description="They are then multiplied by this")
 
     objective: Literal["listwise", "pairwise"] = "listwise"
-    epochs: int = Field(50, ge=1)
-    learning_rate: float = Field(0.01, gt=0)
-    patience: int = Field(4, ge=1)
-    validate_every: int = Field(5, ge=1)
+    epochs: int = Field(80, ge=1)
+    learning_rate: float = Field(0.005, gt=0)
+    patience: int = Field(2, ge=1)
+    validate_every: int = Field(10, ge=1)
     batch_size: int = Field(512, ge=1, description="Pairwise: rows per step")
-    negatives: int = Field(
-        640, ge=1, description="Listwise: items that a step's users are all scored against"
-    )
-    held_back: float = Field(
-        0.5, gt=0, lt=1, description="Listwise: the share of a history that is predicted"
-    )
-    id_dropout: float = Field(0.1, ge=0, lt=1, description="Listwise: the chance that a recipe loses its id")
-    l2: float = Field(20.0, ge=0, description="Listwise: on id embeddings, against the loss summed over rows")
-    attribute_l2: float = Field(25.0, ge=0, description="Listwise: the same on ingredients, levels and words")
-    weight_l2: float = Field(4000.0, ge=0, description="Listwise: on how far Eq. 5 and 12's layers move")
-    attention_l2: float = Field(0.5, ge=0, description="Listwise: on how far Eq. 8 and 10's layers move")
 
-    message_gain: float = Field(
-        3.0, gt=0, description="Listwise: W of Eq. 5 starts as this times the identity"
+    # The rest belong to the listwise objective.
+    warm_up: float = Field(0.625, ge=0, lt=1, description="The share of the epochs with even attention")
+    negatives: int = Field(640, ge=1, description="Items that a step's users are all scored against")
+    held_back: float = Field(0.55, gt=0, lt=1, description="The share of a history that is predicted")
+    pair_weight: float = Field(0.5, ge=0, description="The weight of Eq. 16's loss, beside the softmax")
+    user_balance: float = Field(
+        0.33, ge=0, le=1, description="In the softmax, 0 counts every row alike and 1 every user"
     )
-    taste_scale: float = Field(2.5, gt=0, description="Listwise: Eq. 12 starts as this times a dot product")
-    key_gain: float = Field(12.0, gt=0, description="Listwise: scales the start of the attention's keys")
-    agreement: float = Field(
-        0.3, ge=0, description="Listwise: draws Eq. 8 to the ingredients that a user favours"
-    )
+    smoothing: float = Field(0.7, ge=0, description="Rows added to each recipe's popularity, in mean counts")
+    agreement: float = Field(0.3, ge=0, description="Draws Eq. 8 to the ingredients that a user favours")
+
+    id_dropout: float = Field(0.22, ge=0, lt=1, description="The chance that a recipe loses its id")
+    attribute_dropout: float = Field(0.2, ge=0, lt=1, description="That an attribute sends no message")
+    l2: float = Field(20.0, ge=0, description="On id embeddings, against the loss summed over rows")
+    attribute_l2: float = Field(32.0, ge=0, description="The same on ingredients and photos")
+    level_l2: float = Field(200.0, ge=0, description="The same on calorie levels")
+    word_l2: float = Field(12.0, ge=0, description="The same on title words")
+    weight_l2: float = Field(20000.0, ge=0, description="On how far Eq. 5 and 12's layers move")
+    attention_l2: float = Field(0.5, ge=0, description="On how far Eq. 8 and 10's layers move")
+
+    message_gain: float = Field(3.0, gt=0, description="W of Eq. 5 starts as this times the identity")
+    taste_scale: float = Field(5.7, gt=0, description="Eq. 12 starts as this times a dot product")
+    key_gain: float = Field(12.0, gt=0, description="Scales the start of the attention's keys")
 
     def resolved(self, data: Dataset) -> Self:
         """`--without ssl` is spelt α = 0, and settings that cannot matter return to their defaults."""

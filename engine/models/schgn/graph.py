@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import torch
-from scipy.sparse import csr_array, diags_array, hstack
+from scipy.sparse import csr_array, hstack
 from torch import Tensor, nn
 
 from engine.data.dataset import Dataset, ones_at, owners, row_of
 from engine.data.levels import NO_LEVEL, CalorieLevels
 from engine.models.schgn.config import SchgnConfig
-from engine.models.sparse import SparseProduct
+from engine.models.sparse import SparseProduct, row_means
 
 COMPONENTS = ("ingredients", "recipe", "image", "calories")
 
@@ -51,7 +51,7 @@ class RecipeGraph(nn.Module):
 
     def __init__(self, edges: csr_array, **tables: np.ndarray) -> None:
         super().__init__()
-        self.neighbours = SparseProduct(csr_array(diags_array(1 / edges.sum(1).clip(min=1)) @ edges))
+        self.neighbours = SparseProduct(row_means(edges))
         for name, table in tables.items():
             self.register_buffer(name, torch.tensor(table), persistent=False)
 
@@ -74,7 +74,8 @@ class Attributes:
         # Listwise training never scores a recipe that has no train rows, so its id would be noise.
         self.has_id = (data.popularity > 0) | (config.objective == "pairwise")
         self.n_ingredients = len(data.vocabulary)
-        self.blank = self.n_ingredients + self.levels.count + self.words.shape[1]
+        self.kinds = (self.n_ingredients, self.levels.count, self.words.shape[1], 1)  # Nodes of each.
+        self.blank = sum(self.kinds) - 1
 
     def catalogue(self) -> RecipeGraph:
         everything = np.ones(self.data.n_items, bool)

@@ -12,7 +12,7 @@ from engine.models.schgn.network import Network
 from engine.models.schgn.pairwise import Pairwise
 from engine.models.schgn.scorer import SchgnScorer
 from engine.models.stepping import Loss
-from engine.models.trainer import Stage, Trainer
+from engine.models.trainer import Measure, Stage, Trainer
 
 
 class Schgn(Model[SchgnConfig]):
@@ -28,28 +28,38 @@ class Schgn(Model[SchgnConfig]):
 
     def fit(self, trainer: Trainer) -> None:
         self.network.image.calibrate(self.graph.present[:, COMPONENTS.index("image")])
-        kind = Listwise if self.config.objective == "listwise" else Pairwise
-        objective: Listwise | Pairwise = kind(self.network, self.graph, self.data.train)
-        losses: list[Loss] = [*objective.losses]
+        config, first = self.config, 0
+        objective: Listwise | Pairwise
+        if config.objective == "pairwise":
+            objective = Pairwise(self.network, self.graph, self.data.train)
+        else:
+            objective = Listwise(self.network, self.graph, self.data.train)
+            if first := int(config.warm_up * config.epochs):
+                trainer.run(self._stage("Warming up", objective, objective.warm_up_loss, first, None))
+        measure = trainer.ranking(self.scorer)
+        trainer.run(
+            self._stage("Training", objective, objective.ranking_loss, config.epochs - first, measure)
+        )
+
+    def _stage(
+        self, name: str, objective: Listwise | Pairwise, ranking: Loss, epochs: int, measure: Measure | None
+    ) -> Stage:
+        losses = [ranking, objective.decay]
         if cloze := self.cloze:
 
             def self_supervised(*batch: Tensor) -> Tensor:
                 return self.config.alpha_ssl * cloze.loss(objective.cloze_slots(*batch), self.network.embed)
 
             losses.append(self_supervised)
-        parameters = [parameter for parameter in self.parameters() if parameter.numel()]
-        measure = trainer.ranking(self.scorer)
-        trainer.run(
-            Stage(
-                "Training",
-                parameters,
-                objective.batches,
-                losses,
-                self.config,
-                measure,
-                kind.averaging,
-                kind.static,
-            )
+        return Stage(
+            name,
+            [parameter for parameter in self.parameters() if parameter.numel()],
+            objective.batches,
+            losses,
+            self.config.model_copy(update={"epochs": epochs}),
+            measure,
+            objective.averaging,
+            objective.static,
         )
 
     def scorer(self) -> SchgnScorer:

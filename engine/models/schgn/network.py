@@ -8,9 +8,9 @@ from torch.nn import functional as F
 from engine.models.schgn.attention import Attention, RecipeTerms
 from engine.models.schgn.config import SchgnConfig
 from engine.models.schgn.graph import COMPONENTS, Attributes, RecipeGraph
-from engine.models.sparse import lookup
+from engine.models.sparse import lookup, table
 
-INITIAL_SPREAD = 0.01
+ROWS_IN_CACHE = 256  # On a CPU, converting the features in pieces is four times quicker.
 
 
 class ImageProjection(nn.Module):
@@ -27,7 +27,7 @@ class ImageProjection(nn.Module):
         )
         self.register_buffer("centre", torch.zeros(features.shape[1]))
         self.register_buffer("spread", torch.ones(()))
-        self.weight = _table(width, features.shape[1])
+        self.weight = table(width, features.shape[1])
         self.bias = nn.Parameter(torch.zeros(width))
 
     def calibrate(self, has_image: Tensor) -> None:
@@ -38,27 +38,29 @@ class ImageProjection(nn.Module):
             self.spread.fill_(float((sample - self.centre).norm(dim=1).mean()) or 1.0)
 
     def forward(self, items: Tensor) -> Tensor:
-        return F.linear(self.features[items] - self.centre, self.weight) / self.spread + self.bias
+        pieces = [items] if items.is_cuda else items.split(ROWS_IN_CACHE)
+        centred = (self.features.index_select(0, some).float().sub_(self.centre) for some in pieces)
+        return torch.cat([F.linear(piece, self.weight) for piece in centred]) / self.spread + self.bias
 
 
 class Network(nn.Module):
     def __init__(self, attributes: Attributes, config: SchgnConfig) -> None:
         super().__init__()
         data, width = attributes.data, config.width
-        self.config, self.blank = config, attributes.blank
+        self.config, self.blank, self.kinds = config, attributes.blank, attributes.kinds
         self.propagates = "graph" not in config.without
-        self.users = _table(data.n_users if config.user_ids else 1, width)
-        self.items = _table(data.n_items, width)
-        self.attributes = _table(attributes.blank + 1, width)
+        self.users = table(data.n_users if config.user_ids else 1, width)
+        self.items = table(data.n_items, width)
+        self.attributes = table(attributes.blank + 1, width)
         self.message = nn.Linear(width, width, bias=False)  # W of Eq. 5.
         self.image = ImageProjection(
             data.image_features[:, : None if attributes.has_image.any() else 0], width
         )
         self.attention = Attention(width, config.attention_width, config.prediction_width)
 
-    def recipe_nodes(self, graph: RecipeGraph, own: Tensor) -> Tensor:
-        """ê_i of every recipe in the graph, from its `own` embedding: [n, d]."""
-        return self._update(own, graph.neighbours(self.attributes)) if self.propagates else own
+    def recipe_nodes(self, graph: RecipeGraph, own: Tensor, kept: Tensor | float = 1.0) -> Tensor:
+        """ê_i of every recipe in the graph, from its `own` embedding and the attributes `kept`: [n, d]."""
+        return self._update(own, graph.neighbours(self.attributes * kept)) if self.propagates else own
 
     def user_nodes(self, users: Tensor, history: Tensor, counts: Tensor) -> Tensor:
         """ê_u, from the sum of the *updated* recipes in each history, so that calories reach the user."""
@@ -84,7 +86,3 @@ class Network(nn.Module):
 
     def _update(self, own: Tensor, neighbours: Tensor) -> Tensor:
         return torch.tanh(own + self.message(neighbours))  # Eq. 5 and 6; W is linear, so it follows the mean.
-
-
-def _table(rows: int, columns: int) -> nn.Parameter:
-    return nn.Parameter(torch.randn(rows, columns) * INITIAL_SPREAD)

@@ -26,7 +26,6 @@ class Pairwise:
         self.histories = SparseProduct(train).to(graph.item.device)
         self.counts = self.rows.starts.diff()
         self.usable = (self.counts[self.rows.owner] < train.shape[1]).nonzero()[:, 0]
-        self.losses = [self.ranking_loss, self.decay]
 
     def batches(self) -> Iterator[Batch]:
         """Users [b] and recipes [2b]: the chosen ones, then the drawn ones."""
