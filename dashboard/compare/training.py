@@ -55,12 +55,14 @@ def learning(contest: Contest) -> None:
     )
     ranking = ranking[ranking["model"].isin([entrant.label for entrant in shown])]
     peak = ranking.loc[ranking["valid"].idxmax()]
-    said = f"Of those shown, {peak['model']} climbs highest, to {peak['valid']:.3f} in epoch {peak['epoch']}."
+    said = (
+        f"Of those shown, {peak['model']} climbs highest: {peak['valid']:.3f} after {peak['passes']} passes."
+    )
     finding.markdown(f"**{said}**")
     x = {
-        "field": "epoch",
+        "field": "passes",
         "type": "quantitative",
-        "title": "Passes over the train rows (epochs)",
+        "title": "Passes over the train rows, in all stages",
         "axis": {"tickMinStep": 1, "tickCount": 8},
     }
     y = intervals.quantity(

@@ -100,7 +100,7 @@ def _follow(drawn: Job, brief: bool = False, why: str = "") -> None:
         bound = "at most" if job.curve and job.curve[-1].stage == job.stage else "about"
         said = [job.part, f"{job.stage} · {job.fraction:.0%}" if job.total else f"{job.stage}…"]
         if job.seconds_left:
-            said.append(f"{bound} {duration(max(1, job.seconds_left))} left{' on this one' * bool(job.part)}")
+            said.append(f"{bound} {duration(max(1, job.seconds_left))} left in this step")
         st.progress(job.fraction, plain(" · ".join(filter(None, said))))
         if not brief:
             note(f"{why} This runs in the background. You can reload or leave the page.")

@@ -11,7 +11,7 @@ from engine.analysis.comparison.slices import bands, slices
 from engine.analysis.comparison.standings import Entrant
 from engine.evaluation.intervals import Estimate
 from engine.evaluation.protocols import evaluate
-from tests.factories import MatrixScorer, dataset, planted
+from tests.factories import MatrixScorer, dataset, planted, train
 
 DATA = planted()
 NOISE = np.random.default_rng(0).random((DATA.n_users, DATA.n_items))
@@ -103,3 +103,9 @@ def test_the_papers_figures_need_its_data_and_not_just_its_size(monkeypatch):
     assert published.published(DATA).empty
     table = published.published(replace(DATA, items=items))
     assert set(table["published_in"]) == {"the SCHGN paper"}
+
+
+def test_a_learning_curve_counts_the_passes_of_earlier_stages():
+    curve = train(DATA, "schgn", epochs=4, warm_up=0.5, validate_every=1).curve
+    table = standings.learning_curves([replace(entrant("one", NOISE), curve=curve)])
+    assert table[["epoch", "passes"]].to_numpy().tolist() == [[1, 3], [2, 4]]

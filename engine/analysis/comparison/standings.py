@@ -133,14 +133,17 @@ def costs(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
 
 
 def learning_curves(entrants: Sequence[Entrant]) -> pd.DataFrame:
-    """Every validated epoch. Models that are solved in one step have none."""
+    """Every validated epoch. Models that are solved in one step have none.
+
+    epoch counts within a stage, and passes through all of a model's stages.
+    """
     rows = [
-        {"model": entrant.label, "device": entrant.training_device, **asdict(point)}
+        {"model": entrant.label, "device": entrant.training_device, "passes": passes, **asdict(point)}
         for entrant in entrants
-        for point in entrant.curve
+        for passes, point in enumerate(entrant.curve, 1)
         if point.valid is not None
     ]
-    return pd.DataFrame(rows, columns=["model", "device", *CurvePoint.__annotations__])
+    return pd.DataFrame(rows, columns=["model", "device", "passes", *CurvePoint.__annotations__])
 
 
 def disagreements(first: Entrant, second: Entrant, metric: str) -> pd.DataFrame:
