@@ -23,6 +23,7 @@ TITLE_ROWS = 30
 FOOTER_ROWS = 5
 TOTAL = r"(?i)(grand )?(totals?|sum|average|mean):?"
 BATCH = 20_000
+PREVIEW_BYTES = 2**25
 UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 POSITIONAL = ("user_id", "item_id", "rating", "date")
 
@@ -64,7 +65,8 @@ def read_table(source: TableFile, options: ImportOptions, limit: int | None = No
         table.typed = True
     else:
         with open_table(source.file) as stream:
-            text = _text(stream.read(), options.encoding or source.encoding or "utf-8")
+            content = stream.read(-1 if limit is None else PREVIEW_BYTES)
+        text = _text(content, options.encoding or source.encoding or "utf-8")
         table = _collect(source, _split(source, text, known), known, limit)
     table.cells = table.cells.apply(lambda column: column.str.strip())
     table.cells = table.cells[table.cells.ne("").any(axis=1) & table.cells.ne(table.headers).any(axis=1)]
