@@ -38,10 +38,10 @@ class Scorer(ABC):
             "without retraining. Choose the tuned SCHGN or EASE."
         )
 
-    def terms(self, user: int | None, item: int, history: Tensor | None = None) -> dict[str, float]:
+    def terms(self, user: int | None, item: int, history: Tensor) -> dict[str, float]:
         """Named quantities behind one score, for a model that is explained by them.
 
-        `history` stands in for the user's own, and is all that a new user (None) has.
+        `history` may differ from the user's own, and is all that a new user (None) has.
         """
         return {}
 

@@ -43,12 +43,9 @@ class FusedScorer(Scorer):
             return super().for_history(items)
         return self._scores(_one(0, items), None)[0]
 
-    def terms(self, user: int | None, item: int, history: Tensor | None = None) -> dict[str, float]:
+    def terms(self, user: int | None, item: int, history: Tensor) -> dict[str, float]:
         """The first two add up to the score. BC alone has only the first."""
-        if history is None:
-            histories = Histories.of(self.rows, torch.tensor([user], device=self.device))
-        else:
-            histories = _one(user or 0, history)
+        histories = _one(user or 0, history)
         items = torch.tensor([[item]], device=self.device)
         terms = {"Taste match (α × BC)": self.alpha * float(self._bc(histories, items))}
         if self.pmlp is not None:

@@ -118,4 +118,5 @@ def test_a_score_and_its_terms_are_equations_15_17_and_18(preset, alpha):
     scorer, terms = fitted.scorer().fused_at(alpha), [alpha * chance, (1 - alpha) * rating / 5]
     assert 3 < rating < 5
     assert float(scorer.catalogue(torch.tensor([u]))[0, i]) == pytest.approx(sum(terms), abs=1e-6)
-    assert list(scorer.terms(u, i).values()) == pytest.approx([*terms, rating], abs=1e-5)
+    history = torch.tensor(fitted.data.train[[u]].indices).long()
+    assert list(scorer.terms(u, i, history).values()) == pytest.approx([*terms, rating], abs=1e-5)

@@ -7,7 +7,7 @@ import pytest
 import torch
 from scipy.sparse import csr_array
 
-from engine.data.dataset import Split
+from engine.data.dataset import Split, row_of
 from engine.errors import PalateError
 from engine.evaluation.ranker import Ranker
 from engine.models.bcpmlp.model import BcPmlp
@@ -29,6 +29,10 @@ def rated(ratings):
 def built(data=DATA, **settings):
     torch.manual_seed(0)
     return BcPmlp(data, Spec.of(data, "bcpmlp", **{**BRIEFLY, **settings}).config)
+
+
+def terms(scorer, user, item):
+    return scorer.terms(user, item, torch.tensor(row_of(DATA.train, user)).long())
 
 
 def fitted(data=DATA, **settings):
@@ -61,7 +65,7 @@ def test_predicted_ratings_follow_the_data_on_any_scale(low, high):
     data = rated(np.where(DATA.rows["item"] < 24, low, high).astype(float))
     model, _ = fitted(data, source_epochs=8, pmlp_epochs=3)
     scorer = model.scorer().fused_at(0)
-    poor, good = (list(scorer.terms(1, item).values()) for item in (1, 41))
+    poor, good = (list(terms(scorer, 1, item).values()) for item in (1, 41))
     assert low <= poor[2] < low + (high - low) / 3 and high - (high - low) / 3 < good[2] <= high
     assert poor[1] < good[1]
 
@@ -76,7 +80,7 @@ def test_svdpp_beats_the_mean_on_held_out_ratings():
 def test_data_without_ratings_use_ncf_and_say_so():
     model, stages = fitted(rated(np.nan), source="svdpp")
     assert model.config.source == "ncf" and stages == ["NCF", "BC", "PMLP"] and "NCF" in model.notes[0]
-    assert "Predicted interest (0 to 1)" in model.scorer().terms(0, 0)
+    assert "Predicted interest (0 to 1)" in terms(model.scorer(), 0, 0)
     model, stages = fitted(source="ncf")
     assert stages[0] == "NCF" and not model.notes
 
@@ -90,7 +94,7 @@ def test_each_switch_removes_its_part(preset):
         assert not torch.allclose(other.converter.factors.q, whole.converter.factors.q, atol=1e-4)
     alone, stages = fitted(preset=preset, without=["pmlp", "transfer"])
     assert stages == ["BC"] and not any("pmlp" in name for name in alone.state_dict())
-    assert list(alone.scorer().terms(2, 5).values()) == pytest.approx(
+    assert list(terms(alone.scorer(), 2, 5).values()) == pytest.approx(
         [float(alone.scorer().catalogue(torch.tensor([2]))[0, 5])]
     )
 
