@@ -32,9 +32,8 @@ def on_gpu(data: Dataset) -> None:
     device = torch.device("cuda")
     print(torch.cuda.get_device_name(), "torch", torch.__version__)
     fits = []
-    config = SchgnConfig(epochs=30, patience=30)
-    took = seconds(lambda: fits.append(fit(Schgn, config, data, device)))
-    show("tuned: 30 epochs, with set-up, warm-up and validation", took, 29 * 60)
+    took = seconds(lambda: fits.append(fit(Schgn, SchgnConfig(patience=30), data, device)))
+    show("tuned: set-up, warm-up, 30 epochs and validation", took, 29 * 60)
 
     paper, trainer = (
         Schgn(data, SchgnConfig.build("schgn", {"preset": "paper", "epochs": 4})).to(device),

@@ -1,10 +1,15 @@
-"""Generated data of the size of the SCHGN paper's Allrecipes, with its long tails but no real tastes."""
+"""Generated data of the size of the SCHGN paper's Allrecipes, with its long tails but no real tastes.
+
+`python -m benchmarks.shapes` stores it in the workspace as `full`, with the demo's pictures as its photos
+(about 1 GB).
+"""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from engine import Workspace
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset, Split
 
@@ -49,3 +54,10 @@ def paper_shape(seed: int = 0) -> Dataset:
 def _long_tail(rng: np.random.Generator, count: int, size: int, spread: float) -> np.ndarray:
     weights = rng.lognormal(0, spread, count)
     return rng.choice(count, size, p=weights / weights.sum())
+
+
+if __name__ == "__main__":
+    workspace, data = Workspace(), paper_shape()
+    demo = workspace.stored("demo")
+    pictures = {item: demo.picture(item % demo.n_items) for item in range(data.n_items)}
+    workspace.add("full", replace(data, items=data.items.assign(picture="photo")), pictures=pictures)
