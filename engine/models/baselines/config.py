@@ -77,6 +77,7 @@ class CalHafrConfig(SchgnConfig):
     agreement: float = Field(0.0, ge=0)
     id_dropout: float = Field(0.0, ge=0, lt=1)
     l2: float = Field(25.0, ge=0)
+    attribute_l2: float = Field(150.0, ge=0)
     level_l2: float = Field(5000.0, ge=0)
     attention_l2: float = Field(10.0, ge=0)
     taste_scale: float = Field(12.0, gt=0)
