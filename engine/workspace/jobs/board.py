@@ -17,7 +17,8 @@ from engine.workspace.jobs.job import ALIVE, CANCEL, LOG, STATE, Job, Request
 
 POLL = 0.02
 # torch's threads otherwise spin while they wait for each other, which all but stops two jobs on few cores.
-SHARING = {"OMP_WAIT_POLICY": "PASSIVE"}
+# With no spin at all, a lone job takes half as long again.
+SHARING = {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "500"}
 KILLED = (
     "Its process was killed before it finished, which most often means that the machine ran out of memory "
     "or was restarted. Nothing half-written was kept. Start it again."
