@@ -18,7 +18,7 @@ DATA, USER = planted(), 6
 
 @pytest.fixture(scope="module")
 def model():
-    return train(DATA, "schgn", epochs=3).model
+    return train(DATA, "schgn", epochs=8).model
 
 
 @pytest.fixture(scope="module")
