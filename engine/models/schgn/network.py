@@ -58,9 +58,12 @@ class Network(nn.Module):
         )
         self.attention = Attention(width, config.attention_width, config.prediction_width)
 
-    def recipe_nodes(self, graph: RecipeGraph, own: Tensor, kept: Tensor | float = 1.0) -> Tensor:
+    def recipe_nodes(self, graph: RecipeGraph, own: Tensor, kept: Tensor | None = None) -> Tensor:
         """ê_i of every recipe in the graph, from its `own` embedding and the attributes `kept`: [n, d]."""
-        return self._update(own, graph.neighbours(self.attributes * kept)) if self.propagates else own
+        if not self.propagates:
+            return own
+        attributes = self.attributes if kept is None else self.attributes * kept
+        return self._update(own, graph.neighbours(attributes))
 
     def user_nodes(self, users: Tensor, history: Tensor, counts: Tensor) -> Tensor:
         """ê_u, from the sum of the *updated* recipes in each history, so that calories reach the user."""
