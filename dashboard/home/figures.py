@@ -84,6 +84,5 @@ def _standings(view: View) -> tuple[Entrant | None, list[Entrant]]:
     if measurements.protocol != view.quick() or not measurements.evaluation(spec):
         return None, []
     entrants = Comparison(measurements, spec, view.alpha).entrants(RANKING)
-    key = spec.key if view.alpha is None else f"{spec.key}@{view.alpha:g}"
-    own = next((entrant for entrant in entrants if entrant.key == key), None)
+    own = next((one for one in entrants if (one.checkpoint, one.alpha) == (spec.key, view.alpha)), None)
     return own, [entrant for entrant in entrants if entrant.model != spec.model]
