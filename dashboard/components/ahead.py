@@ -19,10 +19,12 @@ _importing = Lock()
 
 def draw_diners(view: View, users: Iterable[int]) -> None:
     """Their pictures. An illustration takes 10 ms, and a new diner brings about twenty."""
+    if not view.data.has_recipes:
+        return
     evaluation = view.evaluation() if view.is_evaluated(view.quick()) else None
 
     def draw() -> None:
-        for user in users if view.data.has_recipes else ():
+        for user in users:
             outcome = evaluation and Outcome.stored(evaluation, user)
             listed = outcome.items[:LIST] if outcome else ()
             for item in (*listed, *history(view.data, user)["item"][:HISTORY]):
