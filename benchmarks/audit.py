@@ -15,10 +15,10 @@ from engine.analysis.audit.fix import EVERYONE
 from engine.analysis.audit.map import lines_sentence
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.result import Audit
+from engine.api.ablations import whole_data
+from engine.api.recommender import Recommender
 from engine.demo.diners import DinerSettings
 from engine.progress import silent
-from engine.workspace.ablations import whole_data
-from engine.workspace.recommender import Recommender
 
 KITCHENS = 40
 RANDOM_AUDITS = 1000

@@ -14,7 +14,7 @@ from engine.evaluation.protocols import evaluate
 from engine.evaluation.selection import fit
 from engine.models.devices import pick_device
 from engine.models.registry import entry
-from engine.workspace.checkpoints import Spec
+from engine.store.checkpoints import Spec
 
 DATA_SETS = ("ml-1m", "filmtrust", "allrecipes-dense")
 SEEDS = (0, 1, 2)

@@ -17,9 +17,9 @@ import typer
 
 from benchmarks.common import seconds
 from engine import Workspace
+from engine.api.recommender import Recommender
 from engine.cli.options import Choice, Name, options_for, with_choice
 from engine.evaluation.result import Protocol
-from engine.workspace.recommender import Recommender
 
 REPEATS = 3
 

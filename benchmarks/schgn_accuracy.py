@@ -19,7 +19,7 @@ from engine.evaluation.selection import Fit, fit
 from engine.models.base import DotScorer, Scorer
 from engine.models.devices import pick_device
 from engine.models.registry import entry
-from engine.workspace.checkpoints import Spec
+from engine.store.checkpoints import Spec
 
 SEEDS = (0, 1, 2)
 COLD_SHARE = 0.2
@@ -32,8 +32,8 @@ class Only(Scorer):
         self.scorer, self.device = scorer, scorer.device
         self.kept = torch.tensor(kept, device=self.device)
 
-    def catalogue(self, users: Tensor) -> Tensor:
-        return self.scorer.catalogue(users).where(self.kept, -1e6)
+    def score_all(self, users: Tensor) -> Tensor:
+        return self.scorer.score_all(users).where(self.kept, -1e6)
 
 
 def train(data: Dataset, model: str, seed: int = 0) -> Fit:

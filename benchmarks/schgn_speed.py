@@ -53,9 +53,9 @@ def scoring(preset: str, scorer: Scorer, data: Dataset) -> None:
     items = NegativeSampler(data, CANDIDATES, False, scorer.device).draw(users, 0)
     show(
         f"{preset}: all users against {CANDIDATES} candidates, first call",
-        seconds(lambda: scorer.candidates(users, items)),
+        seconds(lambda: scorer.score_items(users, items)),
     )
-    show(f"{preset}: the same, warm", seconds(lambda: scorer.candidates(users, items), 5), 213)
+    show(f"{preset}: the same, warm", seconds(lambda: scorer.score_items(users, items), 5), 213)
     whole = seconds(lambda: evaluate(scorer, data, Protocol("sampled", repeats=1)), 3, warm_up=1)
     show(f"{preset}: one sampled evaluation, with draws and ranks", whole, 213)
     ranker = Ranker(scorer, data)

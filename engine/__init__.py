@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 # Resolved on first use, so that `palate --help` does not wait for pandas or torch.
-_PUBLIC = {"Workspace": "engine.workspace.workspace", "PalateError": "engine.errors"}
+_PUBLIC = {"Workspace": "engine.api.workspace", "PalateError": "engine.errors"}
 __all__ = list(_PUBLIC)
 
 

@@ -9,7 +9,7 @@ from engine.data.dataset import Split
 from engine.evaluation.selection import fit
 from engine.models.base import Scorer
 from engine.models.registry import entry
-from engine.workspace.checkpoints import Spec
+from engine.store.checkpoints import Spec
 
 
 class MatrixScorer(Scorer):
@@ -18,7 +18,7 @@ class MatrixScorer(Scorer):
     def __init__(self, scores):
         self.scores = torch.as_tensor(scores, dtype=torch.float32)
 
-    def catalogue(self, users):
+    def score_all(self, users):
         return self.scores[users]
 
 

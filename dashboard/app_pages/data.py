@@ -9,14 +9,14 @@ from dashboard.state import selection
 
 # A data set that is unknown or damaged must not close the way to importing or deleting it.
 with guarded():
-    overview.headline(selection.kitchen())
+    overview.headline(selection.context())
 profile_tab, browse_tab, import_tab, fetch_tab = st.tabs(TABS, key=TAB, bind="query-params")
 if profile_tab.open:
     with profile_tab:
         overview.show()
 elif browse_tab.open:
     with browse_tab, guarded():
-        browse.show(selection.kitchen())
+        browse.show(selection.context())
 elif import_tab.open:
     with import_tab:
         own.show()

@@ -9,7 +9,7 @@ from dashboard.home import figures, tour, welcome
 from dashboard.state.view import starters
 
 view = current_view()
-welcome.hero(view.kitchen, figures.headline(view))
+welcome.hero(view.context, figures.headline(view))
 welcome.diners(view)
 tour.steps(view.data)
 st.subheader("The figures", anchor=False)

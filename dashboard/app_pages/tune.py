@@ -10,6 +10,6 @@ view = current_view()
 headline = st.container(key="pl-tune-answer")
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     model = knobs.choose_model(view)
-    metric, k, measurements = measuring.controls(view.kitchen)
+    metric, k, measurements = measuring.controls(view.context)
 if tuned := knobs.tunable(view, model, headline):
     {"schgn": schgn.show, "bcpmlp": fusion.show}[model](tuned, measurements, metric, k, headline)

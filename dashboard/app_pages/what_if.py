@@ -47,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     )
 if asked in ABOUT_FOOD and asked != ask:
     note(
-        f"{view.kitchen.name} has no ingredients or calories to change or limit, but a history can be edited."
+        f"{view.context.name} has no ingredients or calories to change or limit, but a history can be edited."
     )
 try:
     question.show(view)

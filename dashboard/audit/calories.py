@@ -12,15 +12,15 @@ from dashboard.state.view import View
 from engine.analysis.audit import charts as figures
 from engine.analysis.audit.ablation import CAVEAT, Cell, ablation_sentence, ablation_table
 from engine.analysis.audit.result import Audit
-from engine.workspace import ablations
-from engine.workspace.jobs.tasks import evaluating, training
-from engine.workspace.workspace import Workspace
+from engine.api import ablations
+from engine.api.tasks import evaluating, training
+from engine.api.workspace import Workspace
 
 QUESTION = "Does knowing calories help the model, and for whom?"
 
 
 def show(view: View, audit: Audit, chosen: Choices) -> None:
-    workspace, name = Workspace(), view.kitchen.name
+    workspace, name = Workspace(), view.context.name
     if view.checkpoint.spec.model != ablations.MODEL:
         _offer_schgn(view)
         return
@@ -67,10 +67,10 @@ def _cells(audit: Audit, cells: list[Cell], key: str) -> None:
 
 def _offer_schgn(view: View) -> None:
     answer(QUESTION, f"This compares SCHGN with and without calories, and {view.label} is selected.")
-    if any(checkpoint.spec.model == ablations.MODEL for checkpoint in view.kitchen.checkpoints):
+    if any(checkpoint.spec.model == ablations.MODEL for checkpoint in view.context.checkpoints):
         st.button(
             "Switch to SCHGN", type="primary", on_click=selection.choose, kwargs={"model": ablations.MODEL}
         )
     else:
-        spec = Workspace().spec(view.kitchen.name, ablations.MODEL)
-        job_panel(training(view.kitchen.name, spec), "Train SCHGN")
+        spec = Workspace().spec(view.context.name, ablations.MODEL)
+        job_panel(training(view.context.name, spec), "Train SCHGN")

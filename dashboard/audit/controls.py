@@ -15,9 +15,9 @@ from engine.analysis.audit.result import Audit
 from engine.analysis.groups.calorie_rules import THRESHOLDS
 from engine.analysis.groups.grouping import Group
 from engine.analysis.groups.rules import rules
+from engine.api.ablations import whole_data
+from engine.api.workspace import Workspace
 from engine.data.export import to_csv
-from engine.workspace.ablations import whole_data
-from engine.workspace.workspace import Workspace
 
 SECTIONS = {
     "findings": "Findings",
@@ -91,11 +91,11 @@ def group(current: Group, options: list[Group]) -> None:
 
 def exports(view: View, audit: Audit) -> None:
     """Each file is made only when it is asked for."""
-    strength, stem = state.strength(), f"audit-{view.kitchen.name}-{view.checkpoint.spec.model}"
+    strength, stem = state.strength(), f"audit-{view.context.name}-{view.checkpoint.spec.model}"
     recommender = view.recommender
 
     def cells() -> list[Cell]:
-        return whole_data(Workspace(), view.kitchen.name, recommender, audit)
+        return whole_data(Workspace(), view.context.name, recommender, audit)
 
     files: dict[str, tuple[str, str, Callable[[], str | bytes]]] = {
         "Report (HTML)": ("html", "text/html", lambda: audit.to_html(strength, cells())),

@@ -87,4 +87,4 @@ def _lists(view: View, fix: Fix, group: Group) -> None:
     lists = cards.changed(example.before.tolist(), example.after.tolist())
     titles = (f"Before: {kcal(example.kcal_before)} a dish", f"After: {kcal(example.kcal_after)} a dish")
     marked = [[replace(card, note=cards.HIT) if card.item in hits else card for card in one] for one in lists]
-    cards.side_by_side(view.kitchen, list(zip(titles, marked, strict=True)))
+    cards.side_by_side(view.context, list(zip(titles, marked, strict=True)))

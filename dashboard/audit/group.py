@@ -30,7 +30,7 @@ def show(view: View, audit: Audit) -> None:
         st.subheader(f"{noun(view.data).capitalize()}s that set them apart", anchor=False)
         chosen = zip(typical["item"], typical["share"], strict=True)
         shown = [cards.Card(item, note=f"{share:.0%} chose it") for item, share in chosen]
-        cards.show(view.kitchen, shown)
+        cards.show(view.context, shown)
     mixed = group in audit.judged and audit.measures.has_calories
     with st.grid(1 + mixed, min_column_width=340):
         if mixed:

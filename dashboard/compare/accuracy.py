@@ -23,7 +23,7 @@ def against_k(contest: Contest) -> None:
     said = f"{leaders[0]} comes first at every length from {KS[0]} to {KS[-1]}."
     if turn := next((place for place, leader in enumerate(leaders) if leader != leaders[0]), 0):
         said = f"{leaders[0]} comes first on lists of {KS[0]}, and {leaders[turn]} on lists of {KS[turn]}."
-    said = said if len(shown) == len(contest.entrants) else f"Of those shown, {said}"
+    said = said if len(shown) == len(contest.runs) else f"Of those shown, {said}"
     _state(finding, said, metric, contest)
     x = {
         "field": "k",

@@ -9,7 +9,7 @@ from dashboard.components.frame import url_select
 from dashboard.components.tables import diner_row
 from dashboard.components.text import count, note
 from engine.analysis.comparison import standings
-from engine.analysis.comparison.standings import Entrant
+from engine.analysis.comparison.standings import Run
 from engine.evaluation.metrics import parse_metric
 
 SHOWN = 5
@@ -17,7 +17,7 @@ SHOWN = 5
 
 def show(contest: Contest) -> None:
     first = contest.reference
-    if not (others := [entrant for entrant in contest.entrants if entrant is not first]):
+    if not (others := [run for run in contest.runs if run is not first]):
         st.markdown("**It takes two models to disagree.** Train another above.")
         return
     second = contest.named("rival", others[0])
@@ -28,7 +28,7 @@ def show(contest: Contest) -> None:
         f"**{first.label} serves {len(wins) / len(table):.0%} of diners better, {second.label} serves "
         f"{len(losses) / len(table):.0%} better, and the rest fare the same.**"
     )
-    keys = [entrant.key for entrant in others]
+    keys = [run.key for run in others]
     url_select(
         "The other model",
         "rival",
@@ -43,7 +43,7 @@ def show(contest: Contest) -> None:
     contest.download("disagreements", table)
 
 
-def _side(winner: Entrant, loser: Entrant, diners: pd.DataFrame) -> None:
+def _side(winner: Run, loser: Run, diners: pd.DataFrame) -> None:
     with st.card(winner.label, caption="Where it is furthest ahead"):
         if diners.empty:
             note("It is ahead for nobody.")
@@ -59,7 +59,7 @@ def _side(winner: Entrant, loser: Entrant, diners: pd.DataFrame) -> None:
             diner_row(diner["user_id"], " · ".join(facts), **_pair(winner, loser))
 
 
-def _pair(winner: Entrant, loser: Entrant) -> dict[str, str | None]:
+def _pair(winner: Run, loser: Run) -> dict[str, str | None]:
     """The link's models. Diner applies a fusion α to its first model only, so that place goes to it."""
     if loser.alpha is not None and loser.checkpoint != winner.checkpoint:
         winner, loser = loser, winner

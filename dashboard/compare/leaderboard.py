@@ -12,11 +12,11 @@ from dashboard.components.frame import url_select
 from dashboard.components.jobs import job_panel
 from dashboard.components.tables import table
 from dashboard.components.text import answer, count, note
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from engine.analysis.comparison import published, standings
+from engine.api.tasks import completing
+from engine.api.workspace import Workspace
 from engine.models.registry import MODELS
-from engine.workspace.jobs.tasks import completing
-from engine.workspace.workspace import Workspace
 
 PRESETS = (
     "“Tuned” is a model with Palate’s own settings, and “paper” the same with its authors’. "
@@ -25,7 +25,7 @@ PRESETS = (
 
 
 def headline(contest: Contest) -> None:
-    (first, *others), metric = contest.entrants, contest.metric
+    (first, *others), metric = contest.runs, contest.metric
     figure = f"{intervals.named(metric)} {metrics.formatted(metric, first.mean(metric))}"
     if not others:
         answer(f"{first.label} is the only model so far, with {figure}.", "Train others below to compare it.")
@@ -38,9 +38,9 @@ def headline(contest: Contest) -> None:
     board = contest.table(standings.leaderboard, others, first)
     tied = board.loc[board["verdict"].str.startswith("within"), "model"].tolist()
     detail = f"Too close to call against it: {'; '.join(tied)}." if len(tied) > 1 else ""
-    for place, entrant in enumerate(others[1:], 3):
-        if contest.comparison.chosen and entrant.key == contest.comparison.chosen.key:
-            detail += f" {entrant.label}, the selected model, is number {place} of {len(contest.entrants)}."
+    for place, run in enumerate(others[1:], 3):
+        if contest.comparison.chosen and run.key == contest.comparison.chosen.key:
+            detail += f" {run.label}, the selected model, is number {place} of {len(contest.runs)}."
     answer(f"{first.label} {opening}: {lead}{ending}.", detail or metrics.tooltip(metric).partition(". ")[2])
 
 
@@ -59,7 +59,7 @@ def choose_reference(contest: Contest) -> None:
 
 def show(contest: Contest) -> None:
     metric, reference = contest.metric, contest.reference
-    board = contest.table(standings.leaderboard, contest.entrants, reference)
+    board = contest.table(standings.leaderboard, contest.runs, reference)
     rows = board.assign(label=board["model"], colour=board["model"].map(contest.colours))
     with st.grid(2, min_column_width=320):
         with st.card("Leaderboard", help=f"{metrics.tooltip(metric)} Lines are 95% intervals over diners."):
@@ -80,7 +80,7 @@ def show(contest: Contest) -> None:
 
 def figures(contest: Contest) -> None:
     metric = contest.metric
-    board = contest.table(standings.leaderboard, contest.entrants, contest.reference)
+    board = contest.table(standings.leaderboard, contest.runs, contest.reference)
 
     def written(row: Mapping[Any, Any]) -> dict[str, str]:
         mean, change = metrics.formatted(metric, row["mean"]), intervals.fine(metric, row["change"])
@@ -100,14 +100,14 @@ def figures(contest: Contest) -> None:
     contest.download("leaderboard", board)
 
 
-def offer_other_models(kitchen: Kitchen) -> None:
-    trained = {checkpoint.spec.model for checkpoint in kitchen.checkpoints}
+def offer_other_models(context: DatasetContext) -> None:
+    trained = {checkpoint.spec.model for checkpoint in context.checkpoints}
     if not (missing := [entry.label for model, entry in MODELS.items() if model not in trained]):
         return
-    request = completing(kitchen.name, "other", list(MODELS))
+    request = completing(context.name, "other", list(MODELS))
     job = Workspace().jobs.find(request)
     if job and job.status == "done" and len(job.result) == len(missing):
         note(" ".join(job.result))
     else:
-        why = f"Not trained on {kitchen.name}: {', '.join(missing)}."
+        why = f"Not trained on {context.name}: {', '.join(missing)}."
         job_panel(request, "Train those that fit this data", why)

@@ -42,7 +42,7 @@ def ablations(contest: Contest) -> None:
 
 
 def learning(contest: Contest) -> None:
-    table = standings.learning_curves(contest.entrants)
+    table = standings.learning_curves(contest.runs)
     ranking = table[table["measure"] == "NDCG@10"]
     # A model of several stages is shown by the last one that is judged on ranking.
     ranking = ranking[ranking["stage"] == ranking.groupby("model")["stage"].transform("last")]
@@ -50,10 +50,8 @@ def learning(contest: Contest) -> None:
         st.markdown("**None of these models learns step by step, so there is no learning curve.**")
         return
     finding, learners = st.container(), set(ranking["model"])
-    shown = contest.choose_shown(
-        [entrant for entrant in contest.entrants if entrant.label in learners], "learners"
-    )
-    ranking = ranking[ranking["model"].isin([entrant.label for entrant in shown])]
+    shown = contest.choose_shown([run for run in contest.runs if run.label in learners], "learners")
+    ranking = ranking[ranking["model"].isin([run.label for run in shown])]
     peak = ranking.loc[ranking["valid"].idxmax()]
     said = (
         f"Of those shown, {peak['model']} climbs highest: {peak['valid']:.3f} after {peak['passes']} passes."
@@ -74,7 +72,7 @@ def learning(contest: Contest) -> None:
 
 
 def speed(contest: Contest) -> None:
-    table, metric = contest.table(standings.costs, contest.entrants), contest.metric
+    table, metric = contest.table(standings.costs, contest.runs), contest.metric
     first = table.iloc[0]
     took = f"{duration(first['training_seconds'])} to train on a {DEVICES[first['training_device']]}"
     st.markdown(f"**{first['model']}, which comes first, took {took}.**")

@@ -28,7 +28,7 @@ def draw_diners(view: View, users: Iterable[int]) -> None:
             outcome = evaluation and Outcome.stored(evaluation, user)
             listed = outcome.items[:LIST] if outcome else ()
             for item in (*listed, *history(view.data, user)["item"][:HISTORY]):
-                picture(view.kitchen, item)
+                picture(view.context, item)
 
     _worker.submit(draw)
 

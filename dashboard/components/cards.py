@@ -9,7 +9,7 @@ import streamlit as st
 
 from dashboard.components.pictures import picture
 from dashboard.components.text import item_name, kcal, plain
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 
 Layout = Literal["large", "medium", "small", "tiny", "rows"]
 Tone = Literal["hit", "gain", "loss", "quiet"]
@@ -56,33 +56,33 @@ def changed(before: Sequence[int], after: Sequence[int]) -> tuple[list[Card], li
     )
 
 
-def show(kitchen: Kitchen, cards: Iterable[Card], layout: Layout = "large") -> None:
-    body = "".join(markup(kitchen, card, layout) for card in cards)
+def show(context: DatasetContext, cards: Iterable[Card], layout: Layout = "large") -> None:
+    body = "".join(markup(context, card, layout) for card in cards)
     st.html(f'<div class="pl-cards pl-{layout}">{body}</div>')
 
 
-def side_by_side(kitchen: Kitchen, lists: Sequence[tuple[str, Sequence[Card]]]) -> None:
+def side_by_side(context: DatasetContext, lists: Sequence[tuple[str, Sequence[Card]]]) -> None:
     """Lists as rows, with equal ranks level. Each has a title, which is HTML."""
     columns = ""
     for title, shown in lists:
-        body = "".join(markup(kitchen, card, "rows") for card in shown)
+        body = "".join(markup(context, card, "rows") for card in shown)
         columns += f"<section><h3>{title}</h3>{body or NOTHING}</section>"
     rows = 1 + max(1, *(len(shown) for _, shown in lists))
     st.html(f'<div class="pl-rows pl-sides" style="--pl-count:{rows}">{columns}</div>')
 
 
-def heading(kitchen: Kitchen, item: int, title: str, facts: Sequence[str]) -> None:
+def heading(context: DatasetContext, item: int, title: str, facts: Sequence[str]) -> None:
     """The picture and title that open a panel about one recipe."""
-    data = kitchen.data
+    data = context.data
     facts = [*facts, kcal(data.calories[item])] if data.has_calories else facts
     st.html(
-        f'<div class="pl-dish">{figure(kitchen, item)}<div><h3>{escape(title)}</h3>'
+        f'<div class="pl-dish">{figure(context, item)}<div><h3>{escape(title)}</h3>'
         f'<span class="pl-facts">{" · ".join(facts)}</span></div></div>'
     )
 
 
 def pick(
-    kitchen: Kitchen,
+    context: DatasetContext,
     cards: Iterable[Card],
     key: str,
     on_click: Callable[[int], None],
@@ -95,9 +95,9 @@ def pick(
     with st.container(key=f"pl-pick-{layout}-{key}"):
         for place, card in enumerate(cards):
             with st.container():
-                body = markup(kitchen, card, layout, card.item in marked)
+                body = markup(context, card, layout, card.item in marked)
                 st.html(f'<div class="pl-{layout}">{body}</div>')
-                label = f"{verb} {plain(item_name(kitchen.data, card.item))}"
+                label = f"{verb} {plain(item_name(context.data, card.item))}"
                 # Keyed by place, so that the browser keeps its buttons when the list changes.
                 st.button(label, f"pl-over-{key}-{place}", on_click=on_click, args=(card.item,))
 
@@ -108,8 +108,8 @@ def paged(total: int, size: int, key: str) -> slice:
     return slice((page - 1) * size, page * size)
 
 
-def markup(kitchen: Kitchen, card: Card, layout: Layout = "large", selected: bool = False) -> str:
-    data = kitchen.data
+def markup(context: DatasetContext, card: Card, layout: Layout = "large", selected: bool = False) -> str:
+    data = context.data
     facts = []
     if card.calories is not None:
         facts.append(f"{kcal(card.calories)} (edited)")
@@ -119,7 +119,7 @@ def markup(kitchen: Kitchen, card: Card, layout: Layout = "large", selected: boo
     facts += [card.note] if card.note else []
     rank = f'<span class="pl-rank">{card.rank}</span>' if card.rank else ""
     badge = f'<span class="pl-badge pl-{card.tone}">{escape(card.badge)}</span>' if card.badge else ""
-    image = figure(kitchen, card.item, large=layout == "large")
+    image = figure(context, card.item, large=layout == "large")
     classes = f"pl-card{' pl-selected' * selected}{'' if data.has_recipes else ' pl-bare'}"
     return (
         f'<div class="{classes}">{rank}{image}<div class="pl-words">'
@@ -128,12 +128,12 @@ def markup(kitchen: Kitchen, card: Card, layout: Layout = "large", selected: boo
     )
 
 
-def figure(kitchen: Kitchen, item: int, large: bool = False) -> str:
+def figure(context: DatasetContext, item: int, large: bool = False) -> str:
     """The picture alone, or nothing where the items are not food."""
-    if not kitchen.data.has_recipes:
+    if not context.data.has_recipes:
         return ""
-    found = picture(kitchen, item)
+    found = picture(context, item)
     source, kind = found.large if large else found.small, found.kind
-    alt = escape(f"{'Photo' if kind == 'photo' else 'Illustration'} of {item_name(kitchen.data, item)}")
+    alt = escape(f"{'Photo' if kind == 'photo' else 'Illustration'} of {item_name(context.data, item)}")
     mark = '<span class="pl-drawn" aria-hidden="true"></span>' if kind == "stand-in" else ""
     return f'<div class="pl-figure"><img src="{source}" alt="{alt}" title="{alt}">{mark}</div>'

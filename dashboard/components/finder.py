@@ -9,7 +9,7 @@ import streamlit as st
 from dashboard.components import cards
 from dashboard.components.text import note, noun
 from dashboard.state import selection
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from engine.analysis.search import search_items
 from engine.data.dataset import Dataset
 
@@ -27,7 +27,7 @@ def search_box(data: Dataset, **options: Any) -> tuple[str, np.ndarray]:
 
 
 def recipe_finder(
-    kitchen: Kitchen,
+    context: DatasetContext,
     key: str,
     on_click: Callable[[int], None],
     verb: str,
@@ -38,7 +38,7 @@ def recipe_finder(
     layout: cards.Layout = "medium",
 ) -> None:
     """A search box over the best `limit` matches. Until something is typed, `last` come after the rest."""
-    data = kitchen.data
+    data = context.data
     query, matches = search_box(data, key=f"find-{key}", live=True)
     if not query.strip():
         matches = matches[np.argsort(np.isin(matches, list(last)), kind="stable")]
@@ -47,17 +47,17 @@ def recipe_finder(
         note(f"No other {noun(data)} matches {query!r}. Try fewer words.")
     ticked = set(selected)
     shown = [cards.Card(item, badge="✓" if item in ticked else "", tone="gain") for item in found]
-    cards.pick(kitchen, shown, key, on_click, verb, layout, ticked)
+    cards.pick(context, shown, key, on_click, verb, layout, ticked)
 
 
-def recipe_popover(kitchen: Kitchen, label: str, verb: str, hidden: Iterable[int] = ()) -> None:
+def recipe_popover(context: DatasetContext, label: str, verb: str, hidden: Iterable[int] = ()) -> None:
     """The finder behind a button. It puts the chosen recipe in the URL, and closes."""
 
     def choose(item: int) -> None:
-        selection.choose(recipe=kitchen.data.items["item_id"].iloc[item])
+        selection.choose(recipe=context.data.items["item_id"].iloc[item])
         st.session_state["recipe-popover"] = False
 
     popover = st.popover(label, icon=":material/search:", key="recipe-popover", on_change="rerun")
     if popover.open:
         with popover:
-            recipe_finder(kitchen, "any", choose, verb, 4, hidden, layout="rows")
+            recipe_finder(context, "any", choose, verb, 4, hidden, layout="rows")

@@ -10,8 +10,8 @@ import streamlit as st
 from dashboard.components.jobs import running_jobs
 from dashboard.safety import read_only
 from dashboard.state import selection
+from engine.api.workspace import Workspace
 from engine.errors import PalateError
-from engine.workspace.workspace import Workspace
 
 STYLE = Path(__file__).parents[1] / "style"
 
@@ -37,11 +37,11 @@ def header(title: str) -> None:
                 "Read-only", icon=":material/lock:", color="gray", help="Nothing can be changed here."
             )
         with suppress(PalateError):
-            kitchen = selection.kitchen()
-            if kitchen.stored.simulated:
+            context = selection.context()
+            if context.stored.simulated:
                 reason = "A program made up these diners and their tastes, and drew the pictures."
                 badges.badge("Simulated diners", icon=":material/science:", color="orange", help=reason)
-            _model_select(kitchen, badges)
+            _model_select(context, badges)
 
 
 def url_select(
@@ -71,12 +71,12 @@ def url_select(
     )
 
 
-def _model_select(kitchen: selection.Kitchen, badges: Any) -> None:
-    labels = {checkpoint.spec.key: checkpoint.spec.label for checkpoint in kitchen.checkpoints}
+def _model_select(context: selection.DatasetContext, badges: Any) -> None:
+    labels = {checkpoint.key: checkpoint.spec.label for checkpoint in context.checkpoints}
     current = None
     with suppress(PalateError):
-        if checkpoint := selection.checkpoint(kitchen):
-            current = checkpoint.spec.key
+        if checkpoint := selection.checkpoint(context):
+            current = checkpoint.key
             if (alpha := selection.alpha(checkpoint)) is not None:
                 badges.badge(f"Fusion α {alpha:g}", color="violet", help="Set on the Tune page.")
     if labels:

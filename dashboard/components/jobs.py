@@ -9,8 +9,8 @@ from dashboard.components import charts, palette
 from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.safety import read_only
-from engine.workspace.jobs.job import Job, Request
-from engine.workspace.workspace import Workspace
+from engine.api.workspace import Workspace
+from engine.jobs.job import Job, Request
 
 REFRESH = 1.0  # Seconds.
 DEVICES = {"cpu": "CPU", "cuda": "GPU"}

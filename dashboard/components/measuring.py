@@ -10,16 +10,16 @@ import streamlit as st
 from dashboard.components import metrics
 from dashboard.components.jobs import DEVICES, duration, job_panel, keep_up_with
 from dashboard.components.text import count, note
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from engine.analysis.audit.figures import diner_notes
+from engine.api import tasks
+from engine.api.measurements import Measurements
+from engine.api.sweep import essentials
+from engine.api.workspace import Workspace
 from engine.evaluation.metrics import KS, METRICS_AT_K, METRICS_WITHOUT_K
 from engine.evaluation.result import Evaluation
 from engine.models.registry import entry
-from engine.workspace.checkpoints import Spec
-from engine.workspace.jobs import tasks
-from engine.workspace.measurements import Measurements
-from engine.workspace.sweep import essentials
-from engine.workspace.workspace import Workspace
+from engine.store.checkpoints import Spec
 
 T = TypeVar("T")
 PROTOCOLS = {"full": "Whole catalogue", "sampled": "Among 500"}
@@ -30,10 +30,10 @@ PROTOCOL_HELP = (
 )
 
 
-def controls(kitchen: Kitchen) -> tuple[str, int, Measurements]:
+def controls(context: DatasetContext) -> tuple[str, int, Measurements]:
     """The metric, the length of a list, and the evaluations under the chosen protocol. Draw them in a row."""
     kinds = [
-        kind for kind in (*METRICS_AT_K, *METRICS_WITHOUT_K) if kind != "cer" or kitchen.data.has_calories
+        kind for kind in (*METRICS_AT_K, *METRICS_WITHOUT_K) if kind != "cer" or context.data.has_calories
     ]
     kind = _select("Metric", "metric", {kind: metrics.label(_metric(kind, 10)) for kind in kinds}, 190)
     k = _select("Length of a list", "k", {k: f"Top {k}" for k in KS}, 110, KS.index(10))
@@ -42,7 +42,7 @@ def controls(kitchen: Kitchen) -> tuple[str, int, Measurements]:
     with st.popover("What is measured?", type="tertiary", icon=":material/help:"):
         st.markdown(f"**{metrics.label(metric)}** is {metrics.tooltip(metric)} {metrics.HELD_OUT}")
         st.markdown(f"**{PROTOCOLS[protocol]}.** {PROTOCOL_HELP}")
-    return metric, k, Measurements(Workspace(), kitchen.name, protocol)
+    return metric, k, Measurements(Workspace(), context.name, protocol)
 
 
 def measure(measurements: Measurements, specs: list[Spec]) -> None:

@@ -21,7 +21,7 @@ DRAWS: dict[str | None, tuple[str, str]] = {
 def diner_picker(view: View) -> None:
     """One row of controls."""
     data = view.data
-    selection.pin(model=view.checkpoint.spec.key, diner=view.user_id)
+    selection.pin(model=view.checkpoint.key, diner=view.user_id)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="pl-picker"):
         query = st.text_input(
             "Find a diner",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from engine.illustration import illustrate
 
 SMALL_SIDE = 140  # Pixels, at least.
@@ -23,10 +23,10 @@ class Picture(NamedTuple):
     kind: str
 
 
-def picture(kitchen: Kitchen, item: int) -> Picture:
-    items = kitchen.data.items
+def picture(context: DatasetContext, item: int) -> Picture:
+    items = context.data.items
     kind = items["picture"].iloc[item]
-    stored = _stored(kitchen.stored.picture(item), kitchen.stored.digest, kind) if kind else None
+    stored = _stored(context.stored.picture(item), context.stored.digest, kind) if kind else None
     return stored or _drawn(items["name"].iloc[item], tuple(items["ingredients"].iloc[item]))
 
 

@@ -20,7 +20,7 @@ def show(view: View, user: int | None, item: int, history: tuple[int, ...] | Non
     found = _explanation(view.key, user, item, history, view)
     place = "Already chosen" if found.rank is None else f"Rank {found.rank:,}"
     title = f"Why {item_name(view.data, item)}?"
-    cards.heading(view.kitchen, item, title, [place, f"score {found.score:,.3f}"])
+    cards.heading(view.context, item, title, [place, f"score {found.score:,.3f}"])
     if len(found.similar):
         _similar(view, found, "you like" if user is None else "they chose")
     if found.is_fallback:
@@ -36,7 +36,7 @@ def _similar(view: View, found: "Explanation", whose: str) -> None:
     st.markdown(f"Most like it, of what {whose}:", help=likeness)
     similar = zip(found.similar["item"], found.similar["similarity"], strict=True)
     cards.show(
-        view.kitchen, [cards.Card(other, note=f"{value:.2f} alike") for other, value in similar], "tiny"
+        view.context, [cards.Card(other, note=f"{value:.2f} alike") for other, value in similar], "tiny"
     )
 
 

@@ -8,8 +8,8 @@ from dashboard.components.jobs import show_job
 from dashboard.components.text import note, plain
 from dashboard.safety import read_only
 from dashboard.state import selection
-from engine.workspace.jobs.job import Job, Request
-from engine.workspace.workspace import Workspace
+from engine.api.workspace import Workspace
+from engine.jobs.job import Job, Request
 
 TAB = "tab"
 TABS = ("Profile", "Browse", "Import", "Fetch")

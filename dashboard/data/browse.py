@@ -5,15 +5,15 @@ import streamlit as st
 from dashboard.components import cards
 from dashboard.components.finder import search_box
 from dashboard.components.text import count, item_name, note, noun, plain
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from engine.analysis.profile import by_calories
 
 PAGE = 20
 ORDERS = ("Most chosen", "Lightest", "Heartiest")
 
 
-def show(kitchen: Kitchen) -> None:
-    data = kitchen.data
+def show(context: DatasetContext) -> None:
+    data = context.data
     with st.container(horizontal=True, vertical_alignment="center"):
         query, items = search_box(data, width=330)
         order = ORDERS[0]
@@ -28,17 +28,17 @@ def show(kitchen: Kitchen) -> None:
     shown = items[cards.paged(len(items), PAGE, f"browse-{data.digest}-{query}-{order}")]
     found = [cards.Card(int(item), note=f"{data.popularity[item]:,} chose it") for item in shown]
     with shelf:
-        cards.pick(kitchen, found, "browse", lambda item: st.session_state.update(browsed=item), "Open")
+        cards.pick(context, found, "browse", lambda item: st.session_state.update(browsed=item), "Open")
     if (item := st.session_state.pop("browsed", None)) is not None:
-        _details(kitchen, item)
+        _details(context, item)
 
 
-def _details(kitchen: Kitchen, item: int) -> None:
-    data = kitchen.data
+def _details(context: DatasetContext, item: int) -> None:
+    data = context.data
 
     @st.dialog(plain(item_name(data, item)))
     def body() -> None:
-        st.html(cards.markup(kitchen, cards.Card(item, note=f"id {data.items['item_id'].iloc[item]}")))
+        st.html(cards.markup(context, cards.Card(item, note=f"id {data.items['item_id'].iloc[item]}")))
         if data.has_recipes:
             names = data.items["ingredients"].iloc[item]
             note(

@@ -6,9 +6,9 @@ from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.data import arrivals
 from dashboard.safety import read_only
+from engine.api.data_tasks import fetch, fetching
+from engine.api.workspace import Workspace
 from engine.data.publishers import PUBLISHED
-from engine.workspace.jobs.data import fetch, fetching
-from engine.workspace.workspace import Workspace
 
 
 def show() -> None:

@@ -13,14 +13,14 @@ from dashboard.components.text import answer, count, kcal, listed, note, noun, p
 from dashboard.data import arrivals
 from dashboard.safety import read_only
 from dashboard.state import selection
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from engine.analysis.profile import Profile, profile
+from engine.api.sweep import default_models
+from engine.api.tasks import completing
+from engine.api.workspace import DEMO, Workspace
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.models.registry import MODELS
-from engine.workspace.jobs.tasks import completing
-from engine.workspace.sweep import default_models
-from engine.workspace.workspace import DEMO, Workspace
 
 USES = {"train": "training", "valid": "choosing settings", "test": "testing"}
 COLD = (
@@ -34,12 +34,12 @@ def _profile(digest: str, _data: Dataset) -> Profile:
     return profile(_data)
 
 
-def headline(kitchen: Kitchen) -> None:
-    data = kitchen.data
+def headline(context: DatasetContext) -> None:
+    data = context.data
     splits = _profile(data.digest, data).splits
     uses = [f"{rows:,} for {USES[split]}" for split, rows in splits.items() if rows]
     answer(
-        f"{kitchen.name} holds {count(len(data.rows), 'choice')} by {count(data.n_users, 'diner')} "
+        f"{context.name} holds {count(len(data.rows), 'choice')} by {count(data.n_users, 'diner')} "
         f"among {count(data.n_items, noun(data))}.",
         f"They are split into {listed(uses)}.",
     )
@@ -47,14 +47,14 @@ def headline(kitchen: Kitchen) -> None:
 
 def show() -> None:
     try:
-        kitchen = selection.kitchen()
+        context = selection.context()
     except PalateError:
         note("Choose another data set above, or import this one again.")  # The headline has named the cause.
     else:
-        _models(kitchen)
-        _figures(kitchen.data)
+        _models(context)
+        _figures(context.data)
         st.subheader("What was kept, merged and dropped", anchor=False)
-        arrivals.report(kitchen.stored.notes)
+        arrivals.report(context.stored.notes)
     for problem in [] if read_only() else Workspace().listing().problems:
         st.warning(plain(problem), icon=":material/broken_image:")
     name = selection.name()
@@ -63,10 +63,10 @@ def show() -> None:
         _delete(name)
 
 
-def _models(kitchen: Kitchen) -> None:
-    trained = list(dict.fromkeys(checkpoint.spec.model for checkpoint in kitchen.checkpoints))
-    missing = [model for model in default_models(kitchen.data) if model not in trained]
-    request = completing(kitchen.name, "default", default_models(kitchen.data))
+def _models(context: DatasetContext) -> None:
+    trained = list(dict.fromkeys(checkpoint.spec.model for checkpoint in context.checkpoints))
+    missing = [model for model in default_models(context.data) if model not in trained]
+    request = completing(context.name, "default", default_models(context.data))
     job = Workspace().jobs.find(request)
     with st.container(horizontal=True, vertical_alignment="center"):
         labels = [MODELS[model].label for model in trained]
@@ -75,7 +75,7 @@ def _models(kitchen: Kitchen) -> None:
         if trained:
             navigation.link("diner", "See a diner's list")
             navigation.link("audit", "Audit a model")
-        if kitchen.name == DEMO and not read_only():
+        if context.name == DEMO and not read_only():
             st.button(
                 "Bring your own data", type="primary", icon=":material/upload:", on_click=arrivals.open_import
             )

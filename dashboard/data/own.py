@@ -10,13 +10,13 @@ from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.data import arrivals, settings
 from dashboard.safety import read_only
+from engine.api.data_tasks import import_data, importing
+from engine.api.workspace import Workspace
 from engine.data import limits
 from engine.data.importing import ImportOptions, Preview, preview_source, table_names
 from engine.data.importing.files import typed_path
 from engine.data.importing.template import template
-from engine.workspace.jobs.data import import_data, importing
-from engine.workspace.uploads import save_uploads
-from engine.workspace.workspace import Workspace
+from engine.store.uploads import save_uploads
 
 WAYS = ("Upload files", "Name a folder")
 ROLES = {"interactions": "Who chose what", "recipes": "Recipes", "users": "Diners"}

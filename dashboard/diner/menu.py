@@ -63,7 +63,7 @@ def summary(view: View, outcome: Outcome, k: int) -> None:
 
 def recommendations(view: View, outcome: Outcome, k: int, item: int | None) -> None:
     shown = cards.ranked(outcome.items[:k], outcome.held_out)
-    cards.pick(view.kitchen, shown, "list", partial(_select, view.data), "Explain", selected=[item])
+    cards.pick(view.context, shown, "list", partial(_select, view.data), "Explain", selected=[item])
 
 
 def past_choices(view: View, item: int | None) -> None:
@@ -80,7 +80,7 @@ def past_choices(view: View, item: int | None) -> None:
         cards.Card(chosen, note=f"★ {rating:g}" if np.isfinite(rating) else "")
         for chosen, rating in zip(rows["item"], rows["rating"], strict=True)
     ]
-    cards.pick(view.kitchen, shown, "history", partial(_select, view.data), "Explain", "small", [item])
+    cards.pick(view.context, shown, "history", partial(_select, view.data), "Explain", "small", [item])
 
 
 def why(view: View, item: int | None) -> None:
@@ -89,7 +89,7 @@ def why(view: View, item: int | None) -> None:
     elif "recipe" in st.query_params:
         note(f"There is no {noun(view.data)} with the id {st.query_params['recipe']!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        recipe_popover(view.kitchen, f"Another {noun(view.data)}", "Explain")
+        recipe_popover(view.context, f"Another {noun(view.data)}", "Explain")
         if (
             item is not None
             and item not in row_of(view.data.seen, view.user)
@@ -105,7 +105,7 @@ def why(view: View, item: int | None) -> None:
 def calories(view: View, outcome: Outcome, k: int) -> None:
     data = view.data
     if not data.has_calories:
-        note(f"{view.kitchen.name} has no calories, so there are none to compare.")
+        note(f"{view.context.name} has no calories, so there are none to compare.")
         return
     st.subheader("Calories", anchor=False)
     series = {

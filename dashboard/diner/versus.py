@@ -32,7 +32,7 @@ def show(view: View, outcome: Outcome, k: int) -> None:
             (f"{_mark(model, mark)} {escape(model.label)}", cards.ranked(found.items[:k], found.held_out))
             for mark, (model, found) in zip(MARKS, results, strict=False)
         ]
-        cards.side_by_side(view.kitchen, sides)
+        cards.side_by_side(view.context, sides)
     with figures:
         if len(outcome.held_out):
             _metrics(results, k)
@@ -44,10 +44,10 @@ def show(view: View, outcome: Outcome, k: int) -> None:
 def _other(view: View) -> View | None:
     """The checkpoint in the URL or, by default, popularity, or else the first other one."""
     others = {
-        found.spec.key: found for found in view.kitchen.checkpoints if found.spec != view.checkpoint.spec
+        found.spec.key: found for found in view.context.checkpoints if found.spec != view.checkpoint.spec
     }
-    if not any(found.spec.model == "popularity" for found in view.kitchen.checkpoints):
-        offer_popularity(view.kitchen, "Add the most popular")
+    if not any(found.spec.model == "popularity" for found in view.context.checkpoints):
+        offer_popularity(view.context, "Add the most popular")
     if not others:
         note("Only one model has been trained on this data set.")
         return None
@@ -56,10 +56,10 @@ def _other(view: View) -> View | None:
     )
     key = st.query_params.get("versus", default)
     with suppress(PalateError):  # It is raised below, once there is a box to choose another from.
-        key = view.kitchen.find(key).spec.key
-    key = default if key == view.checkpoint.spec.key else key
+        key = view.context.find(key).spec.key
+    key = default if key == view.checkpoint.key else key
     url_select("Second model", "versus", list(others), key, lambda known: others[known].spec.label, width=320)
-    return view.of(view.kitchen.find(key))
+    return view.of(view.context.find(key))
 
 
 def _mark(view: View, mark: str, left: float | None = None) -> str:

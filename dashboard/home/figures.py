@@ -7,12 +7,12 @@ from dashboard.components import metrics
 from dashboard.components.jobs import job_panel
 from dashboard.components.text import count, note, noun, plain
 from dashboard.state.view import View
-from engine.analysis.comparison.standings import Entrant
+from engine.analysis.comparison.standings import Run
+from engine.api.comparison import Comparison
+from engine.api.measurements import Measurements
+from engine.api.tasks import evaluating
+from engine.api.workspace import Workspace
 from engine.evaluation.result import Evaluation
-from engine.workspace.comparison import Comparison
-from engine.workspace.jobs.tasks import evaluating
-from engine.workspace.measurements import Measurements
-from engine.workspace.workspace import Workspace
 
 SHOWN = ("hit@10", "ndcg@10", "coverage@10", "cer")
 RANKING = "ndcg@10"
@@ -27,7 +27,7 @@ VERDICTS = {
 def headline(view: View) -> str:
     evaluation = _measured(view)
     if evaluation is None:
-        return f"{view.kitchen.name} holds the choices of {_size(view)}."
+        return f"{view.context.name} holds the choices of {_size(view)}."
     share = evaluation.estimate("hit@10").mean
     things = f"{noun(view.data)}s"
     sentence = (
@@ -47,7 +47,7 @@ def tiles(view: View) -> None:
     if not data.test.nnz:
         note("This data set has no test rows, so no model can be measured on it.")
     elif evaluation is None:
-        job_panel(evaluating(view.kitchen.name, [view.recommender], view.quick()))
+        job_panel(evaluating(view.context.name, [view.recommender], view.quick()))
     else:
         names = [name for name in SHOWN if name != "cer" or data.has_calories]
         with st.grid(len(names), min_column_width=165):
@@ -78,11 +78,11 @@ def _measured(view: View) -> Evaluation | None:
     return view.evaluation() if ready and view.data.test.nnz else None
 
 
-def _standings(view: View) -> tuple[Entrant | None, list[Entrant]]:
+def _standings(view: View) -> tuple[Run | None, list[Run]]:
     """The selected checkpoint and the other models, best first, as on Compare. None unless measured alike."""
-    spec, measurements = view.checkpoint.spec, Measurements(Workspace(), view.kitchen.name)
+    spec, measurements = view.checkpoint.spec, Measurements(Workspace(), view.context.name)
     if measurements.protocol != view.quick() or not measurements.evaluation(spec):
         return None, []
-    entrants = Comparison(measurements, spec, view.alpha).entrants(RANKING)
-    own = next((one for one in entrants if (one.checkpoint, one.alpha) == (spec.key, view.alpha)), None)
-    return own, [entrant for entrant in entrants if entrant.model != spec.model]
+    runs = Comparison(measurements, spec, view.alpha).runs(RANKING)
+    own = next((one for one in runs if (one.checkpoint, one.alpha) == (spec.key, view.alpha)), None)
+    return own, [run for run in runs if run.model != spec.model]

@@ -86,7 +86,7 @@ def is_on() -> bool:
 
 
 def guide() -> None:
-    number, data = int(st.query_params["tour"]), selection.kitchen().data
+    number, data = int(st.query_params["tour"]), selection.context().data
     with st.container(horizontal=True, vertical_alignment="center", key=f"pl-guide-{number}"):
         st.html(_numbered(number, STEPS[number - 1].words, data))
         _onward(number, data)
@@ -95,7 +95,7 @@ def guide() -> None:
 def foot() -> None:
     """The same way on, for someone who has scrolled down."""
     with navigation.foot():
-        _onward(int(st.query_params["tour"]), selection.kitchen().data)
+        _onward(int(st.query_params["tour"]), selection.context().data)
 
 
 def _onward(number: int, data: Dataset) -> None:

@@ -10,7 +10,7 @@ from dashboard.components.portrait import portrait
 from dashboard.components.text import plain
 from dashboard.data import fetch
 from dashboard.home import tour
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from dashboard.state.view import View, starters
 from engine.analysis.diners import history
 from engine.analysis.search import search_items
@@ -24,8 +24,8 @@ KINDS = {
 }
 
 
-def hero(kitchen: Kitchen, headline: str) -> None:
-    food = kitchen.data.has_recipes
+def hero(context: DatasetContext, headline: str) -> None:
+    food = context.data.has_recipes
     words, *beside = st.columns([1.25, 1] if food else 1, gap="medium", vertical_alignment="center")
     with words, st.container(key="pl-hero"):
         st.html(
@@ -36,7 +36,7 @@ def hero(kitchen: Kitchen, headline: str) -> None:
         tour.start()
     for column in beside:
         dishes = "".join(
-            cards.figure(kitchen, item, large=True) for item in search_items(kitchen.data, "")[:6]
+            cards.figure(context, item, large=True) for item in search_items(context.data, "")[:6]
         )
         column.html(f'<div class="pl-mosaic">{dishes}</div>')
 
@@ -48,7 +48,7 @@ def diners(view: View) -> None:
     for user, kind in starters(data.digest, data):
         user_id = data.users["user_id"].iloc[user]
         with grid.container(border=True, height="stretch", key=f"pl-starter-{kind}"):
-            shown = "".join(cards.figure(view.kitchen, item) for item in history(data, user)["item"][:3])
+            shown = "".join(cards.figure(view.context, item) for item in history(data, user)["item"][:3])
             st.html(
                 f'<div class="pl-strip">{shown}</div><h4>{KINDS[kind]}</h4>'
                 f'<p class="pl-note">{escape(portrait(data, user))}</p>'

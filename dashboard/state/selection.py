@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from engine.api.workspace import DEMO, Workspace
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.models.registry import MODELS
-from engine.workspace.checkpoints import Checkpoint
-from engine.workspace.datasets import StoredDataset
-from engine.workspace.workspace import DEMO, Workspace
+from engine.store.checkpoints import Checkpoint
+from engine.store.datasets import StoredDataset
 
 CARRIED = ("data", "model", "alpha", "diner")
 # What stops making sense when the key changes.
@@ -31,7 +31,7 @@ FUSED_MODEL = "bcpmlp"
 
 
 @dataclass(frozen=True)
-class Kitchen:
+class DatasetContext:
     """The selected data set, with every checkpoint trained on it."""
 
     stored: StoredDataset
@@ -45,7 +45,7 @@ class Kitchen:
     def find(self, key: str) -> Checkpoint:
         """By its key or, for links typed by hand, the plainest checkpoint of a model such as "ease"."""
         for checkpoint in self.checkpoints:
-            if key in (checkpoint.spec.key, checkpoint.spec.model):
+            if key in (checkpoint.key, checkpoint.spec.model):
                 return checkpoint
         raise PalateError(
             f"{self.name} has no checkpoint {key!r}. The link may be old. Choose another model."
@@ -66,7 +66,7 @@ def params(**changes: str | None) -> dict[str, str]:
 
 
 def choose(**changes: str | float | list[str] | None) -> None:
-    """Set URL parameters, or clear them with None: `choose(model=checkpoint.spec.key, alpha=0.5)`.
+    """Set URL parameters, or clear them with None: `choose(model=checkpoint.key, alpha=0.5)`.
 
     Call it from a widget's callback, or follow it with `st.rerun()`.
     """
@@ -107,17 +107,17 @@ def name() -> str:
     return st.query_params.get("data", DEMO)
 
 
-def kitchen() -> Kitchen:
+def context() -> DatasetContext:
     workspace, order = Workspace(), list(MODELS)
     checkpoints = sorted(workspace.checkpoints(name()), key=lambda found: order.index(found.spec.model))
-    return Kitchen(workspace.stored(name()), workspace.dataset(name()), checkpoints)
+    return DatasetContext(workspace.stored(name()), workspace.dataset(name()), checkpoints)
 
 
-def checkpoint(kitchen: Kitchen) -> Checkpoint | None:
+def checkpoint(context: DatasetContext) -> Checkpoint | None:
     """None only when nothing has been trained."""
     if "model" in st.query_params:
-        return kitchen.find(st.query_params["model"])
-    return next(iter(kitchen.checkpoints), None)
+        return context.find(st.query_params["model"])
+    return next(iter(context.checkpoints), None)
 
 
 def alpha(checkpoint: Checkpoint) -> float | None:
@@ -125,6 +125,6 @@ def alpha(checkpoint: Checkpoint) -> float | None:
     return number("alpha", "The fusion α", 1) if checkpoint.spec.model == FUSED_MODEL else None
 
 
-def diner(kitchen: Kitchen) -> int | None:
+def diner(context: DatasetContext) -> int | None:
     """The index of the diner whom the URL names, if it names one."""
-    return kitchen.data.user_index(st.query_params["diner"]) if "diner" in st.query_params else None
+    return context.data.user_index(st.query_params["diner"]) if "diner" in st.query_params else None

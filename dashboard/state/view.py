@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from dashboard.state.selection import Kitchen
+from dashboard.state.selection import DatasetContext
 from engine.analysis.diners import Starter, contrasting
 from engine.analysis.outcome import Outcome
+from engine.api.recommender import Recommender
+from engine.api.workspace import Workspace
 from engine.data.dataset import Dataset
 from engine.evaluation.result import Evaluation, Protocol
 from engine.models.registry import entry
-from engine.workspace.checkpoints import Checkpoint
-from engine.workspace.recommender import Recommender
-from engine.workspace.workspace import Workspace
+from engine.store.checkpoints import Checkpoint
 
 SMALL_PAIRS = 2_000_000  # Of diner and recipe.
 
@@ -21,14 +21,14 @@ SMALL_PAIRS = 2_000_000  # Of diner and recipe.
 class View:
     """One checkpoint of a data set, at a fusion α. `chosen` is the diner in the URL, if any."""
 
-    kitchen: Kitchen
+    context: DatasetContext
     checkpoint: Checkpoint
     alpha: float | None = None
     chosen: int | None = None
 
     @property
     def data(self) -> Dataset:
-        return self.kitchen.data
+        return self.context.data
 
     @property
     def is_small(self) -> bool:
@@ -86,12 +86,12 @@ class View:
 
     def _unloaded(self) -> Recommender:
         """For its label and stored results, which should not push a loaded model out of the cache."""
-        return Workspace().open(self.kitchen.name, self.checkpoint).fused_at(self.alpha)
+        return Workspace().open(self.context.name, self.checkpoint).fused_at(self.alpha)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _recommender(key: str, _view: View) -> Recommender:
-    return Workspace().open(_view.kitchen.name, _view.checkpoint)
+    return Workspace().open(_view.context.name, _view.checkpoint)
 
 
 @st.cache_resource(max_entries=48, show_spinner="Measuring the model on held-out choices…")

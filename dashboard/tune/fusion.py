@@ -18,9 +18,9 @@ from dashboard.tune import charts, outcome
 from engine.analysis.comparison import settings
 from engine.analysis.comparison.change import seed_spread
 from engine.analysis.outcome import Outcome
+from engine.api.measurements import Measurements
+from engine.api.tasks import fusing
 from engine.evaluation.fusion import ALPHAS, FusionSweep, best_alpha
-from engine.workspace.jobs.tasks import fusing
-from engine.workspace.measurements import Measurements
 
 KEY = "tune-alpha"
 LANDMARKS = (0.0, 0.25, 0.5, 0.75, 0.9, 1.0)
@@ -44,7 +44,7 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
     if not (sweep := measurements.fusion_sweep(spec)):
         with headline:
             answer("Every fusion α is measured once, and then the slider reads the result.")
-        request = fusing(view.kitchen.name, spec, measurements.protocol)
+        request = fusing(view.context.name, spec, measurements.protocol)
         job_panel(request, "Measure every α" if measurements.is_large else None)
         return
 

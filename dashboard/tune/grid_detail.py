@@ -6,9 +6,9 @@ import streamlit as st
 from dashboard.components import calories
 from dashboard.components.text import count, note
 from dashboard.tune import charts
+from engine.api.tuning import NO_CALORIES, Grid, cell_of
 from engine.data.levels import CalorieLevels
-from engine.workspace.checkpoints import Spec
-from engine.workspace.tuning import NO_CALORIES, Grid, cell_of
+from engine.store.checkpoints import Spec
 
 
 def show(grid: Grid, table: pd.DataFrame, spec: Spec, metric: str) -> None:

@@ -78,13 +78,13 @@ def diner_list(view: View, now: np.ndarray, before: np.ndarray | None) -> None:
         summary = "the same as the default’s" + ("" if np.array_equal(now, before) else ", in another order")
     st.subheader(plain(f"Diner {view.user_id}’s top {len(now)}: {summary}"), anchor=False)
     with st.container(key="pl-tune-list"):
-        cards.show(view.kitchen, new, "small")
+        cards.show(view.context, new, "small")
         if left:
             note("On the default’s list, and no longer on this one:")
-            cards.show(view.kitchen, left, "small")
+            cards.show(view.context, left, "small")
     with st.container(horizontal=True, vertical_alignment="center"):
         diner_picker(view)
-        navigation.link("diner", "Why these?", model=view.checkpoint.spec.key, diner=view.user_id)
+        navigation.link("diner", "Why these?", model=view.checkpoint.key, diner=view.user_id)
 
 
 def with_judged_diner(view: View, evaluation: Evaluation) -> View:

@@ -13,10 +13,10 @@ from dashboard.components.text import answer, count, note
 from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.tune import charts, grid_detail, outcome
-from engine.workspace import sweep
-from engine.workspace.jobs.tasks import training
-from engine.workspace.measurements import Measurements
-from engine.workspace.tuning import Cell, Grid, cell_of
+from engine.api import sweep
+from engine.api.measurements import Measurements
+from engine.api.tasks import training
+from engine.api.tuning import Cell, Grid, cell_of
 
 KNOBS = {
     "Calorie levels": "Into how many bands of kcal the model sorts the recipes. Off hides calories from it.",
@@ -51,7 +51,7 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
                 f"SCHGN with {setting} is not trained yet.",
                 "Each setting is trained by itself; none is estimated from its neighbours.",
             )
-        job_panel(training(view.kitchen.name, spec), "Train this setting")
+        job_panel(training(view.context.name, spec), "Train this setting")
     specs = sweep.grid(view.data, spec.model, **default.config.model_dump())
     measuring.offer_sweep(measurements, specs, "the rest of the grid")
     measuring.measure(measurements, grid.relevant)

@@ -50,7 +50,7 @@ def show(view: View) -> None:
             _take_out(view, own, dropped)
     else:
         with adding:
-            recipe_finder(view.kitchen, "add", toggle, "Add", SHOWN, hidden=own, selected=added)
+            recipe_finder(view.context, "add", toggle, "Add", SHOWN, hidden=own, selected=added)
     with lists:
         parts.picked("Added:", data, "add", added)
         parts.before_and_after(view, before, after)
@@ -74,7 +74,7 @@ def _take_out(view: View, own: list[int], dropped: list[int]) -> None:
         page = own[cards.paged(len(own), SHOWN, f"own-{view.user}")]
     shown = [cards.Card(item, badge="− Removed" if item in dropped else "", tone="loss") for item in page]
     toggle = partial(parts.toggle_item, data, "drop")
-    cards.pick(view.kitchen, shown, "own", toggle, "Remove or restore", "medium")
+    cards.pick(view.context, shown, "own", toggle, "Remove or restore", "medium")
 
 
 def _named(data: Dataset, items: list[int]) -> str:

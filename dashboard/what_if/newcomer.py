@@ -38,12 +38,12 @@ def show(view: View) -> None:
     with controls:
         st.subheader("What do you like?", anchor=False)
         toggle = partial(parts.toggle_item, data, "likes")
-        recipe_finder(view.kitchen, "likes", toggle, "Like", SHOWN, selected=liked, last=popular)
+        recipe_finder(view.context, "likes", toggle, "Like", SHOWN, selected=liked, last=popular)
     with lists:
         st.subheader("Your list" if liked else "Your list, for now: the most popular", anchor=False)
         parts.picked("You like:", data, "likes", liked)
         if not liked:
-            cards.show(view.kitchen, cards.ranked(popular), "medium")
+            cards.show(view.context, cards.ranked(popular), "medium")
         elif len(mine):
             _own_list(view, liked, popular, mine)
 
@@ -56,7 +56,7 @@ def _own_list(view: View, liked: list[int], popular: np.ndarray, mine: np.ndarra
         for rank, pick in enumerate(mine.tolist(), 1)
     ]
     cards.pick(
-        view.kitchen,
+        view.context,
         shown,
         "mine",
         lambda pick: selection.choose(why=ids.iloc[pick]),

@@ -43,11 +43,11 @@ def before_and_after(
     if after is None:
         if len(before):
             st.subheader("Their list now", anchor=False)
-            cards.show(view.kitchen, cards.ranked(before), "medium")
+            cards.show(view.context, cards.ranked(before), "medium")
         return
     was, now = cards.changed(before.tolist(), after.tolist())
     now = [replace(card, calories=(calories or {}).get(card.item)) for card in now]
-    cards.side_by_side(view.kitchen, [("Before", was), ("After", now)])
+    cards.side_by_side(view.context, [("Before", was), ("After", now)])
 
 
 def report(view: View, edit: str, before: np.ndarray, after: np.ndarray, remark: str = "") -> None:
@@ -105,7 +105,7 @@ def cannot(view: View, error: PalateError) -> None:
     """The reason, and the model that is most likely to answer."""
     st.warning(plain(error), icon=":material/info:")
     able = ("schgn",) if st.query_params.get("ask") == "recipe" else ("schgn", "ease")
-    other = next((found for found in view.kitchen.checkpoints if found.spec.model in able), None)
+    other = next((found for found in view.context.checkpoints if found.spec.model in able), None)
     if other and other.spec != view.checkpoint.spec:
         label = plain(f"Use {other.spec.label}")
         st.button(label, type="primary", on_click=selection.choose, kwargs={"model": other.spec.key})

@@ -78,8 +78,8 @@ def _answer(view: View, item: int, changes: list[str], before: "ranker.View", af
 
 def _dish(view: View, item: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        cards.heading(view.kitchen, item, item_name(view.data, item), ["As written"])
-        recipe_popover(view.kitchen, "Another recipe", "Change", row_of(view.data.seen, view.user))
+        cards.heading(view.context, item, item_name(view.data, item), ["As written"])
+        recipe_popover(view.context, "Another recipe", "Change", row_of(view.data.seen, view.user))
 
 
 def _calories(view: View, item: int, calories: float | None) -> None:

@@ -91,7 +91,9 @@ def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) 
     """
     data = view.ranker.data
     listed = _indices(data, ingredients)
-    order = np.lexsort((-_reader(view).suits(listed).cpu().numpy(), ~_in_similar_recipes(data, listed)))
+    order = np.lexsort(
+        (-_reader(view).predict_masked(listed).cpu().numpy(), ~_in_similar_recipes(data, listed))
+    )
     return data.vocabulary[order[~np.isin(order, listed)][:count]].tolist()
 
 

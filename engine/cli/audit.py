@@ -45,9 +45,9 @@ def audit(
 ) -> None:
     """Find whom a checkpoint serves badly, whether that is chance, and what a fix would cost."""
     from engine import Workspace
+    from engine.api.ablations import whole_data
     from engine.data.export import to_csv
     from engine.evaluation.result import Protocol
-    from engine.workspace.ablations import whole_data
 
     if as_json + (html is not None) + users + lists > 1:
         raise PalateError("--json, --html, --users and --lists are different outputs. Choose one.")

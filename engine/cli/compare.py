@@ -27,9 +27,9 @@ def compare(
     """Set the trained models side by side, and say which differences are real."""
     from engine import Workspace
     from engine.analysis.comparison.published import NOTE
+    from engine.api.sweep import untrained_models
     from engine.data.export import to_csv
     from engine.evaluation.metrics import parse_metric
-    from engine.workspace.sweep import untrained_models
 
     parse_metric(metric)
     workspace = Workspace()

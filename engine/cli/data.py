@@ -11,7 +11,7 @@ from engine.data.publishers import PUBLISHED, published
 from engine.errors import PalateError
 
 if TYPE_CHECKING:
-    from engine.workspace.datasets import StoredDataset
+    from engine.store.datasets import StoredDataset
 
 Replace = Annotated[bool, Option("--replace", help="Replace a data set of this name.")]
 

@@ -12,8 +12,8 @@ from engine.errors import PalateError
 from engine.models.registry import MODELS
 
 if TYPE_CHECKING:
-    from engine.workspace.checkpoints import Spec
-    from engine.workspace.recommender import Recommender
+    from engine.api.recommender import Recommender
+    from engine.store.checkpoints import Spec
 
 Name = Annotated[str, Argument(help="A data set; see `palate list`.")]
 Device = Annotated[str, Option(help="auto, cpu or cuda.")]

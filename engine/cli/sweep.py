@@ -22,7 +22,7 @@ def sweep(
 ) -> None:
     """Train and evaluate the Tune page's grid, the ablations and extra seeds. Run it again to resume."""
     from engine import Workspace
-    from engine.workspace.sweep import fill, grid
+    from engine.api.sweep import fill, grid
 
     workspace, settings = Workspace(), Choice(preset=preset, other=other).settings
     del settings["model"], settings["device"]

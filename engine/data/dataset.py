@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from engine.data.attributes import Attribute, attributes_of
 from engine.errors import PalateError
 
 
@@ -20,22 +21,35 @@ class Split(IntEnum):
     TEST = 2
 
 
+@dataclass(frozen=True)
+class RatingScale:
+    """A rating below `dislike_below` is a dislike. None turns dislikes off."""
+
+    low: float
+    high: float
+    dislike_below: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """An immutable data set. A user's or item's index is its position in `users` or `items`.
 
     users: `user_id`, then any text columns to group by.
     items: `item_id`, `name`, `calories` (NaN when blank), `calories_estimated`, `ingredients` (a sequence
-        of distinct names), `picture` ("photo", "illustration" or "") and `has_features`.
+        of distinct names), `picture` ("photo", "illustration" or "") and `has_features`. Further columns
+        of numbers are attributes.
     rows: `user`, `item`, `split`, `rating` (NaN when blank), `date` (NaT when blank); one row per pair,
-        sorted by user and item.
+        sorted by user and item. A repeated pair's `rating` is its latest outside test rows, and the
+        optional `latest_rating` is its latest of all.
     image_features: float16 [items, width], zero where `has_features` is false. Width 0 without photos.
+    scale: None where ratings have no stored scale. Every row then counts as liked.
     """
 
     users: pd.DataFrame
     items: pd.DataFrame
     rows: pd.DataFrame
     image_features: np.ndarray
+    scale: RatingScale | None = None
 
     @property
     def n_users(self) -> int:
@@ -46,34 +60,55 @@ class Dataset:
         return len(self.items)
 
     def rows_in(self, split: Split) -> pd.DataFrame:
+        """Dislikes included."""
         return self.rows[self.rows["split"] == split]
+
+    def is_liked(self, ratings: pd.Series) -> pd.Series:
+        """A row without a rating is a choice, and so counts as liked."""
+        line = self.scale.dislike_below if self.scale else None
+        return ~(ratings < (-np.inf if line is None else line))
 
     @cached_property
     def train(self) -> csr_array:
-        """Users by items, 1 at each train row. Its entries are in the order of `rows_in`."""
-        return self._matrix(self.rows_in(Split.TRAIN))
+        """Users by items, 1 at each liked train row. `valid` and `test` also hold liked rows only."""
+        return self._liked_in(Split.TRAIN)
 
     @cached_property
     def valid(self) -> csr_array:
-        return self._matrix(self.rows_in(Split.VALID))
+        return self._liked_in(Split.VALID)
 
     @cached_property
     def test(self) -> csr_array:
-        return self._matrix(self.rows_in(Split.TEST))
+        return self._liked_in(Split.TEST)
+
+    @cached_property
+    def train_with_dislikes(self) -> csr_array:
+        """Every train row, in the order of `rows_in`."""
+        return self._matrix(self.rows_in(Split.TRAIN))
 
     @cached_property
     def seen(self) -> csr_array:
-        """Train and valid rows: what is never recommended again."""
+        """Train and valid rows, liked or not: what a tested list omits."""
         return self._matrix(self.rows[self.rows["split"] != Split.TEST])
 
     @cached_property
+    def known(self) -> csr_array:
+        """Every row of every split, liked or not: what a list for use omits."""
+        return self._matrix(self.rows)
+
+    @cached_property
+    def liked(self) -> csr_array:
+        """Rows of every split whose latest rating is no dislike: what a list for use builds on."""
+        return self._matrix(self.rows[self.is_liked(self.rows.get("latest_rating", self.rows["rating"]))])
+
+    @cached_property
     def popularity(self) -> np.ndarray:
-        """Train rows per item."""
+        """Liked train rows per item."""
         return np.bincount(self.train.indices, minlength=self.n_items)
 
     @cached_property
     def activity(self) -> np.ndarray:
-        """Train rows per user."""
+        """Liked train rows per user."""
         return np.diff(self.train.indptr)
 
     @cached_property
@@ -113,6 +148,10 @@ class Dataset:
             digest.update(self.rows[column].to_numpy().tobytes())
         return digest.hexdigest()[:20]
 
+    @cached_property
+    def attributes(self) -> dict[str, Attribute]:
+        return attributes_of(self.items)
+
     def user_index(self, user_id: str) -> int:
         return _locate(self._user_ids, user_id, "diner")
 
@@ -121,7 +160,8 @@ class Dataset:
 
     def without_test(self) -> "Dataset":
         """What training may see."""
-        return replace(self, rows=self.rows[self.rows["split"] != Split.TEST].reset_index(drop=True))
+        rows = self.rows[self.rows["split"] != Split.TEST].drop(columns="latest_rating", errors="ignore")
+        return replace(self, rows=rows.reset_index(drop=True))
 
     @cached_property
     def _user_ids(self) -> pd.Index:
@@ -137,6 +177,10 @@ class Dataset:
         codes, vocabulary = pd.factorize(names, sort=True)
         return vocabulary, ones_at(names.index.to_numpy(), codes, (self.n_items, len(vocabulary)))
 
+    def _liked_in(self, split: Split) -> csr_array:
+        rows = self.rows_in(split)
+        return self._matrix(rows[self.is_liked(rows["rating"])])
+
     def _matrix(self, rows: pd.DataFrame) -> csr_array:
         return ones_at(rows["user"].to_numpy(), rows["item"].to_numpy(), (self.n_users, self.n_items))
 
@@ -146,9 +190,13 @@ def row_of(matrix: csr_array, index: int) -> np.ndarray:
     return matrix.indices[matrix.indptr[index] : matrix.indptr[index + 1]].astype(np.int64)
 
 
-def owners(matrix: csr_array) -> np.ndarray:
+def row_indices(matrix: csr_array) -> np.ndarray:
     """The row of each entry, to go with `matrix.indices`."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def one_row(columns: np.ndarray, width: int) -> csr_array:
+    return ones_at(np.zeros(len(columns)), columns, (1, width))
 
 
 def ones_at(sorted_rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:

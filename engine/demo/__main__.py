@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from engine.cli.output import progress_bar
-from engine.demo.kitchen import build_checkpoints, build_data
+from engine.demo.build import build_checkpoints, build_data
 
 
 def main(

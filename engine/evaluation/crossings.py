@@ -10,11 +10,10 @@ from engine.data.dataset import Dataset
 from engine.evaluation.fusion import ALPHAS, STEPS, Swept
 from engine.evaluation.metrics import MAX_K
 from engine.evaluation.ordering import EXCLUDED, NO_ITEM, tie_hash, top_of_few
-from engine.evaluation.protocols import Contest, Plan
+from engine.evaluation.protocols import Candidates, Plan
 from engine.evaluation.ranker import Ranker
 from engine.evaluation.result import Protocol
-from engine.models.base import Scorer
-from engine.models.bcpmlp.scorer import fuse
+from engine.models.base import Scorer, blend
 from engine.progress import Progress, Report, silent
 
 STRETCHES = np.array_split(np.arange(len(ALPHAS)), 4)
@@ -25,12 +24,12 @@ PAIRS_PER_PASS = {"cpu": 2**17, "cuda": 2**26}
 @torch.no_grad()
 def sweep(scorer: Scorer, data: Dataset, protocol: Protocol, report: Report = silent) -> Swept:
     """Users go in the evaluator's own chunks, and so get the very scores that it would give them."""
-    rankers = [Ranker(scorer.fused_at(alpha), data, protocol.split) for alpha in (1.0, 0.0)]
+    rankers = [Ranker(scorer.with_knob(alpha), data, protocol.split) for alpha in (1.0, 0.0)]
     plan = Plan(data, protocol, scorer.device)
     swept = Swept(data, protocol, plan.users, plan.short, plan.repeats)
     done, total = 0, plan.repeats * len(plan.users)
     # Coverage needs all of one repeat's lists, so the chunks take turns. Each scores a small catalogue once.
-    chunks = [plan.contests(rankers, users) for users in plan.chunks(rankers[0], silent)]
+    chunks = [plan.candidates(rankers, users) for users in plan.chunks(rankers[0], silent)]
     for repeat in range(plan.repeats):
         for bc, pmlp in map(next, chunks):
             _record(swept, Lines(bc, pmlp.scores), repeat)
@@ -43,7 +42,7 @@ def sweep(scorer: Scorer, data: Dataset, protocol: Protocol, report: Report = si
 class Lines:
     """A contest's scores as lines from PMLP's term, at α = 0, to BC's, at α = 1."""
 
-    def __init__(self, bc: Contest, pmlp: Tensor) -> None:
+    def __init__(self, bc: Candidates, pmlp: Tensor) -> None:
         self.users, self.items, self.positives = bc.users, bc.items.expand_as(pmlp), bc.positives
         self.excluded = pmlp == EXCLUDED
         # Zero times −∞ is NaN, so the exclusions are kept apart.
@@ -58,7 +57,7 @@ class Lines:
             pooled = [label.gather(1, pool).int().masked_fill_(excluded, NO_ITEM) for label in labels]
             barrier = torch.zeros_like(bc).masked_fill_(excluded, EXCLUDED)
             for step in stretch:
-                top = top_of_few(fuse(bc, pmlp, ALPHAS[step]).add_(barrier), MAX_K)
+                top = top_of_few(blend(bc, pmlp, ALPHAS[step]).add_(barrier), MAX_K)
                 yield [label.gather(1, top) for label in pooled]
 
     def auc(self) -> Tensor:
@@ -86,7 +85,7 @@ class Lines:
 
         A column that is below all of some MAX_K others at both ends is below them throughout.
         """
-        ends = [fuse(self.bc, self.pmlp, a).masked_fill_(self.excluded, EXCLUDED) for a in (low, high)]
+        ends = [blend(self.bc, self.pmlp, a).masked_fill_(self.excluded, EXCLUDED) for a in (low, high)]
         leaders = (ends[0] + ends[1]).topk(min(MAX_K, self.bc.shape[1]), sorted=False).indices
         floors = [end.gather(1, leaders).amin(1, keepdim=True) for end in ends]
         floors = [floor - ROUNDING * floor.abs().clamp(min=1e-30) for floor in floors]

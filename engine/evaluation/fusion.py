@@ -5,7 +5,7 @@ from dataclasses import astuple
 
 import numpy as np
 
-from engine.data.dataset import Dataset, owners
+from engine.data.dataset import Dataset, row_indices
 from engine.errors import PalateError
 from engine.evaluation import metrics
 from engine.evaluation.intervals import Estimate, estimates
@@ -102,7 +102,9 @@ class Swept:
 
     def _table(self, step: int) -> np.ndarray:
         """[users, PER_USER]"""
-        at_ks = metrics.rank_metrics(metrics.KS, self.ranks[step], owners(self.held_out), len(self.users))
+        at_ks = metrics.rank_metrics(
+            metrics.KS, self.ranks[step], row_indices(self.held_out), len(self.users)
+        )
         columns = [at_ks[metric] for metric in metrics.RANK_METRICS]
         return np.column_stack([*columns, *map(self._at(step).per_user, metrics.METRICS_WITHOUT_K)])
 

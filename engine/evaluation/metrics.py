@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.data.dataset import owners
+from engine.data.dataset import row_indices
 from engine.errors import PalateError
 
 MAX_K = 50
@@ -57,14 +57,14 @@ def rank_metric(metric: str, k: int, ranks: np.ndarray, owner: np.ndarray, n_use
 
 def ranks_in_lists(lists: np.ndarray, held_out: csr_array) -> np.ndarray:
     """The rank of each entry of `held_out` in its row of `lists`, [users, k], or UNLISTED."""
-    found = lists[owners(held_out)] == held_out.indices[:, None]
+    found = lists[row_indices(held_out)] == held_out.indices[:, None]
     return np.where(found.any(1), found.argmax(1) + 1, UNLISTED)
 
 
 def list_metric(name: str, lists: np.ndarray, held_out: csr_array) -> np.ndarray:
     """A rank metric such as "ndcg@10" for any lists, one per row of `held_out`."""
     metric, k = parse_metric(name)
-    return rank_metric(metric, k, ranks_in_lists(lists[:, :k], held_out), owners(held_out), len(lists))
+    return rank_metric(metric, k, ranks_in_lists(lists[:, :k], held_out), row_indices(held_out), len(lists))
 
 
 def mean_calories(matrix: csr_array, calories: np.ndarray) -> np.ndarray:

@@ -31,7 +31,7 @@ class _Judged(NamedTuple):
     auc: np.ndarray
 
 
-class Contest(NamedTuple):
+class Candidates(NamedTuple):
     """What one chunk of users must rank. `items`, [n] or [users, n], names the columns of `scores`.
 
     positives: the columns of each row's held-out items, padded with NO_ITEM.
@@ -70,11 +70,11 @@ class Plan:
         breaks = np.searchsorted(self.counts[self.order], HELD_OUT_BANDS)
         return ranker.chunks(self.users[self.order], self.width, "Evaluating", report, breaks)
 
-    def contests(self, rankers: Sequence[Ranker], users: Tensor) -> Iterator[list[Contest]]:
+    def candidates(self, rankers: Sequence[Ranker], users: Tensor) -> Iterator[list[Candidates]]:
         """For each repeat, a contest for each ranker, all on the same items."""
         positives = _padded(self.held, users)
         if self.sampler is None:
-            yield [Contest(ranker.scores(users), users, ranker.items, positives) for ranker in rankers]
+            yield [Candidates(ranker.scores(users), users, ranker.items, positives) for ranker in rankers]
             return
         columns = torch.arange(positives.shape[1], device=users.device).where(positives != NO_ITEM, NO_ITEM)
         whole = self.repeats * self.sampler.count >= self.sampler.n_items
@@ -84,7 +84,7 @@ class Plan:
             real, padding = items.clamp(min=0), items == NO_ITEM
             scores = [catalogue.gather(1, real) for catalogue in catalogues]
             scores = scores or [ranker.scores(users, real) for ranker in rankers]
-            yield [Contest(own.masked_fill_(padding, EXCLUDED), users, real, columns) for own in scores]
+            yield [Candidates(own.masked_fill_(padding, EXCLUDED), users, real, columns) for own in scores]
 
 
 def evaluate(
@@ -94,7 +94,7 @@ def evaluate(
     plan, ranker = Plan(data, protocol, scorer.device), Ranker(scorer, data, protocol.split)
     users, counts, order, short = plan.users, plan.counts, plan.order, plan.short
     judged = [
-        [_judge(*contest) for [contest] in plan.contests([ranker], chunk)]
+        [_judge(*contest) for [contest] in plan.candidates([ranker], chunk)]
         for chunk in plan.chunks(ranker, report)
     ]
     repeats = list(zip(*judged, strict=True))

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.data.dataset import Dataset, Split, row_of
+from engine.data.dataset import Dataset, Split, one_row, row_of
 from engine.errors import PalateError
 from engine.evaluation.ordering import EXCLUDED, NO_ITEM, standing, top_columns
 from engine.models.base import Scorer
@@ -33,7 +33,7 @@ class Ranker:
 
     def __init__(self, scorer: Scorer, data: Dataset, split: Split = Split.TEST) -> None:
         self.scorer, self.data, self.device = scorer, data, scorer.device
-        self._seen = data.seen if split == Split.TEST else data.train
+        self._seen = data.seen if split == Split.TEST else data.train_with_dislikes
         self.items = torch.arange(data.n_items, device=self.device)
         self._popularity = self.tensor(data.popularity).float()
         self._cold = self.tensor(data.activity) == 0
@@ -60,7 +60,7 @@ class Ranker:
     @torch.no_grad()
     def scores(self, users: Tensor, items: Tensor | None = None) -> Tensor:
         """Scores of these items per user or, without them, of the catalogue with seen items EXCLUDED."""
-        scores = self.scorer.catalogue(users) if items is None else self.scorer.candidates(users, items)
+        scores = self.scorer.score_all(users) if items is None else self.scorer.score_items(users, items)
         cold = self._cold[users].nonzero()[:, 0]
         scores[cold] = self._popularity if items is None else self._popularity[items[cold]]
         if not scores.sum().isfinite():
@@ -86,9 +86,11 @@ class Ranker:
         if not len(history):
             scores = self._popularity
         elif np.array_equal(history, own):
-            scores = self.scorer.catalogue(self.tensor(np.array([user])))[0]
+            scores = self.scorer.score_all(self.tensor(np.array([user])))[0]
         else:
-            scores = self.scorer.for_history(self.tensor(history))
+            scores = self.scorer.with_histories(one_row(history, self.data.n_items)).score_all(
+                self.items[:1]
+            )[0]
         allowed = np.ones(self.data.n_items, bool)
         allowed[history] = False
         if user is not None:

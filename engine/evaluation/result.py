@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.data.dataset import Dataset, Split, owners
+from engine.data.dataset import Dataset, Split, row_indices
 from engine.errors import PalateError
 from engine.evaluation import metrics
 from engine.evaluation.intervals import Estimate, estimate, estimates, paired
@@ -85,9 +85,9 @@ class Evaluation:
         return self.protocol.held_out(self.data)[self.users]
 
     @cached_property
-    def owner(self) -> np.ndarray:
+    def row(self) -> np.ndarray:
         """For each held-out row, its user's position in `users`."""
-        return owners(self.held_out)
+        return row_indices(self.held_out)
 
     def per_user(self, name: str, among: np.ndarray | None = None) -> np.ndarray:
         """A metric such as "ndcg@10" for each of `users`; NaN where it is undefined.
@@ -105,7 +105,7 @@ class Evaluation:
             )
             return errors.mean(0).filled(np.nan)
         rows = slice(None) if among is None else among[self.held_out.indices]
-        return metrics.rank_metric(metric, k, self.ranks[:, rows], self.owner[rows], len(self.users))
+        return metrics.rank_metric(metric, k, self.ranks[:, rows], self.row[rows], len(self.users))
 
     def estimate(self, name: str) -> Estimate:
         if name not in self._estimates:

@@ -17,8 +17,6 @@ from engine.evaluation.protocols import evaluate
 from engine.evaluation.ranker import Ranker
 from engine.evaluation.result import Protocol
 from engine.models.base import Model, Scorer
-from engine.models.bcpmlp.config import ALPHA_DECISION
-from engine.models.bcpmlp.model import BcPmlp
 from engine.models.config import Config
 from engine.models.trainer import Trainer
 from engine.progress import CurvePoint, Report, silent
@@ -65,10 +63,9 @@ def fit(
     trainer = Trainer(validate if len(users) else None, report)
     model = _train(kind, config, choosing, device, trainer, half)
     by_alpha = {}
-    if isinstance(model, BcPmlp) and model.pmlp is not None:
+    if knob := config.abilities.knob:
         by_alpha = sweep(model.scorer(), choosing, VALIDATION, report).means() if len(users) else {}
-        model.adopt(best_alpha(by_alpha, "ndcg@10"))
-        trainer.decisions[ALPHA_DECISION] = model.alpha
+        trainer.decisions[knob] = model.set_knob(best_alpha(by_alpha, "ndcg@10"))
     summary = evaluate(model.scorer(), choosing, VALIDATION, report).summary() if len(users) else {}
     if choosing is not visible and len(users):
         model = _train(kind, config, visible, device, Trainer(None, report, trainer.decisions), half)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from engine.data.dataset import Dataset
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from engine.models.trainer import Trainer
 
 ConfigT = TypeVar("ConfigT", bound=Config)
+PARTS = ("popularity", "similar diners", "ingredients", "calories", "picture", "name", "rating", "model")
 
 
 class Scorer(ABC):
@@ -22,21 +24,28 @@ class Scorer(ABC):
     device: torch.device
 
     @abstractmethod
-    def catalogue(self, users: Tensor) -> Tensor:
+    def score_all(self, users: Tensor) -> Tensor:
         """[users] -> a new float32 [users, every item]."""
 
-    def candidates(self, users: Tensor, items: Tensor) -> Tensor:
+    def score_items(self, users: Tensor, items: Tensor) -> Tensor:
         """[users], [users, n] -> [users, n]. Override where this is cheaper than the whole catalogue."""
-        step = max(1, 2**24 // self.catalogue(users[:1]).numel())
+        step = max(1, 2**24 // self.score_all(users[:1]).numel())
         chunks = zip(users.split(step), items.split(step), strict=True)
-        return torch.cat([self.catalogue(some).gather(1, theirs) for some, theirs in chunks])
+        return torch.cat([self.score_all(some).gather(1, theirs) for some, theirs in chunks])
 
-    def for_history(self, items: Tensor) -> Tensor:
-        """[history] -> [every item], for someone who chose just these items."""
+    def with_histories(self, histories: csr_array) -> "Scorer":
+        """The same weights, where user u has chosen just the items in row u. See `Abilities.new_history`."""
         raise PalateError(
             "This checkpoint learned one vector per diner, so it cannot score a new or edited history "
-            "without retraining. Choose the tuned SCHGN or EASE."
+            "without retraining."
         )
+
+    def parts(self, user: int) -> dict[str, Tensor]:
+        """Named parts of one user's scores, each [every item], which add up to `score_all`.
+
+        Names come from PARTS, so that every model explains itself in the same words.
+        """
+        return {"model": self.score_all(torch.tensor([user], device=self.device))[0]}
 
     def terms(self, user: int | None, item: int, history: Tensor) -> dict[str, float]:
         """Named quantities behind one score, for a model that is explained by them.
@@ -45,9 +54,13 @@ class Scorer(ABC):
         """
         return {}
 
-    def fused_at(self, alpha: float) -> "Scorer":
-        """The same weights with another fusion α."""
-        raise PalateError("Only bcpmlp has a fusion α. For SCHGN's self-supervised weight, use --alpha-ssl.")
+    def with_knob(self, value: float) -> "Scorer":
+        """The same weights, scoring as `blend` of their scores at 1 and at 0. See `Abilities.knob`."""
+        raise PalateError("This model has no knob that works without retraining.")
+
+
+def blend(at_one: Tensor, at_zero: Tensor, value: float) -> Tensor:
+    return value * at_one + (1 - value) * at_zero
 
 
 class DotScorer(Scorer):
@@ -56,7 +69,7 @@ class DotScorer(Scorer):
     def __init__(self, users: Tensor, items: Tensor) -> None:
         self.users, self.items, self.device = users, items, users.device
 
-    def catalogue(self, users: Tensor) -> Tensor:
+    def score_all(self, users: Tensor) -> Tensor:
         return self.users[users] @ self.items.T
 
 
@@ -90,6 +103,10 @@ class Model(nn.Module, ABC, Generic[ConfigT]):
     @abstractmethod
     def scorer(self) -> Scorer:
         """A scorer of the current weights. Call it without gradients."""
+
+    def set_knob(self, chosen: float | None) -> float:
+        """Keep the knob's value that valid rows chose, unless the settings fix one. Returns the one kept."""
+        raise NotImplementedError
 
     def restore(self, weights: dict[str, Tensor]) -> Self:
         self.load_state_dict(weights)

@@ -1,6 +1,7 @@
 """What every model's typed settings have in common. Free of torch, so that listing checkpoints is quick."""
 
-from typing import Any, ClassVar, Literal, Self
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -8,6 +9,21 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 
 Preset = Literal["tuned", "paper"]
+RecipeField = Literal["name", "calories", "ingredients", "image_features"]
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a model can do beyond scoring. Commands and pages ask this, and never look at its name.
+
+    new_history: its scorer has `with_histories`.
+    attention: it weighs a recipe's parts for each user, and can score an edited recipe.
+    knob: the name of a number from 0 to 1 that needs no retraining; its scorer has `with_knob`.
+    """
+
+    new_history: bool = False
+    attention: bool = False
+    knob: str | None = None
 
 
 class Config(BaseModel):
@@ -36,6 +52,20 @@ class Config(BaseModel):
             raise PalateError(
                 f"{name} cannot be {problem['input']!r} for {model}. {problem['msg']}."
             ) from None
+
+    @classmethod
+    def stored(cls, model: str, settings: dict[str, Any]) -> Self:
+        """The settings in a checkpoint's manifest. Override it to read retired or renamed ones."""
+        return cls.build(model, settings)
+
+    @property
+    def abilities(self) -> Abilities:
+        return Abilities()
+
+    @property
+    def reads(self) -> frozenset[RecipeField]:
+        """The recipe fields that fitting and scoring read. A checkpoint outlasts a change to any other."""
+        return frozenset(get_args(RecipeField))
 
     def resolved(self, data: Dataset) -> Self:
         """These settings as they apply to `data`, in one spelling, so equal models share a checkpoint."""

@@ -106,7 +106,7 @@ MODELS = {
         "Popularity",
         "The most chosen items, the same for everyone",
         "baselines.popularity:Popularity",
-        "config:Config",
+        "baselines.config:PopularityConfig",
         seeded=False,
     ),
 }

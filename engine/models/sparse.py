@@ -8,7 +8,7 @@ import torch
 from scipy.sparse import csr_array, diags_array
 from torch import Tensor, nn
 
-from engine.data.dataset import owners
+from engine.data.dataset import row_indices
 
 
 class SparseProduct(nn.Module):
@@ -38,20 +38,20 @@ class _Product(torch.autograd.Function):
 
 
 class Rows(nn.Module):
-    """The entries of a matrix, such as the train rows: entry n is at (`owner[n]`, `column[n]`)."""
+    """The entries of a matrix, such as the train rows: entry n is at (`row[n]`, `column[n]`)."""
 
     starts: Tensor
-    owner: Tensor
+    row: Tensor
     column: Tensor
     gaps: Tensor
 
     def __init__(self, matrix: csr_array) -> None:
         super().__init__()
         matrix = matrix.sorted_indices()
-        owner, self.width = owners(matrix), matrix.shape[1]
+        row, self.width = row_indices(matrix), matrix.shape[1]
         # Empty cells before each entry, counted through the whole matrix: sorted, so it can be searched.
-        gaps = owner * self.width + matrix.indices - np.arange(matrix.nnz)
-        arrays = {"starts": matrix.indptr, "owner": owner, "column": matrix.indices, "gaps": gaps}
+        gaps = row * self.width + matrix.indices - np.arange(matrix.nnz)
+        arrays = {"starts": matrix.indptr, "row": row, "column": matrix.indices, "gaps": gaps}
         for name, array in arrays.items():
             self.register_buffer(name, torch.tensor(array, dtype=torch.int64), persistent=False)
 

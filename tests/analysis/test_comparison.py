@@ -8,7 +8,7 @@ from engine.analysis.comparison import published, standings
 from engine.analysis.comparison.change import Change, judge
 from engine.analysis.comparison.settings import with_best
 from engine.analysis.comparison.slices import bands, slices
-from engine.analysis.comparison.standings import Entrant
+from engine.analysis.comparison.standings import Run
 from engine.evaluation.intervals import Estimate
 from engine.evaluation.protocols import evaluate
 from tests.factories import MatrixScorer, dataset, planted, train
@@ -18,9 +18,9 @@ NOISE = np.random.default_rng(0).random((DATA.n_users, DATA.n_items))
 ORACLE = DATA.test.toarray() + NOISE / 2
 
 
-def entrant(label, *scores, model="schgn", data=DATA):
+def run(label, *scores, model="schgn", data=DATA):
     seeds = [evaluate(MatrixScorer(matrix), data) for matrix in scores]
-    return Entrant(label, model, label, seeds[0], seeds, 1.0, "cpu", [])
+    return Run(label, model, label, seeds[0], seeds, 1.0, "cpu", [])
 
 
 @pytest.mark.parametrize(
@@ -39,24 +39,24 @@ def test_a_change_must_clear_both_its_interval_and_the_seed_spread(difference, s
 
 
 def test_the_seeds_of_either_model_can_explain_a_difference():
-    guess = entrant("guess", NOISE, model="popularity")
-    assert entrant("steady", ORACLE, ORACLE).against(guess, "ndcg@10").verdict == "gain"
-    assert guess.against(entrant("lucky", ORACLE, -ORACLE), "ndcg@10").verdict == "within seed spread"
-    assert entrant("once", ORACLE).against(guess, "ndcg@10").verdict == "ahead, one seed"
-    assert entrant("exact", ORACLE, model="ease").against(guess, "ndcg@10").verdict == "gain"
+    guess = run("guess", NOISE, model="popularity")
+    assert run("steady", ORACLE, ORACLE).against(guess, "ndcg@10").verdict == "gain"
+    assert guess.against(run("lucky", ORACLE, -ORACLE), "ndcg@10").verdict == "within seed spread"
+    assert run("once", ORACLE).against(guess, "ndcg@10").verdict == "ahead, one seed"
+    assert run("exact", ORACLE, model="ease").against(guess, "ndcg@10").verdict == "gain"
 
 
 def test_coverage_is_compared_although_it_has_no_value_per_user():
-    same_for_all = entrant("same", np.tile(NOISE[0], (DATA.n_users, 1)))
-    change = Change.between(entrant("varied", NOISE).evaluation, same_for_all.evaluation, "coverage@5", 0.0)
+    same_for_all = run("same", np.tile(NOISE[0], (DATA.n_users, 1)))
+    change = Change.between(run("varied", NOISE).evaluation, same_for_all.evaluation, "coverage@5", 0.0)
     assert change.verdict == "gain"
     assert change.difference.low < change.difference.mean < change.difference.high
 
 
 def test_the_lowest_calorie_error_comes_first():
-    entrants = [entrant("noise", NOISE), entrant("oracle", ORACLE)]
+    runs = [run("noise", NOISE), run("oracle", ORACLE)]
     for metric in ("cer", "ndcg@10"):
-        assert standings.ranked(entrants, metric)[0].label == "oracle"
+        assert standings.ranked(runs, metric)[0].label == "oracle"
 
 
 def test_the_best_setting_is_chosen_on_valid_rows():
@@ -71,7 +71,7 @@ def test_disagreements_lead_with_the_widest_gap_and_count_shared_items():
     partly[7] = ORACLE[7] - 2 * DATA.test.toarray()[7]
     better = NOISE.copy()
     better[7] = ORACLE[7]
-    table = standings.disagreements(entrant("a", better), entrant("b", partly), "ndcg@10")
+    table = standings.disagreements(run("a", better), run("b", partly), "ndcg@10")
     top = table.iloc[0]
     assert (top["user_id"], top["first"], top["second"]) == (DATA.users["user_id"][7], 1, 0)
     assert top["shared"] == 10 - DATA.test[[7]].nnz
@@ -88,7 +88,7 @@ def test_cold_users_and_items_have_slices_of_their_own():
     data = dataset([*rows, ("b", "x", "test"), ("stranger", "x", "test")])
     scores = np.zeros((3, 4))
     scores[:, data.item_index("new")] = 1
-    table = slices([entrant("m", scores, data=data)], "recall@1").set_index(["of", "most"])
+    table = slices([run("m", scores, data=data)], "recall@1").set_index(["of", "most"])
     assert table.loc[("items", 0), ["users", "mean"]].tolist() == [1, 1.0]
     assert table.loc["users", "users"].to_dict() == {0: 1, 1: 1, 2: 1}
     assert table.loc[("users", 2), "mean"] == 0
@@ -107,5 +107,5 @@ def test_the_papers_figures_need_its_data_and_not_just_its_size(monkeypatch):
 
 def test_a_learning_curve_counts_the_passes_of_earlier_stages():
     curve = train(DATA, "schgn", epochs=4, warm_up=0.5, validate_every=1).curve
-    table = standings.learning_curves([replace(entrant("one", NOISE), curve=curve)])
+    table = standings.learning_curves([replace(run("one", NOISE), curve=curve)])
     assert table[["epoch", "passes"]].to_numpy().tolist() == [[1, 3], [2, 4]]

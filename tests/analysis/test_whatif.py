@@ -71,7 +71,7 @@ def test_a_recipe_without_ingredients_has_no_swap(model):
 )
 def test_bcpmlps_terms_add_up_to_the_score_of_any_history_that_it_can_read(preset, user, history):
     fitted = train(DATA, "bcpmlp", preset=preset, epochs=2, source_epochs=1, pmlp_epochs=1).model
-    found = explain(Ranker(fitted.scorer().fused_at(0.5), DATA), user, 9, history and np.array(history))
+    found = explain(Ranker(fitted.scorer().with_knob(0.5), DATA), user, 9, history and np.array(history))
     match, rating, _ = found.terms.values()
     assert match + rating == pytest.approx(found.score, abs=1e-6)
 
@@ -122,7 +122,7 @@ def test_suggestions_are_new_to_the_dish(ranker):
 def test_suggestions_come_from_similar_recipes_first_and_else_from_the_head_alone(ranker):
     view, names = ranker.view(USER), ["club 1 food 0", "club 1 food 1"]
     assert all(name.startswith(("club 1", "salt")) for name in suggest_ingredients(view, names, count=5))
-    favourite = int(ranker.scorer.suits([]).argmax())
+    favourite = int(ranker.scorer.predict_masked([]).argmax())
     assert suggest_ingredients(view, [], count=1) == [DATA.vocabulary[favourite]]
 
 

@@ -6,7 +6,7 @@ import pytest
 from dashboard.compare.charts import _spaced
 from dashboard.compare.details import TABS
 from engine.evaluation import result
-from engine.workspace.files import read_manifest, write_manifest
+from engine.store.files import read_manifest, write_manifest
 from tests.dashboard.driving import run_page
 from tests.factories import planted
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine import Workspace
-from engine.workspace.files import lock_for
+from engine.store.files import lock_for
 from tests.dashboard.driving import run_page
 from tests.data.sources import CLEAN, write
 from tests.factories import dataset, planted

@@ -2,8 +2,8 @@ import pytest
 
 from dashboard.components import metrics
 from engine import Workspace
-from engine.workspace.files import lock_for, read_manifest, write_manifest
-from engine.workspace.jobs.tasks import training
+from engine.api.tasks import training
+from engine.store.files import lock_for, read_manifest, write_manifest
 from tests.dashboard.driving import run_page
 from tests.factories import planted
 

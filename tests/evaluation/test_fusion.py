@@ -13,7 +13,7 @@ from engine.evaluation.crossings import sweep
 from engine.evaluation.fusion import ALPHAS, CURVES, PAST_THE_LIST, FusionSweep, best_alpha
 from engine.evaluation.protocols import evaluate
 from engine.evaluation.result import Protocol
-from engine.models.bcpmlp.scorer import fuse
+from engine.models.base import blend
 from tests.factories import MatrixScorer, dataset, planted
 
 PROTOCOLS = {
@@ -28,9 +28,9 @@ BRIEFLY = {"source_epochs": 2, "epochs": 5, "pmlp_epochs": 1}
 class TwoTerms(MatrixScorer):
     def __init__(self, bc, pmlp, alpha=0.9):
         self.bc, self.pmlp = bc, pmlp
-        super().__init__(fuse(bc, pmlp, alpha))
+        super().__init__(blend(bc, pmlp, alpha))
 
-    def fused_at(self, alpha):
+    def with_knob(self, alpha):
         return TwoTerms(self.bc, self.pmlp, alpha)
 
 
@@ -78,7 +78,7 @@ def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
     (data, scorer), protocol = awkward(), PROTOCOLS[name]
     found = swept(scorer, data, protocol)
     for step, alpha in list(enumerate(ALPHAS))[:: 1 if name in ("full", "sampled") else 20]:
-        fresh = evaluate(scorer.fused_at(alpha), data, protocol)
+        fresh = evaluate(scorer.with_knob(alpha), data, protocol)
         assert_same(found.at(alpha), fresh)
         for metric in (*CURVES, "recall@3") if step % 50 == 0 else ():
             assert astuple(found.curve(metric)[step]) == pytest.approx(
@@ -90,7 +90,7 @@ def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
 
 def test_a_small_catalogue_is_scored_once_for_all_repeats(monkeypatch):
     (data, scorer), scored = awkward(), []
-    monkeypatch.setattr(TwoTerms, "catalogue", lambda self, users: scored.extend(users) or self.scores[users])
+    monkeypatch.setattr(TwoTerms, "score_all", lambda self, users: scored.extend(users) or self.scores[users])
     sweep(scorer, data, Protocol("sampled", negatives=70, repeats=3))
     assert len(scored) == 2 * data.n_users
 

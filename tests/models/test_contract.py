@@ -8,7 +8,7 @@ import pytest
 import torch
 from safetensors.torch import load, save
 
-from engine.data.dataset import Split, row_of
+from engine.data.dataset import Split
 from engine.errors import PalateError
 from engine.evaluation.protocols import evaluate
 from engine.evaluation.ranker import Ranker
@@ -45,12 +45,12 @@ def test_learns_a_planted_pattern(name, preset):
 @every_model
 def test_a_score_does_not_depend_on_the_batch(name, preset):
     scorer = trained(name, preset).scorer()
-    whole = scorer.catalogue(USERS)
+    whole = scorer.score_all(USERS)
     users, items = torch.tensor([7, 3, 7]), torch.tensor([[5, 1, 40], [47, 0, 1], [40, 1, 5]])
     assert whole.shape == (DATA.n_users, DATA.n_items) and whole.dtype == torch.float32
-    torch.testing.assert_close(scorer.catalogue(users), whole[users], atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(scorer.score_all(users), whole[users], atol=1e-4, rtol=1e-4)
     torch.testing.assert_close(
-        scorer.candidates(users, items), whole[users].gather(1, items), atol=1e-4, rtol=1e-4
+        scorer.score_items(users, items), whole[users].gather(1, items), atol=1e-4, rtol=1e-4
     )
 
 
@@ -59,18 +59,18 @@ def test_saved_weights_give_the_same_scores(name, preset):
     model = trained(name, preset)
     weights = load(save({key: value.contiguous() for key, value in model.state_dict().items()}))
     restored = type(model)(DATA, model.config).restore(weights)
-    torch.testing.assert_close(restored.scorer().catalogue(USERS), model.scorer().catalogue(USERS))
+    torch.testing.assert_close(restored.scorer().score_all(USERS), model.scorer().score_all(USERS))
 
 
 @every_model
 def test_a_history_scores_as_its_owner_or_is_refused(name, preset):
     scorer = trained(name, preset).scorer()
     try:
-        scores = scorer.for_history(torch.tensor(row_of(DATA.train, 5)))
+        scores = scorer.with_histories(DATA.train[[5]]).score_all(USERS[:1])[0]
     except PalateError as error:
         assert "cannot" in str(error)
     else:
-        torch.testing.assert_close(scores, scorer.catalogue(USERS[5:6])[0], atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(scores, scorer.score_all(USERS[5:6])[0], atol=1e-4, rtol=1e-4)
 
 
 @every_model
@@ -80,7 +80,7 @@ def test_test_rows_change_no_weight(name, preset):
     moved = moved.assign(rating=moved["rating"].mask(test, 9.0)).sort_values(["user", "item"])
     first, second = (briefly(data, name, preset) for data in (DATA, replace(DATA, rows=moved)))
     torch.testing.assert_close(first.state_dict(), second.state_dict(), atol=0, rtol=0)
-    assert torch.equal(first.scorer().catalogue(USERS), second.scorer().catalogue(USERS))
+    assert torch.equal(first.scorer().score_all(USERS), second.scorer().score_all(USERS))
 
 
 @every_model
@@ -128,7 +128,7 @@ def test_gpu_training_learns_and_scores_as_on_a_cpu(name, preset):
     model = train(DATA, name, "cuda", preset=preset, **SMALL_DATA.get((name, preset), {})).model
     on_cpu = type(model)(DATA, model.config).restore(model.state_dict()).scorer()
     torch.testing.assert_close(
-        model.scorer().catalogue(USERS.cuda()).cpu(), on_cpu.catalogue(USERS), atol=1e-4, rtol=1e-4
+        model.scorer().score_all(USERS.cuda()).cpu(), on_cpu.score_all(USERS), atol=1e-4, rtol=1e-4
     )
     reference = evaluate(trained(name, preset).scorer(), DATA).estimate("ndcg@10").mean
     assert evaluate(model.scorer(), DATA).estimate("ndcg@10").mean > reference - 0.1

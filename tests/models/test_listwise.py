@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from scipy.sparse import csr_array
 
 from engine.models.schgn.config import SchgnConfig
 from engine.models.schgn.listwise import Listwise
@@ -51,7 +52,12 @@ def test_leaving_a_component_out_does_not_change_the_weight_of_popularity(withou
         model, _ = started(**settings)
         for table in (model.network.attributes, model.network.image.weight):
             table.detach().zero_()
-        scores = model.requires_grad_(False).scorer().for_history(torch.arange(0))
+        scores = (
+            model.requires_grad_(False)
+            .scorer()
+            .with_histories(csr_array((1, model.data.n_items)))
+            .score_all(torch.arange(1))[0]
+        )
         return np.polyfit(np.log1p(model.data.popularity), scores, 1)[0]
 
     assert slope(without=without) == pytest.approx(slope(), rel=0.02)
@@ -60,6 +66,10 @@ def test_leaving_a_component_out_does_not_change_the_weight_of_popularity(withou
 def test_smoothing_narrows_the_lead_of_popular_recipes():
     def slope(smoothing):
         model = train(planted(), "schgn", smoothing=smoothing, epochs=8).model
-        return np.polyfit(np.log1p(model.data.popularity), model.scorer().for_history(torch.arange(0)), 1)[0]
+        return np.polyfit(
+            np.log1p(model.data.popularity),
+            model.scorer().with_histories(csr_array((1, model.data.n_items))).score_all(torch.arange(1))[0],
+            1,
+        )[0]
 
     assert slope(5) < 0.5 * slope(0)

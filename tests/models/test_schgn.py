@@ -10,7 +10,7 @@ from engine.models.schgn.cloze import Cloze
 from engine.models.schgn.config import SchgnConfig
 from engine.models.schgn.graph import COMPONENTS, Variant
 from engine.models.schgn.model import Schgn
-from engine.workspace.checkpoints import Spec
+from engine.store.checkpoints import Spec
 from tests.factories import planted, train
 
 
@@ -92,7 +92,7 @@ def test_scores_and_attention_equal_a_literal_transcription(settings):
     data = uneven()
     model = scrambled(data, **settings)
     scorer, users, items = model.scorer(), torch.arange(4), torch.arange(16).expand(4, -1)
-    catalogue, pairs = scorer.catalogue(users), scorer.candidates(users, items)
+    catalogue, pairs = scorer.score_all(users), scorer.score_items(users, items)
     betas = scorer.component_attention(users, items)
     for u in range(4):
         traced, _ = scorer.trace(u, row_of(data.train, u), [Variant.of(data, i) for i in range(16)])
@@ -108,7 +108,7 @@ def test_tiles_of_many_users_score_as_the_catalogue():
     data = planted(n_users=200)
     scorer, users = scrambled(data).scorer(), torch.arange(200)
     items = torch.randint(48, (200, 30))
-    torch.testing.assert_close(scorer.candidates(users, items), scorer.catalogue(users).gather(1, items))
+    torch.testing.assert_close(scorer.score_items(users, items), scorer.score_all(users).gather(1, items))
 
 
 def test_a_missing_part_gets_no_attention():
@@ -150,7 +150,9 @@ def test_the_masked_ingredient_head_learns_what_goes_together():
     for club in range(4):
         given = data.vocabulary.get_indexer(["salt", f"club {club} food 0", f"club {club} food 1"]).tolist()
         best = next(
-            index for index in scorer.suits(given).argsort(descending=True).tolist() if index not in given
+            index
+            for index in scorer.predict_masked(given).argsort(descending=True).tolist()
+            if index not in given
         )
         assert data.vocabulary[best].startswith(f"club {club}")
 

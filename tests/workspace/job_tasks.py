@@ -5,7 +5,7 @@ import time
 
 from engine.errors import PalateError
 from engine.progress import CurvePoint, Progress
-from engine.workspace.files import staged
+from engine.store.files import staged
 
 
 def write_slowly(workspace, report, target):

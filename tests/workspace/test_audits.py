@@ -10,12 +10,12 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.analysis.audit.ablation import ablation_sentence
+from engine.api import ablations
 from engine.cli import app
 from engine.errors import PalateError
 from engine.evaluation.intervals import Estimate
 from engine.evaluation.result import Protocol
 from engine.progress import silent
-from engine.workspace import ablations
 from tests.factories import dataset, planted
 
 HOSTILE = "=1+1 </script><i>c</i> ![x](http://localhost/a.png)"

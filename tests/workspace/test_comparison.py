@@ -3,10 +3,10 @@ import pytest
 from typer.testing import CliRunner
 
 from engine import PalateError
+from engine.api.measurements import Measurements
+from engine.api.tuning import NO_CALORIES, Grid
 from engine.cli import app
 from engine.evaluation import result
-from engine.workspace.measurements import Measurements
-from engine.workspace.tuning import NO_CALORIES, Grid
 from tests.factories import dataset, planted
 
 

@@ -9,8 +9,8 @@ import signal
 import pytest
 
 from engine import PalateError, Workspace
-from engine.workspace.files import lock_for
-from engine.workspace.leftovers import clear_leftovers
+from engine.store.files import lock_for
+from engine.store.leftovers import clear_leftovers
 from tests.data.sources import CLEAN, INTERACTIONS, write
 from tests.factories import planted
 from tests.workspace.victims import PROCESSES, REFUSED, finish, start

@@ -5,9 +5,9 @@ import psutil
 import pytest
 
 from engine import PalateError, Workspace
+from engine.api.tasks import audit, auditing, training
+from engine.jobs.job import Request
 from engine.progress import silent
-from engine.workspace.jobs.job import Request
-from engine.workspace.jobs.tasks import audit, auditing, training
 from tests.factories import planted
 from tests.workspace import job_tasks
 

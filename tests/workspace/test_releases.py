@@ -10,7 +10,7 @@ import pytest
 
 from engine.models.baselines import config as baselines
 from engine.models.registry import MODELS
-from engine.workspace import shelf
+from engine.store import checkpoint_store as shelf
 from tests.factories import planted
 
 # Written by Palate 0.1 from `planted(24, 24, 5)`, with the lists that it gave. Never write it again: when

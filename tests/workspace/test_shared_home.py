@@ -2,7 +2,7 @@
 
 import os
 
-from engine.workspace.uploads import discard_upload
+from engine.store.uploads import discard_upload
 from tests.data.sources import CLEAN, write
 
 

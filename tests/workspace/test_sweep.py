@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 from typer.testing import CliRunner
 
+from engine.api import tasks
+from engine.api.sweep import LEVELS, SSL_WEIGHTS, fill, grid
 from engine.cli import app
 from engine.evaluation.result import Protocol
 from engine.models.registry import MODELS
 from engine.models.schgn.config import SchgnConfig
-from engine.workspace.checkpoints import Spec
-from engine.workspace.jobs import tasks
-from engine.workspace.sweep import LEVELS, SSL_WEIGHTS, fill, grid
+from engine.store.checkpoints import Spec
 from tests.factories import dataset, planted
 
 

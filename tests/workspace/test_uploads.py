@@ -1,7 +1,7 @@
 import pytest
 
 from engine.errors import PalateError
-from engine.workspace.uploads import discard_upload, save_uploads
+from engine.store.uploads import discard_upload, save_uploads
 
 
 def test_an_upload_stays_in_its_folder_whatever_it_is_called(tmp_path):

@@ -16,8 +16,8 @@ PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
     [
         "pytest",
-        "engine.workspace.importing",
-        "engine.workspace.workspace",
+        "engine.api.importing",
+        "engine.api.workspace",
         "pyarrow.parquet",
         "engine.evaluation.selection",
     ]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from engine.analysis.comparison.standings import Entrant, nearest_metric
+from engine.analysis.comparison.standings import Run, nearest_metric
 from engine.evaluation.intervals import estimates
 from engine.evaluation.metrics import RANK_METRICS
 
@@ -23,19 +23,19 @@ def bands(counts: np.ndarray, alone: int, quantiles: Sequence[float]) -> list[tu
     return found
 
 
-def slices(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
+def slices(runs: Sequence[Run], metric: str) -> pd.DataFrame:
     """A rank metric for items and for users with `fewest` to `most` train rows.
 
     An item slice counts only the held-out rows of its items. Their ranks are still those in the whole list.
     """
-    metric, data, rows = nearest_metric(metric, RANK_METRICS), entrants[0].evaluation.data, []
+    metric, data, rows = nearest_metric(metric, RANK_METRICS), runs[0].evaluation.data, []
     item_bands, user_bands = (
         bands(data.popularity, 1, ITEM_QUANTILES),
         bands(data.activity, 2, USER_QUANTILES),
     )
     cases = [("items", band) for band in item_bands] + [("users", band) for band in user_bands]
-    for entrant in entrants:
-        evaluation = entrant.evaluation
+    for run in runs:
+        evaluation = run.evaluation
         everyone, activity = evaluation.per_user(metric), data.activity[evaluation.users]
         columns = [evaluation.per_user(metric, among=_within(data.popularity, band)) for band in item_bands]
         columns += [np.where(_within(activity, band), everyone, np.nan) for band in user_bands]
@@ -45,7 +45,7 @@ def slices(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
         ):
             if users:
                 case = {"of": of, "fewest": fewest, "most": most, "users": users}
-                rows.append({"model": entrant.label, "metric": metric, **case, **asdict(found)})
+                rows.append({"model": run.label, "metric": metric, **case, **asdict(found)})
     return pd.DataFrame(rows)
 
 

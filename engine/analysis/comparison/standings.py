@@ -17,7 +17,7 @@ PERCENTILES = np.arange(1, 100)
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class Run:
     """A checkpoint in a comparison. `seeds` holds its own evaluation and those of its other seeds.
 
     checkpoint: its spec's key. alpha: a fusion α other than its own.
@@ -43,21 +43,21 @@ class Entrant:
     def spread(self, metric: str) -> float:
         return seed_spread(self.seeds, metric) if entry(self.model).seeded else 0.0
 
-    def against(self, reference: "Entrant", metric: str) -> Change:
+    def against(self, reference: "Run", metric: str) -> Change:
         """The spread to clear is the wider of those measured on models that take a seed."""
-        spreads = [entrant.spread(metric) for entrant in (self, reference) if entry(entrant.model).seeded]
+        spreads = [run.spread(metric) for run in (self, reference) if entry(run.model).seeded]
         return Change.between(self.evaluation, reference.evaluation, metric, np.fmax.reduce(spreads or [0.0]))
 
 
-def ranked(entrants: Sequence[Entrant], metric: str) -> list[Entrant]:
-    return sorted(entrants, key=lambda entrant: -direction(metric) * entrant.mean(metric))
+def ranked(runs: Sequence[Run], metric: str) -> list[Run]:
+    return sorted(runs, key=lambda run: -direction(metric) * run.mean(metric))
 
 
-def find(entrants: Sequence[Entrant], name: str) -> Entrant:
+def find(runs: Sequence[Run], name: str) -> Run:
     """By its key or, given a model's name, the plainest checkpoint of that model."""
-    if found := [entrant for entrant in entrants if name in (entrant.key, entrant.model)]:
-        return min(found, key=lambda entrant: ("paper" in entrant.label, len(entrant.label)))
-    known = ", ".join(dict.fromkeys(entrant.model for entrant in entrants))
+    if found := [run for run in runs if name in (run.key, run.model)]:
+        return min(found, key=lambda run: ("paper" in run.label, len(run.label)))
+    known = ", ".join(dict.fromkeys(run.model for run in runs))
     raise PalateError(f"{name!r} is not among the models compared. Choose from {known}.")
 
 
@@ -71,82 +71,82 @@ def per_user_metric(metric: str) -> str:
     return nearest_metric(metric, (*RANK_METRICS, "auc", "cer"))
 
 
-def leaderboard(entrants: Sequence[Entrant], reference: Entrant, metric: str) -> pd.DataFrame:
+def leaderboard(runs: Sequence[Run], reference: Run, metric: str) -> pd.DataFrame:
     rows = []
-    for entrant in entrants:
-        seeds = [evaluation.estimate(metric).mean for evaluation in entrant.seeds]
+    for run in runs:
+        seeds = [evaluation.estimate(metric).mean for evaluation in run.seeds]
         rows.append(
             {
-                "model": entrant.label,
+                "model": run.label,
                 "metric": metric,
-                **asdict(entrant.evaluation.estimate(metric)),
-                "users": len(entrant.evaluation.users),
+                **asdict(run.evaluation.estimate(metric)),
+                "users": len(run.evaluation.users),
                 "against": reference.label,
-                **entrant.against(reference, metric).columns(),
+                **run.against(reference, metric).columns(),
                 "seeds": len(seeds),
                 # At another fusion α, the seeds give a spread and no mean.
-                "seed_mean": np.mean(seeds) if entrant.evaluation in entrant.seeds else np.nan,
-                "seed_spread": entrant.spread(metric),
+                "seed_mean": np.mean(seeds) if run.evaluation in run.seeds else np.nan,
+                "seed_spread": run.spread(metric),
             }
         )
     return pd.DataFrame(rows)
 
 
-def against_k(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
+def against_k(runs: Sequence[Run], metric: str) -> pd.DataFrame:
     kind = parse_metric(nearest_metric(metric, (*RANK_METRICS, "coverage")))[0]
     return pd.DataFrame(
-        {"model": entrant.label, "metric": kind, "k": k, **asdict(entrant.evaluation.estimate(f"{kind}@{k}"))}
-        for entrant in entrants
+        {"model": run.label, "metric": kind, "k": k, **asdict(run.evaluation.estimate(f"{kind}@{k}"))}
+        for run in runs
         for k in KS
     )
 
 
-def distribution(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
+def distribution(runs: Sequence[Run], metric: str) -> pd.DataFrame:
     """The metric at each percentile of users, and the share of users for whom it is zero."""
     metric, tables = per_user_metric(metric), []
-    for entrant in entrants:
-        values = entrant.evaluation.per_user(metric)
+    for run in runs:
+        values = run.evaluation.per_user(metric)
         values = values[np.isfinite(values)]
         columns = {
             "percentile": PERCENTILES,
             "value": np.percentile(values, PERCENTILES, method="inverted_cdf"),
             "share_at_zero": np.mean(values == 0),
         }
-        tables.append(pd.DataFrame({"model": entrant.label, "metric": metric, **columns}))
+        tables.append(pd.DataFrame({"model": run.label, "metric": metric, **columns}))
     return pd.concat(tables, ignore_index=True)
 
 
-def costs(entrants: Sequence[Entrant], metric: str) -> pd.DataFrame:
+def costs(runs: Sequence[Run], metric: str) -> pd.DataFrame:
     """Wall times as they were measured, each with its device. Training includes validation."""
     return pd.DataFrame(
         {
-            "model": entrant.label,
+            "model": run.label,
             "metric": metric,
-            "mean": entrant.mean(metric),
-            "training_seconds": entrant.training_seconds,
-            "training_device": entrant.training_device,
-            "scoring_ms_per_user": 1000 * float(entrant.evaluation.seconds) / len(entrant.evaluation.users),
-            "scoring_device": str(entrant.evaluation.device),
+            "mean": run.mean(metric),
+            "training_seconds": run.training_seconds,
+            "training_device": run.training_device,
+            "scoring_ms_per_user": 1000 * float(run.evaluation.seconds) / len(run.evaluation.users),
+            "scoring_device": str(run.evaluation.device),
         }
-        for entrant in entrants
+        for run in runs
     )
 
 
-def learning_curves(entrants: Sequence[Entrant]) -> pd.DataFrame:
+def learning_curves(runs: Sequence[Run]) -> pd.DataFrame:
     """Every validated epoch. Models that are solved in one step have none.
 
     epoch counts within a stage, and passes through all of a model's stages.
     """
     rows = [
-        {"model": entrant.label, "device": entrant.training_device, "passes": passes, **asdict(point)}
-        for entrant in entrants
-        for passes, point in enumerate(entrant.curve, 1)
+        {"model": run.label, "device": run.training_device, "passes": passes, **asdict(point)}
+        for run in runs
+        for passes, point in enumerate(run.curve, 1)
         if point.valid is not None
     ]
     return pd.DataFrame(rows, columns=["model", "device", "passes", *CurvePoint.__annotations__])
 
 
-def disagreements(first: Entrant, second: Entrant, metric: str) -> pd.DataFrame:
+def disagreements(first: Run, second: Run, metric: str) -> pd.DataFrame:
     """Every user, from the one whom `first` serves best against `second` to the one it serves worst.
 
     shared: how many items their two lists have in common. Only the full protocol keeps lists.

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from engine.analysis.groups.grouping import Group, Grouping, RuleCheck, share
 from engine.analysis.groups.lean import LEANS, calorie_leans, find_leans
-from engine.data.dataset import Dataset, owners
+from engine.data.dataset import Dataset, row_indices
 from engine.data.levels import NO_LEVEL, PAPER_RANGE, CalorieLevels
 from engine.errors import PalateError
 
@@ -64,7 +64,7 @@ def by_paper(data: Dataset, estimated: bool, threshold: int) -> Grouping:
     def classify(rows: csr_array, shuffles: int = 0) -> np.ndarray:
         """[1 or shuffles, users]: positions in PAPER_GROUPS."""
         known = levels[rows.indices] != NO_LEVEL
-        user, level = owners(rows)[known], levels[rows.indices][known]
+        user, level = row_indices(rows)[known], levels[rows.indices][known]
         users, starts = np.unique(user, return_index=True)
         draws = np.stack([rng.permutation(level) for _ in range(shuffles)] or [level])
         codes = np.full((len(draws), data.n_users), 2)

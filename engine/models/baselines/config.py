@@ -5,12 +5,22 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, field_validator
 
 from engine.data.dataset import Dataset
-from engine.models.config import Config, GradientConfig
+from engine.models.config import Abilities, Config, GradientConfig
 from engine.models.schgn.config import Parts, SchgnConfig
+
+
+class PopularityConfig(Config):
+    @property
+    def abilities(self) -> Abilities:
+        return Abilities(new_history=True)
 
 
 class EaseConfig(Config):
     l2: float | None = Field(None, gt=0, description="λ; chosen on valid rows when left out")
+
+    @property
+    def abilities(self) -> Abilities:
+        return Abilities(new_history=True)
 
 
 class LdaConfig(Config):

@@ -1,6 +1,7 @@
 """EASE (Steck, 2019): a ridge regression of each item on all the others, solved in closed form."""
 
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -20,15 +21,15 @@ class EaseScorer(Scorer):
     def __init__(self, history: Rows, weights: Tensor) -> None:
         self.history, self.weights, self.device = history, weights, weights.device
 
-    def catalogue(self, users: Tensor) -> Tensor:
+    def score_all(self, users: Tensor) -> Tensor:
         _, entries = self.history.of(users)
         counts = self.history.counts(users)
         return F.embedding_bag(
             self.history.column[entries], self.weights, counts.cumsum(0) - counts, mode="sum"
         )
 
-    def for_history(self, items: Tensor) -> Tensor:
-        return self.weights[items].sum(0)
+    def with_histories(self, histories: csr_array) -> Scorer:
+        return EaseScorer(Rows(histories).to(self.device), self.weights)
 
 
 class Ease(Model[EaseConfig]):

@@ -1,5 +1,6 @@
 """The same list for everyone: items by their number of train rows."""
 
+from scipy.sparse import csr_array
 from torch import Tensor
 
 from engine.models.base import Model, Scorer
@@ -11,14 +12,14 @@ class PopularityScorer(Scorer):
     def __init__(self, counts: Tensor) -> None:
         self.counts, self.device = counts, counts.device
 
-    def catalogue(self, users: Tensor) -> Tensor:
+    def score_all(self, users: Tensor) -> Tensor:
         return self.counts.repeat(len(users), 1)
 
-    def candidates(self, users: Tensor, items: Tensor) -> Tensor:
+    def score_items(self, users: Tensor, items: Tensor) -> Tensor:
         return self.counts[items]
 
-    def for_history(self, items: Tensor) -> Tensor:
-        return self.counts.clone()
+    def with_histories(self, histories: csr_array) -> Scorer:
+        return self
 
 
 class Popularity(Model[Config]):

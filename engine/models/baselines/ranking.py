@@ -93,7 +93,7 @@ class BprModel(Model[BprConfigT]):
         user_norms, item_norms = of_users.square().sum(1), of_items.square().sum(1)
         used = ((user_norms, owner), (item_norms, column), (item_norms, draws))
         decay = self.l2 * sum(norms.gather(0, index).mean() for norms, index in used)
-        return bpr(positive, negative).mean() + decay + self.penalty() / len(self.rows.owner)
+        return bpr(positive, negative).mean() + decay + self.penalty() / len(self.rows.row)
 
     def _columns(self, pool: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
         """The distinct items of a step, with the pool first, and where each of `chosen` is among them."""

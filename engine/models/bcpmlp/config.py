@@ -5,11 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field
 
 from engine.data.dataset import Dataset
-from engine.models.config import GradientConfig
+from engine.models.config import Abilities, GradientConfig
 
 Part = Literal["transfer", "quadruple", "pmlp"]
 PAPER_ALPHA = 0.9
-ALPHA_DECISION = "fusion α"  # Its name among a checkpoint's decisions.
 
 
 def _part_names(value: Any) -> Any:
@@ -70,6 +69,11 @@ class BcPmlpConfig(GradientConfig):
     max_negatives: int = Field(2, ge=1, description="Sampled: the cap on Eq. 21")
 
     pmlp_epochs: int = Field(3, ge=1)
+
+    @property
+    def abilities(self) -> Abilities:
+        knob = None if "pmlp" in self.without else "fusion α"
+        return Abilities(new_history=self.objective == "listwise", knob=knob)
 
     def resolved(self, data: Dataset) -> Self:
         """SVD++ needs ratings, and BC alone has no α."""

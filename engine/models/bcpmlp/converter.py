@@ -40,12 +40,12 @@ class Converter(nn.Module):
 
     def scorer(self) -> Scorer:
         """Of the products, which rank as BC does."""
-        everyone = torch.arange(self.data.n_users, device=self.rows.owner.device)
-        return DotScorer(self.users(Histories(everyone, self.rows.owner, self.rows.column)), self.items())
+        everyone = torch.arange(self.data.n_users, device=self.rows.row.device)
+        return DotScorer(self.users(Histories(everyone, self.rows.row, self.rows.column)), self.items())
 
     def fit(self, trainer: Trainer) -> None:
         config, rows = self.config, self.rows
-        by_item = Rows(csr_array(self.data.train.T)).to(rows.owner.device)
+        by_item = Rows(csr_array(self.data.train.T)).to(rows.row.device)
         negatives = dynamic_negatives(rows.starts.diff(), rows.width, config.test_share, config.max_negatives)
         trainer.run(
             Stage(

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from engine.data.dataset import Dataset
 from engine.models.base import Model
-from engine.models.bcpmlp.config import ALPHA_DECISION, PAPER_ALPHA, BcPmlpConfig, NcfConfig
+from engine.models.bcpmlp.config import PAPER_ALPHA, BcPmlpConfig, NcfConfig
 from engine.models.bcpmlp.converter import Converter, ListwiseConverter
 from engine.models.bcpmlp.layers import Histories
 from engine.models.bcpmlp.ncf import Ncf
@@ -39,10 +39,10 @@ class BcPmlp(Model[BcPmlpConfig]):
             return 1.0
         return int(self.chosen_percent) / 100 if self.config.alpha is None else self.config.alpha
 
-    def adopt(self, best_alpha: float | None) -> None:
-        """Fuse at the α that valid rows chose, unless the settings name one."""
-        if best_alpha is not None:
-            self.chosen_percent.fill_(round(100 * best_alpha))
+    def set_knob(self, chosen: float | None) -> float:
+        if chosen is not None:
+            self.chosen_percent.fill_(round(100 * chosen))
+        return self.alpha
 
     def fit(self, trainer: Trainer) -> None:
         transfer = "transfer" not in self.config.without
@@ -56,7 +56,7 @@ class BcPmlp(Model[BcPmlpConfig]):
         self.converter.fit(trainer)
         if self.pmlp is not None:
             self.pmlp.fit(trainer, predict)
-        self.adopt(trainer.decisions.get(ALPHA_DECISION))
+        self.set_knob(trainer.decisions.get(self.config.abilities.knob or ""))
 
     def scorer(self) -> FusedScorer:
         return FusedScorer(self.converter, self.pmlp, self.alpha)

@@ -54,7 +54,7 @@ class Ncf(Model[NcfConfig]):
         return (q * HISTORY_SCALE, q * HISTORY_SCALE) if history else (p, q)
 
     def _batches(self) -> Iterator[Batch]:
-        owner, column = self.rows.owner, self.rows.column
+        owner, column = self.rows.row, self.rows.column
         position, unseen = with_unseen(self.rows, owner, self.config.negatives)
         seen = torch.cat([torch.ones_like(column), torch.zeros_like(unseen)]).float()
         return shuffled(torch.cat([owner, owner[position]]), torch.cat([column, unseen]), seen)
@@ -73,10 +73,10 @@ class NcfScorer(Scorer):
         self.deep_p, deep_q = model.deep.parameters()
         self.item_halves = model.tower.item_half(deep_q)
 
-    def catalogue(self, users: Tensor) -> Tensor:
-        return self.candidates(users, None)
+    def score_all(self, users: Tensor) -> Tensor:
+        return self.score_items(users, None)
 
-    def candidates(self, users: Tensor, items: Tensor | None) -> Tensor:
+    def score_items(self, users: Tensor, items: Tensor | None) -> Tensor:
         return dots(self.p[users], self.q, items) + self.tower.grid(
             self.deep_p[users], self.item_halves, items
         )

@@ -30,11 +30,11 @@ def quadruples(by_user: Rows, by_item: Rows, negatives: Tensor) -> Iterator[Batc
     them up; it is uniform only after TRIES such draws have all seen i.
     Where no such j or v exists it is i or u itself, which makes that term a constant.
     """
-    entries = torch.repeat_interleave(negatives[by_user.owner])
-    u, i = by_user.owner[entries], by_user.column[entries]
+    entries = torch.repeat_interleave(negatives[by_user.row])
+    u, i = by_user.row[entries], by_user.column[entries]
     j = by_user.draw_absent(u).where(by_user.counts(u) < by_user.width, i)
     v = by_item.draw_absent(i).where(by_item.counts(i) < by_item.width, u)
-    cells = by_user.owner * by_user.width + by_user.column
+    cells = by_user.row * by_user.width + by_user.column
     for _ in range(TRIES):
         active = u[torch.randint_like(u, len(u))]
         wanted = active * by_user.width + i

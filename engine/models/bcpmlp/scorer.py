@@ -3,18 +3,15 @@
 from copy import copy
 
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor
 
 from engine.errors import PalateError
-from engine.models.base import Scorer
+from engine.models.base import Scorer, blend
 from engine.models.bcpmlp.converter import Converter
 from engine.models.bcpmlp.layers import Histories, dots
 from engine.models.bcpmlp.pmlp import Pmlp
-
-
-def fuse(bc: Tensor, pmlp: Tensor, alpha: float) -> Tensor:
-    """Eq. 18, with `pmlp` already divided by max(R)."""
-    return alpha * bc + (1 - alpha) * pmlp
+from engine.models.sparse import Rows
 
 
 def _one(user: int, items: Tensor) -> Histories:
@@ -32,16 +29,18 @@ class FusedScorer(Scorer):
         if pmlp is not None:
             self.item_halves = pmlp.tower.item_half(pmlp.factors.q)
 
-    def catalogue(self, users: Tensor) -> Tensor:
+    def score_all(self, users: Tensor) -> Tensor:
         return self._scores(Histories.of(self.rows, users), None)
 
-    def candidates(self, users: Tensor, items: Tensor) -> Tensor:
+    def score_items(self, users: Tensor, items: Tensor) -> Tensor:
         return self._scores(Histories.of(self.rows, users), items)
 
-    def for_history(self, items: Tensor) -> Tensor:
+    def with_histories(self, histories: csr_array) -> Scorer:
         if self.converter.factors.p is not None:
-            return super().for_history(items)
-        return self._scores(_one(0, items), None)[0]
+            return super().with_histories(histories)
+        other = copy(self)
+        other.rows = Rows(histories).to(self.device)
+        return other
 
     def terms(self, user: int | None, item: int, history: Tensor) -> dict[str, float]:
         """The first two add up to the score. BC alone has only the first."""
@@ -55,7 +54,7 @@ class FusedScorer(Scorer):
             terms[f"Predicted {noun} ({scale.low:g} to {scale.high:g})"] = rating
         return terms
 
-    def fused_at(self, alpha: float) -> "FusedScorer":
+    def with_knob(self, alpha: float) -> "FusedScorer":
         if self.pmlp is None:
             raise PalateError("This checkpoint is BC alone, so it has no fusion α. Choose one with PMLP.")
         other = copy(self)
@@ -66,7 +65,7 @@ class FusedScorer(Scorer):
         if self.pmlp is None or self.alpha == 1:
             return self._bc(histories, items)
         pmlp = self._rating(self.pmlp, histories, items).div_(self.pmlp.ratings.ceiling)
-        return fuse(self._bc(histories, items), pmlp, self.alpha) if self.alpha else pmlp
+        return blend(self._bc(histories, items), pmlp, self.alpha) if self.alpha else pmlp
 
     def _bc(self, histories: Histories, items: Tensor | None) -> Tensor:
         """Eq. 15."""

@@ -59,9 +59,7 @@ class SvdPlusPlus(nn.Module):
         users, items = (
             torch.tensor(rows[name].to_numpy(), device=device).long() for name in ("user", "item")
         )
-        everyone = Histories(
-            torch.arange(self.data.n_users, device=device), self.rows.owner, self.rows.column
-        )
+        everyone = Histories(torch.arange(self.data.n_users, device=device), self.rows.row, self.rows.column)
         truth = torch.tensor(rows["rating"].to_numpy(), device=device)
         return float((self.predict(everyone, users, items) - truth).square().mean().sqrt())
 

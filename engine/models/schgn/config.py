@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from engine.data.dataset import Dataset
 from engine.data.levels import Binning
-from engine.models.config import GradientConfig
+from engine.models.config import Abilities, GradientConfig
 
 Part = Literal["calories", "ssl", "images", "graph"]
 
@@ -81,6 +81,10 @@ class SchgnConfig(GradientConfig):
     message_gain: float = Field(3.0, gt=0, description="W of Eq. 5 starts as this times the identity")
     taste_scale: float = Field(5.7, gt=0, description="Eq. 12 starts as this times a dot product")
     key_gain: float = Field(12.0, gt=0, description="Scales the start of the attention's keys")
+
+    @property
+    def abilities(self) -> Abilities:
+        return Abilities(new_history=not self.user_ids, attention=True)
 
     def resolved(self, data: Dataset) -> Self:
         """`--without ssl` is spelt α = 0, and settings that cannot matter return to their defaults."""

@@ -9,7 +9,7 @@ import torch
 from scipy.sparse import csr_array, hstack
 from torch import Tensor, nn
 
-from engine.data.dataset import Dataset, ones_at, owners, row_of
+from engine.data.dataset import Dataset, ones_at, row_indices, row_of
 from engine.data.levels import NO_LEVEL, CalorieLevels
 from engine.models.schgn.config import SchgnConfig
 from engine.models.sparse import SparseProduct, row_means
@@ -103,7 +103,7 @@ class Attributes:
     ) -> RecipeGraph:
         level = self.levels.of(calories)
         has_level = (level != NO_LEVEL) & self.uses_calories
-        lengths, owner = np.diff(ingredients.indptr).astype(np.int64), owners(ingredients)
+        lengths, owner = np.diff(ingredients.indptr).astype(np.int64), row_indices(ingredients)
         slots = np.full((len(item), max(1, lengths.max())), self.blank)
         slots[owner, np.arange(ingredients.nnz) - ingredients.indptr[owner]] = ingredients.indices
         present = np.column_stack([lengths > 0, identity, image & self.has_image[item], has_level])

@@ -24,7 +24,7 @@ PAIRS = 32  # Negatives that each held-back row meets one by one.
 # Recipes are scored in groups of like length, so that little is padding. On a GPU each group costs launches.
 SLOT_BOUNDS = {"cpu": (7, 10, 14, 20), "cuda": (11,)}
 
-# (nodes, users [b, d], the held-back rows' owners and items, negatives) -> scores [rows] and [negatives, b].
+# (nodes, users [b, d], the held-back rows' users and items, negatives) -> scores [rows] and [negatives, b].
 Scoring = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]
 
 
@@ -51,7 +51,7 @@ class Listwise:
         return self.graph.slots[items, : self.graph.slots_for(items)]
 
     def decay(self, users: Tensor) -> Tensor:
-        return per_row(self.prior.penalty(), len(self.rows.owner))
+        return per_row(self.prior.penalty(), len(self.rows.row))
 
     def ranking_loss(self, users: Tensor) -> Tensor:
         return self._loss(users, self._with_attention)

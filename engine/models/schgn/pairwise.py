@@ -25,7 +25,7 @@ class Pairwise:
         self.rows = Rows(train).to(graph.item.device)
         self.histories = SparseProduct(train).to(graph.item.device)
         self.counts = self.rows.starts.diff()
-        self.usable = (self.counts[self.rows.owner] < train.shape[1]).nonzero()[:, 0]
+        self.usable = (self.counts[self.rows.row] < train.shape[1]).nonzero()[:, 0]
 
     def batches(self) -> Iterator[Batch]:
         """Users [b] and recipes [2b]: the chosen ones, then the drawn ones."""
@@ -35,7 +35,7 @@ class Pairwise:
         order = self.usable[torch.randperm(len(self.usable), device=self.usable.device)]
         # The last batch is filled up from the first, to keep its shape.
         order = torch.cat([order, order[: -len(order) % size]]).view(-1, size)
-        users = self.rows.owner[order]
+        users = self.rows.row[order]
         yield from zip(
             users, torch.cat([self.rows.column[order], self.rows.draw_absent(users)], dim=1), strict=True
         )

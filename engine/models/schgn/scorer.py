@@ -1,11 +1,13 @@
 """Scoring with SCHGN: the graph is propagated once, and no recipe's ingredients are padded."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor
 
 from engine.errors import PalateError
@@ -34,22 +36,19 @@ class SchgnScorer(Scorer):
         self.network, self.graph, self.attributes, self.cloze = network, graph, attributes, cloze
         self.device, data = graph.item.device, attributes.data
         self.nodes = network.recipe_nodes(graph, network.items * graph.has_id)
-        histories = sparse_tensor(data.train).to(self.device) @ self.nodes
-        everyone, counts = torch.arange(data.n_users), torch.tensor(data.activity)
-        self.users = network.user_nodes(everyone.to(self.device), histories, counts.to(self.device))
+        self.users = self._user_nodes(data.train)
 
-    def catalogue(self, users: Tensor) -> Tensor:
+    def score_all(self, users: Tensor) -> Tensor:
         return self._against_catalogue(self.users[users])
 
-    def for_history(self, items: Tensor) -> Tensor:
+    def with_histories(self, histories: csr_array) -> Scorer:
         if self.network.config.user_ids:
-            return super().for_history(items)
-        vector = self.network.user_nodes(
-            items[:0], self.nodes[items].sum(0)[None], items.new_tensor([len(items)])
-        )
-        return self._against_catalogue(vector)[0]
+            return super().with_histories(histories)
+        other = copy(self)
+        other.users, other._blocks = self._user_nodes(histories), self._blocks
+        return other
 
-    def candidates(self, users: Tensor, items: Tensor) -> Tensor:
+    def score_items(self, users: Tensor, items: Tensor) -> Tensor:
         return self._pairs(users, items, lambda attended: attended.score[..., None])[..., 0]
 
     def component_attention(self, users: Tensor, items: Tensor) -> Tensor:
@@ -71,7 +70,7 @@ class SchgnScorer(Scorer):
         recipes = network.recipe_terms(graph, nodes, rows, graph.slots.shape[1])
         return network.attention(vectors[:, None], recipes), graph.present
 
-    def suits(self, ingredients: Sequence[int]) -> Tensor:
+    def predict_masked(self, ingredients: Sequence[int]) -> Tensor:
         """How well each ingredient would fill one more, masked, slot beside these (Eq. 15)."""
         if self.cloze is None:
             raise PalateError(
@@ -81,6 +80,11 @@ class SchgnScorer(Scorer):
         masked = slots == self.attributes.blank
         predicted = self.cloze(self.network.embed(slots), masked, torch.ones_like(masked))
         return self.network.attributes[: self.attributes.n_ingredients] @ predicted[0, -1]
+
+    def _user_nodes(self, histories: csr_array) -> Tensor:
+        sums = sparse_tensor(histories).to(self.device) @ self.nodes
+        counts = torch.tensor(np.diff(histories.indptr), device=self.device)
+        return self.network.user_nodes(torch.arange(len(counts), device=self.device), sums, counts)
 
     @cached_property
     def _blocks(self) -> list[Block]:

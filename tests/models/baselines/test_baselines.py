@@ -11,7 +11,7 @@ import torch
 from engine.data.dataset import Split, row_of
 from engine.errors import PalateError
 from engine.models.registry import entry
-from engine.workspace.checkpoints import Spec
+from engine.store.checkpoints import Spec
 from tests.factories import dataset, planted, train
 
 DATA = planted()
@@ -52,7 +52,7 @@ def untrained(name, data=DATA):
 @pytest.mark.parametrize("name", READS)
 def test_reads_what_its_paper_reads_and_nothing_else(name):
     def scores(data):
-        return train(data, name, epochs=1).model.scorer().catalogue(USERS)
+        return train(data, name, epochs=1).model.scorer().score_all(USERS)
 
     before = scores(DATA)
     assert {c for c in READS["pup"] if not torch.equal(before, scores(reordered(c)))} == READS[name]
@@ -66,7 +66,7 @@ def test_is_refused_just_where_the_data_lack_what_it_needs(name, content):
         with pytest.raises(PalateError, match=f"^{entry(name).label} needs .*{content}") as refusal:
             entry(name).model.check(data, Spec.of(data, name).config)
         name = str(refusal.value).split()[-1].rstrip(".")  # The model that it suggests must work.
-    assert train(data, name, epochs=1).model.scorer().catalogue(USERS).isfinite().all()
+    assert train(data, name, epochs=1).model.scorer().score_all(USERS).isfinite().all()
 
 
 @pytest.mark.parametrize("name", [*READS, "ease"])
@@ -83,7 +83,7 @@ def test_fmvbpr_sums_the_weights_and_every_pair_of_features():
     vectors = [model.users[user], model.items[item], *(row[:-1] for row in content)]
     expected = model.bias[item] + sum(row[-1] for row in content)
     expected += sum(a @ b for a, b in combinations(vectors, 2))
-    torch.testing.assert_close(model.scorer().catalogue(USERS)[user, item], expected)
+    torch.testing.assert_close(model.scorer().score_all(USERS)[user, item], expected)
 
 
 def test_vbpr_gives_a_recipe_without_a_photo_nothing_for_it():
@@ -91,7 +91,7 @@ def test_vbpr_gives_a_recipe_without_a_photo_nothing_for_it():
     items, features = DATA.items.assign(has_features=has), DATA.image_features * has[:, None]
     model = untrained("vbpr", replace(DATA, items=items, image_features=features))
     plain = model.users @ model.items.T + model.bias
-    assert ((model.scorer().catalogue(USERS) - plain).abs().amax(0) > 1e-4).tolist() == has.tolist()
+    assert ((model.scorer().score_all(USERS) - plain).abs().amax(0) > 1e-4).tolist() == has.tolist()
 
 
 def test_pup_follows_its_equations():
@@ -112,7 +112,7 @@ def test_pup_follows_its_equations():
     whole = sum(a[:width] @ b[:width] for a, b in combinations((u, i, p), 2))
     branch = sum(a[width:] @ b[width:] for a, b in combinations((u, c, p), 2))
     expected = model.bias[item] + whole + model.config.branch_weight * branch
-    torch.testing.assert_close(model.scorer().catalogue(USERS)[user, item], expected)
+    torch.testing.assert_close(model.scorer().score_all(USERS)[user, item], expected)
 
 
 @pytest.mark.parametrize("name", ["fm", "vbpr", "fmvbpr", "pup"])
@@ -122,7 +122,7 @@ def test_content_places_a_recipe_that_nobody_has_chosen(name):
     # The default L2 on content suits tens of thousands of rows.
     light = {field: 0.1 for field in entry(name).config.model_fields if field.endswith("_l2")}
     scorer = train(replace(DATA, rows=DATA.rows.assign(split=split)), name, epochs=8, **light).model.scorer()
-    scores = scorer.catalogue(USERS)[:, cold]
+    scores = scorer.score_all(USERS)[:, cold]
     assert ((scores - scores.mean(0)).argmax(1) % 4 == USERS % 4).float().mean() > 0.8
 
 
@@ -132,7 +132,7 @@ def test_a_users_own_items_are_never_their_negatives():
 
 
 def test_lda_gives_each_user_a_distribution_over_items():
-    scores = train(DATA, "lda", epochs=2).model.scorer().catalogue(USERS)
+    scores = train(DATA, "lda", epochs=2).model.scorer().score_all(USERS)
     torch.testing.assert_close(scores.sum(1), torch.ones(DATA.n_users))
     assert (scores > 0).all()
 

@@ -115,8 +115,8 @@ def test_a_score_and_its_terms_are_equations_15_17_and_18(preset, alpha):
         assert len(values) == size
         values = layer.weight @ values.clamp(min=0) + layer.bias
     rating = fitted.ratings.mean + fitted.ratings.spread * float(values)
-    scorer, terms = fitted.scorer().fused_at(alpha), [alpha * chance, (1 - alpha) * rating / 5]
+    scorer, terms = fitted.scorer().with_knob(alpha), [alpha * chance, (1 - alpha) * rating / 5]
     assert 3 < rating < 5
-    assert float(scorer.catalogue(torch.tensor([u]))[0, i]) == pytest.approx(sum(terms), abs=1e-6)
+    assert float(scorer.score_all(torch.tensor([u]))[0, i]) == pytest.approx(sum(terms), abs=1e-6)
     history = torch.tensor(fitted.data.train[[u]].indices).long()
     assert list(scorer.terms(u, i, history).values()) == pytest.approx([*terms, rating], abs=1e-5)

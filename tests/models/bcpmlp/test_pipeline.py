@@ -15,7 +15,7 @@ from engine.models.bcpmlp.sampling import quadruples
 from engine.models.bcpmlp.svdpp import SvdPlusPlus
 from engine.models.sparse import Rows
 from engine.models.trainer import Trainer
-from engine.workspace.checkpoints import Spec
+from engine.store.checkpoints import Spec
 from tests.factories import planted
 
 DATA = planted(photos=False)
@@ -64,7 +64,7 @@ def test_pmlp_learns_true_ratings_and_elsewhere_the_sources():
 def test_predicted_ratings_follow_the_data_on_any_scale(low, high):
     data = rated(np.where(DATA.rows["item"] < 24, low, high).astype(float))
     model, _ = fitted(data, source_epochs=8, pmlp_epochs=3)
-    scorer = model.scorer().fused_at(0)
+    scorer = model.scorer().with_knob(0)
     poor, good = (list(terms(scorer, 1, item).values()) for item in (1, 41))
     assert low <= poor[2] < low + (high - low) / 3 and high - (high - low) / 3 < good[2] <= high
     assert poor[1] < good[1]
@@ -95,7 +95,7 @@ def test_each_switch_removes_its_part(preset):
     alone, stages = fitted(preset=preset, without=["pmlp", "transfer"])
     assert stages == ["BC"] and not any("pmlp" in name for name in alone.state_dict())
     assert list(terms(alone.scorer(), 2, 5).values()) == pytest.approx(
-        [float(alone.scorer().catalogue(torch.tensor([2]))[0, 5])]
+        [float(alone.scorer().score_all(torch.tensor([2]))[0, 5])]
     )
 
 
@@ -103,4 +103,4 @@ def test_the_tuned_preset_scores_new_histories_even_when_it_drew_its_negatives()
     scorer = fitted(epochs=15, negatives=8)[0].scorer()
     assert (Ranker(scorer, DATA).view(None, np.array([2, 6, 10])).top(3) % 4 == 2).all()
     with pytest.raises(PalateError, match="cannot score a new"):
-        built(preset="paper").scorer().for_history(torch.tensor([2]))
+        built(preset="paper").scorer().with_histories(DATA.train)

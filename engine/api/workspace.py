@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 import pandas as pd
 from platformdirs import user_data_path
 
+from engine.api.comparison import Comparison
+from engine.api.measurements import Measurements
+from engine.api.recommender import Recommender
+from engine.api.sweep import fill, grid
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
+from engine.jobs.board import Jobs
 from engine.progress import Report, silent
-from engine.workspace import datasets
-from engine.workspace.checkpoints import Checkpoint, Spec
-from engine.workspace.comparison import Comparison
-from engine.workspace.datasets import StoredDataset
-from engine.workspace.files import each_readable
-from engine.workspace.jobs.board import Jobs
-from engine.workspace.leftovers import clear_leftovers
-from engine.workspace.measurements import Measurements
-from engine.workspace.recommender import Recommender
-from engine.workspace.shelf import Shelf
-from engine.workspace.sweep import fill, grid
+from engine.store import datasets
+from engine.store.checkpoint_store import CheckpointStore
+from engine.store.checkpoints import Checkpoint, Spec
+from engine.store.datasets import StoredDataset
+from engine.store.files import each_readable
+from engine.store.leftovers import clear_leftovers
 
 DEMO = "demo"
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -103,7 +103,7 @@ class Workspace:
         weights: a folder with ResNet-50, in place of the download. features: false to only show the photos.
         notes: lines to put before the import's report, such as a credit.
         """
-        from engine.workspace.importing import import_data
+        from engine.api.importing import import_data
 
         return import_data(self, Path(path), name, replace, weights, features, report, notes, options)
 
@@ -116,7 +116,7 @@ class Workspace:
         report: Report = silent,
     ) -> StoredDataset:
         """Download a public data set, such as "allrecipes" or "ml-1m", and import it under that name."""
-        from engine.workspace.fetching import fetch
+        from engine.api.fetching import fetch
 
         return fetch(self, key, name, replace, photos, report)
 
@@ -136,7 +136,7 @@ class Workspace:
 
     def checkpoints(self, name: str, problems: list[str] | None = None) -> list[Checkpoint]:
         """Those trained on the data set as it is now. Unreadable ones are named in `problems`."""
-        return self._shelf(name).checkpoints(problems)
+        return self._store(name).checkpoints(problems)
 
     def listing(self) -> Listing:
         problems: list[str] = []
@@ -144,10 +144,10 @@ class Workspace:
         return Listing({dataset: self.checkpoints(dataset.name, problems) for dataset in stored}, problems)
 
     def find(self, name: str, spec: Spec) -> Checkpoint | None:
-        return self._shelf(name).find(spec)
+        return self._store(name).find(spec)
 
     def open(self, name: str, checkpoint: Checkpoint, device: str = "auto") -> Recommender:
-        return Recommender(self.dataset(name), checkpoint, self._shelf(name).results(checkpoint), device)
+        return Recommender(self.dataset(name), checkpoint, self._store(name).results(checkpoint), device)
 
     def load(self, name: str, model: str = "schgn", device: str = "auto", **settings: Any) -> Recommender:
         """The checkpoint that `train` made with these same settings."""
@@ -168,7 +168,7 @@ class Workspace:
         """Train and store a checkpoint, unless a sound one with these settings exists."""
         data = self.dataset(name)
         spec = Spec.of(data, model, **settings)
-        checkpoint = self._shelf(name).train(data, spec, device, report, self.half_precision)
+        checkpoint = self._store(name).train(data, spec, device, report, self.half_precision)
         if self.stored(name).digest != data.digest:
             raise PalateError(
                 f"{name} was imported again while this model trained. Train it on the new data."
@@ -212,5 +212,5 @@ class Workspace:
         """Where a data set's files are: first the folder to write in, last the one with its tables."""
         return [self.home / "datasets" / name, *([ASSETS / DEMO] if name == DEMO else [])]
 
-    def _shelf(self, name: str) -> Shelf:
-        return Shelf(self.stored(name), self._folders(name))
+    def _store(self, name: str) -> CheckpointStore:
+        return CheckpointStore(self.stored(name), self._folders(name))

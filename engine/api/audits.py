@@ -10,14 +10,14 @@ from engine.analysis.audit.map import Box, by_selection
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.result import Audit
 from engine.analysis.groups.rules import group_users
+from engine.api.workspace import DEMO
 from engine.errors import PalateError
 from engine.evaluation.result import Protocol
 from engine.models.schgn.config import SchgnConfig
 from engine.progress import Report
-from engine.workspace.workspace import DEMO
 
 if TYPE_CHECKING:
-    from engine.workspace.recommender import Recommender
+    from engine.api.recommender import Recommender
 
 
 def audit(

@@ -8,12 +8,12 @@ import pandas as pd
 from engine.analysis.comparison import standings
 from engine.analysis.comparison.published import published
 from engine.analysis.comparison.slices import slices
-from engine.analysis.comparison.standings import Entrant
+from engine.analysis.comparison.standings import Run
+from engine.api.measurements import Measurements
+from engine.api.sweep import ablations
 from engine.errors import PalateError
 from engine.progress import Report, silent
-from engine.workspace.checkpoints import Spec
-from engine.workspace.measurements import Measurements
-from engine.workspace.sweep import ablations
+from engine.store.checkpoints import Spec
 
 
 class Comparison:
@@ -47,14 +47,14 @@ class Comparison:
         for spec in self.measurements.unmeasured(self.relevant):
             self.measurements.recommender(spec).evaluate(self.measurements.protocol, report)
 
-    def entrants(self, metric: str) -> list[Entrant]:
+    def runs(self, metric: str) -> list[Run]:
         """Those evaluated so far, best first."""
-        found = list(filter(None, map(self._entrant, self.specs)))
+        found = list(filter(None, map(self._run, self.specs)))
         if not found:
             name = self.measurements.name
             raise PalateError(f"{name} has no models to compare. Run `palate compare {name} --train`.")
         found += self._fused()
-        if any(math.isnan(entrant.mean(metric)) for entrant in found):
+        if any(math.isnan(run.mean(metric)) for run in found):
             raise PalateError(f"{metric} is not defined on this data set's test rows. Choose another metric.")
         return standings.ranked(found, metric)
 
@@ -63,7 +63,7 @@ class Comparison:
         rows = []
         for spec, parts in self.ablated.items():
             for part, reduced in parts.items():
-                if (whole := self._entrant(spec)) and (without := self._entrant(reduced)):
+                if (whole := self._run(spec)) and (without := self._run(reduced)):
                     rows.append(
                         {
                             "model": whole.label,
@@ -77,17 +77,17 @@ class Comparison:
 
     def tables(self, metric: str = "ndcg@10", against: str | None = None) -> dict[str, pd.DataFrame]:
         """Those that have rows. `against` is a model's name or a checkpoint's key."""
-        entrants = self.entrants(metric)
-        reference = standings.find(entrants, against) if against else entrants[0]
-        rivals = [entrant for entrant in entrants if entrant is not reference]
+        runs = self.runs(metric)
+        reference = standings.find(runs, against) if against else runs[0]
+        rivals = [run for run in runs if run is not reference]
         tables = {
-            "leaderboard": standings.leaderboard(entrants, reference, metric),
+            "leaderboard": standings.leaderboard(runs, reference, metric),
             "ablations": self.ablations(metric),
-            "against_k": standings.against_k(entrants, metric),
-            "distribution": standings.distribution(entrants, metric),
-            "slices": slices(entrants, metric),
-            "learning_curves": standings.learning_curves(entrants),
-            "costs": standings.costs(entrants, metric),
+            "against_k": standings.against_k(runs, metric),
+            "distribution": standings.distribution(runs, metric),
+            "slices": slices(runs, metric),
+            "learning_curves": standings.learning_curves(runs),
+            "costs": standings.costs(runs, metric),
             "disagreements": standings.disagreements(reference, rivals[0], metric)
             if rivals
             else pd.DataFrame(),
@@ -97,15 +97,15 @@ class Comparison:
         measured["published"] = published(self.measurements.data)
         return {name: table for name, table in measured.items() if len(table)}
 
-    def _entrant(self, spec: Spec) -> Entrant | None:
+    def _run(self, spec: Spec) -> Run | None:
         if not (evaluation := self.measurements.evaluation(spec)):
             return None
         checkpoint, seeds = self.measurements.checkpoints[spec], self.measurements.seeds(spec)
         training = checkpoint.seconds, checkpoint.device, checkpoint.curve
-        return Entrant(spec.key, spec.model, spec.label, evaluation, seeds, *training)
+        return Run(spec.key, spec.model, spec.label, evaluation, seeds, *training)
 
-    def _fused(self) -> list[Entrant]:
-        if self.alpha is None or not self.chosen or not (own := self._entrant(self.chosen)):
+    def _fused(self) -> list[Run]:
+        if self.alpha is None or not self.chosen or not (own := self._run(self.chosen)):
             return []
         if not (sweep := self.measurements.fusion_sweep(self.chosen)):
             return []

@@ -1,4 +1,4 @@
-"""A job's own process: `python -m engine.workspace.jobs.runner HOME FOLDER`, with its request as input."""
+"""A job's own process: `python -m engine.jobs.runner HOME FOLDER`, with its request as input."""
 
 import _thread
 import json
@@ -17,8 +17,8 @@ from typing import Any, NoReturn
 from filelock import FileLock
 
 from engine.errors import PalateError
+from engine.jobs.job import ALIVE, CANCEL, LOG, Job, Request
 from engine.progress import Progress
-from engine.workspace.jobs.job import ALIVE, CANCEL, LOG, Job, Request
 
 TICK = 0.25  # Seconds between looks at the progress and for a cancellation.
 GRACE = 3.0  # Seconds that a cancelled task gets to clear up, if it is deep in native code.

@@ -5,17 +5,17 @@ from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
+from engine.api.recommender import Recommender
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.result import PROTOCOLS, Protocol
 from engine.models.registry import MODELS
 from engine.models.schgn.config import SchgnConfig
 from engine.progress import Report, silent
-from engine.workspace.checkpoints import Spec
-from engine.workspace.recommender import Recommender
+from engine.store.checkpoints import Spec
 
 if TYPE_CHECKING:
-    from engine.workspace.workspace import Workspace
+    from engine.api.workspace import Workspace
 
 LEVELS = (2, 5, 10, 20, 50, 100)
 # None, the paper's, the default, and then the first of the others that make up five.

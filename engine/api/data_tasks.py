@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from engine.api.workspace import Workspace
 from engine.data.publishers import published
+from engine.jobs.job import Request
 from engine.progress import Report
-from engine.workspace.jobs.job import Request
-from engine.workspace.uploads import discard_upload
-from engine.workspace.workspace import Workspace
+from engine.store.uploads import discard_upload
 
 
 def importing(path: Path, name: str, **options: Any) -> Request:

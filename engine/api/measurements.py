@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from engine.api.recommender import Recommender
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.result import Evaluation, Protocol
-from engine.workspace.checkpoints import Spec
-from engine.workspace.recommender import Recommender
+from engine.store.checkpoints import Spec
 
 if TYPE_CHECKING:
+    from engine.api.workspace import Workspace
     from engine.evaluation.fusion import FusionSweep
-    from engine.workspace.workspace import Workspace
 
 
 class Measurements:

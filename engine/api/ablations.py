@@ -11,16 +11,16 @@ from engine.analysis.audit.ablation import Cell, ablation, accuracy
 from engine.analysis.audit.map import Box
 from engine.analysis.audit.measures import ACCURACY_METRICS
 from engine.analysis.audit.result import Audit
+from engine.api.recommender import Recommender
+from engine.api.tasks import Settings, recommender_for, settings_of
+from engine.api.workspace import Workspace
 from engine.data.dataset import Split
 from engine.evaluation.fusion import Arrays
 from engine.evaluation.result import Protocol
+from engine.jobs.job import Request
 from engine.models.registry import entry
 from engine.progress import Report, in_turn, silent
-from engine.workspace.checkpoints import Spec
-from engine.workspace.jobs.job import Request
-from engine.workspace.jobs.tasks import Settings, recommender_for, settings_of
-from engine.workspace.recommender import Recommender
-from engine.workspace.workspace import Workspace
+from engine.store.checkpoints import Spec
 
 MODEL = "schgn"
 SIDES = ("with", "without")

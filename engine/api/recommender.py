@@ -12,10 +12,9 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.fusion import Arrays, FusionSweep
 from engine.evaluation.result import ARRAYS, Evaluation, Protocol
-from engine.models.bcpmlp.config import ALPHA_DECISION
 from engine.progress import Report, silent
-from engine.workspace.checkpoints import Checkpoint
-from engine.workspace.results import Results
+from engine.store.checkpoints import Checkpoint
+from engine.store.results import Results
 
 if TYPE_CHECKING:
     from engine.analysis.audit.map import Box
@@ -55,7 +54,7 @@ class Recommender:
     @cached_property
     def scorer(self) -> "Scorer":
         if self._origin and self.alpha is not None:
-            return self._origin.scorer.fused_at(self.alpha)
+            return self._origin.scorer.with_knob(self.alpha)
         return self.model.scorer()
 
     @cached_property
@@ -77,7 +76,8 @@ class Recommender:
     @property
     def fusion_alpha(self) -> float | None:
         """The α in use, or None for a model without one."""
-        return self.checkpoint.decisions.get(ALPHA_DECISION) if self.alpha is None else self.alpha
+        knob = self.checkpoint.spec.config.abilities.knob
+        return self.checkpoint.decisions.get(knob or "") if self.alpha is None else self.alpha
 
     def is_swept(self, protocol: Protocol) -> bool:
         return self.results.has(self._sweep_name(protocol))
@@ -153,7 +153,7 @@ class Recommender:
         rule: "lean", "paper" (with its `threshold`), "activity" or a column of users.csv.
         estimated: whether estimated calories count. box: a region of the map, to use in place of a rule.
         """
-        from engine.workspace.audits import audit
+        from engine.api.audits import audit
 
         return audit(self, self._measures, rule, threshold, estimated, box, protocol, report)
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import PalateError
-from engine.workspace import datasets
-from engine.workspace.files import holds_only, lock_for, remove
+from engine.store import datasets
+from engine.store.files import holds_only, lock_for, remove
 
 UNFINISHED = "unfinished"  # The photo features of imports that were stopped, for resuming.
 UPLOADS = "uploads"

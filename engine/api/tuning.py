@@ -7,9 +7,9 @@ import pandas as pd
 
 from engine.analysis.comparison.change import seed_spread
 from engine.analysis.comparison.settings import outcome, with_best
-from engine.workspace.checkpoints import Spec
-from engine.workspace.measurements import Measurements
-from engine.workspace.sweep import LEVELS, SSL_WEIGHTS
+from engine.api.measurements import Measurements
+from engine.api.sweep import LEVELS, SSL_WEIGHTS
+from engine.store.checkpoints import Spec
 
 NO_CALORIES = 0  # The number of levels that stands for a model without calories.
 Cell = tuple[int, float]

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.errors import PalateError
 from engine.evaluation.fusion import Arrays
-from engine.workspace.files import FORMAT, reading, staged
+from engine.store.files import FORMAT, reading, staged
 
 
 @dataclass(frozen=True)

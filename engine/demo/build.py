@@ -6,6 +6,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from engine.api.sweep import fill, grid
+from engine.api.workspace import ASSETS, DEMO, Workspace
 from engine.data import photos
 from engine.data.build import build_dataset
 from engine.demo.cookbook import read_cookbook
@@ -13,11 +15,9 @@ from engine.demo.diners import DinerSettings, simulate
 from engine.illustration import illustrate
 from engine.models.registry import MODELS
 from engine.progress import Report
-from engine.workspace import datasets
-from engine.workspace.checkpoints import Spec
-from engine.workspace.files import remove
-from engine.workspace.sweep import fill, grid
-from engine.workspace.workspace import ASSETS, DEMO, Workspace
+from engine.store import datasets
+from engine.store.checkpoints import Spec
+from engine.store.files import remove
 
 COOKBOOK = ASSETS / "cookbook"
 FOLDER = ASSETS / DEMO
@@ -27,7 +27,7 @@ PICTURE_WIDTH = 384
 NOTE = "The cookbook is model-written, its pictures are illustrations, and the diners are simulated."
 
 
-class _Kitchen(Workspace):
+class _DemoWorkspace(Workspace):
     """A workspace that writes the demo's checkpoints into the package, at half size."""
 
     half_precision = True
@@ -69,9 +69,9 @@ def shipped(workspace: Workspace) -> list[Spec]:
 
 def build_checkpoints(report: Report) -> None:
     """Train what is missing, and drop what is no longer shipped."""
-    kitchen = _Kitchen()
-    specs = shipped(kitchen)
-    for recommender in fill(kitchen, DEMO, specs, report=report):
+    workspace = _DemoWorkspace()
+    specs = shipped(workspace)
+    for recommender in fill(workspace, DEMO, specs, report=report):
         recommender.audit().attention  # noqa: B018  Stored, so that the Audit page need not load torch.
     keys = tuple(spec.key for spec in specs)
     for path in [*FOLDER.glob("checkpoints/*/[!.]*"), *FOLDER.glob("results/*/[!.]*")]:

@@ -14,9 +14,9 @@ from pydantic import TypeAdapter
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, RatingScale
 from engine.errors import PalateError
-from engine.workspace.files import (
+from engine.store.files import (
     NewerFormatError,
     holds_only,
     lock_for,
@@ -49,6 +49,7 @@ class StoredDataset:
     n_rows: int
     simulated: bool
     notes: tuple[str, ...]
+    scale: RatingScale | None = None
 
     @classmethod
     def read(cls, folder: Path) -> "StoredDataset":
@@ -81,7 +82,7 @@ class StoredDataset:
             if checksum and int(checksum) != zlib.crc32(features.data):
                 raise ValueError("its checksum has changed")
         users, items, rows = tables
-        data = Dataset(users, items, rows.astype({"date": "datetime64[s]"}), features)
+        data = Dataset(users, items, rows.astype({"date": "datetime64[s]"}), features, self.scale)
         # The digest was taken when the data were stored. Taking it again would be slow, and could differ
         # under another pandas, cutting the data set off from its checkpoints.
         vars(data)["digest"] = self.digest
@@ -113,7 +114,7 @@ def store(
         versions = (path.name.removeprefix("version-") for path in folder.glob("version-*"))
         version = 1 + max(map(int, filter(str.isdecimal, versions)), default=0)
         sizes = data.n_users, data.n_items, len(data.rows)
-        stored = StoredDataset(folder, version, data.digest, *sizes, simulated, tuple(notes))
+        stored = StoredDataset(folder, version, data.digest, *sizes, simulated, tuple(notes), data.scale)
         try:
             with staged(stored.content) as content:
                 _write(content, data, {stored.picture(item).name: file for item, file in pictures.items()})

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.models.config import Config
+from engine.models.config import Abilities, Config
 from engine.models.registry import entry
 from engine.progress import CurvePoint
-from engine.workspace.files import read_manifest, reading, staged, write_manifest
+from engine.store.files import read_manifest, reading, staged, write_manifest
 
 if TYPE_CHECKING:
     from engine.evaluation.selection import Fit
@@ -75,6 +75,15 @@ class Checkpoint:
     notes: list[str]
     valid_by_alpha: dict[str, list[float]] = field(default_factory=dict)
 
+    @property
+    def key(self) -> str:
+        """Its lasting identity, as links hold it: given once, and never worked out again."""
+        return self.folder.name
+
+    @property
+    def abilities(self) -> Abilities:
+        return self.spec.config.abilities
+
     @classmethod
     def read(cls, folder: Path) -> "Checkpoint":
         with reading(folder / MANIFEST, REMEDY) as path:
@@ -82,7 +91,7 @@ class Checkpoint:
             model, settings = manifest.pop("model"), manifest.pop("settings")
             try:
                 # A setting added since then takes its preset's value.
-                spec = Spec(model, entry(model).config.build(model, settings))
+                spec = Spec(model, entry(model).config.stored(model, settings))
             except PalateError as error:
                 cause = str(error).partition(". ")[0]
                 raise PalateError(

@@ -12,10 +12,10 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.models.registry import entry
 from engine.progress import Report
-from engine.workspace.checkpoints import MANIFEST, Checkpoint, Spec, store
-from engine.workspace.datasets import CHECKPOINTS, RESULTS, StoredDataset
-from engine.workspace.files import NewerFormatError, each_readable, lock_for, writing
-from engine.workspace.results import Results
+from engine.store.checkpoints import MANIFEST, Checkpoint, Spec, store
+from engine.store.datasets import CHECKPOINTS, RESULTS, StoredDataset
+from engine.store.files import NewerFormatError, each_readable, lock_for, writing
+from engine.store.results import Results
 
 if TYPE_CHECKING:
     import torch
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CheckpointStore:
     """Each of `folders` is looked in, and the first is written to."""
 
     stored: StoredDataset

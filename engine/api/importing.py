@@ -17,13 +17,13 @@ from engine.data.photos import BrokenPhotoError, NoWeightsError
 from engine.errors import PalateError
 from engine.evaluation.fusion import Arrays
 from engine.progress import Progress, Report
-from engine.workspace.datasets import StoredDataset
-from engine.workspace.files import lock_for, remove, writing
-from engine.workspace.leftovers import UNFINISHED, clear_leftovers
-from engine.workspace.results import Results
+from engine.store.datasets import StoredDataset
+from engine.store.files import lock_for, remove, writing
+from engine.store.leftovers import UNFINISHED, clear_leftovers
+from engine.store.results import Results
 
 if TYPE_CHECKING:
-    from engine.workspace.workspace import Workspace
+    from engine.api.workspace import Workspace
 
 NAMED_PROBLEMS = 10
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from engine.data.publishers import download, published
 from engine.progress import Report
-from engine.workspace.datasets import StoredDataset
+from engine.store.datasets import StoredDataset
 
 if TYPE_CHECKING:
-    from engine.workspace.workspace import Workspace
+    from engine.api.workspace import Workspace
 
 
 def fetch(

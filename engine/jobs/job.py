@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from engine.progress import CurvePoint
-from engine.workspace.files import read_manifest, reading, staged, write_manifest
+from engine.store.files import read_manifest, reading, staged, write_manifest
 
 # The files of a job's folder.
 STATE = "job.json"

@@ -12,8 +12,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from engine.errors import PalateError
-from engine.workspace.files import lock_for
-from engine.workspace.jobs.job import ALIVE, CANCEL, LOG, STATE, Job, Request
+from engine.jobs.job import ALIVE, CANCEL, LOG, STATE, Job, Request
+from engine.store.files import lock_for
 
 POLL = 0.02
 # torch's threads otherwise spin while they wait for each other, which all but stops two jobs on few cores.
@@ -79,7 +79,7 @@ class Jobs:
     def _spawn(self, request: Request, folder: Path) -> Job:
         with (folder / LOG).open("wb") as log:
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "engine.workspace.jobs.runner", self.home, folder],
+                [sys.executable, "-P", "-m", "engine.jobs.runner", self.home, folder],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from engine.api.recommender import Recommender
+from engine.api.sweep import fill, untrained_models
+from engine.api.workspace import Workspace
 from engine.data.dataset import Split
 from engine.evaluation.result import Protocol
+from engine.jobs.job import Request
 from engine.progress import Progress, Report, in_turn
-from engine.workspace.checkpoints import Spec
-from engine.workspace.jobs.job import Request
-from engine.workspace.recommender import Recommender
-from engine.workspace.sweep import fill, untrained_models
-from engine.workspace.workspace import Workspace
+from engine.store.checkpoints import Spec
 
 Settings = dict[str, Any]
 

@@ -6,8 +6,8 @@ from pathlib import Path, PureWindowsPath
 
 from engine.data import limits
 from engine.errors import PalateError
-from engine.workspace.files import lock_for, remove, staged
-from engine.workspace.leftovers import UPLOAD_NAME, UPLOADS, clear_leftovers
+from engine.store.files import lock_for, remove, staged
+from engine.store.leftovers import UPLOAD_NAME, UPLOADS, clear_leftovers
 
 
 def save_uploads(home: Path, files: Sequence[tuple[str, bytes]]) -> Path:

@@ -1,0 +1,1 @@
+"""Data sets, checkpoints and results as files, with their formats and migrations."""

@@ -1,1 +1,0 @@
-"""Data sets, checkpoints and results on disk, and the work that fills them."""
