@@ -51,13 +51,13 @@ MODELS = {
         "Cal-HAFR",
         "HAFR with calories as one more part of a recipe",
         "baselines.hafr:CalHafr",
-        "baselines.config:CalHafrConfig",
+        "baselines.hafr_config:CalHafrConfig",
     ),
     "hafr": Entry(
         "HAFR",
         "Attention over a recipe's ingredients and photo, without a graph",
         "baselines.hafr:Hafr",
-        "baselines.config:HafrConfig",
+        "baselines.hafr_config:HafrConfig",
     ),
     "pup": Entry(
         "PUP",
