@@ -37,7 +37,28 @@ class Config(BaseModel):
 
     @classmethod
     def build(cls, model: str, settings: dict[str, Any]) -> Self:
-        """The preset named in `settings`, with the other settings laid over it."""
+        """The preset named in `settings`, with the other settings laid over it.
+
+        Raises PalateError for an unknown setting, a wrong value, or a change that would have no effect.
+        """
+        config = cls._parsed(model, settings)
+        effective = config.reset(*config.unused)
+        for name, cause in config.unused.items():
+            if getattr(config, name) != getattr(effective, name):
+                raise PalateError(f"{name} has no effect on {model} {cause}. Leave it out.")
+        return config
+
+    @classmethod
+    def stored(cls, model: str, settings: dict[str, Any]) -> Self:
+        """The settings in a checkpoint's manifest, where those without effect return to the preset's.
+
+        Override it to read retired or renamed ones.
+        """
+        config = cls._parsed(model, settings)
+        return config.reset(*config.unused)
+
+    @classmethod
+    def _parsed(cls, model: str, settings: dict[str, Any]) -> Self:
         preset = cls.paper if settings.get("preset") == "paper" else {}
         if preset is None:
             raise PalateError(f"{model} has no paper preset. Leave the preset out.")
@@ -53,10 +74,16 @@ class Config(BaseModel):
                 f"{name} cannot be {problem['input']!r} for {model}. {problem['msg']}."
             ) from None
 
-    @classmethod
-    def stored(cls, model: str, settings: dict[str, Any]) -> Self:
-        """The settings in a checkpoint's manifest. Override it to read retired or renamed ones."""
-        return cls.build(model, settings)
+    def reset(self, *names: str) -> Self:
+        """A copy in which the named settings have their preset's values."""
+        preset = (self.paper or {}) if self.preset == "paper" else {}
+        fields = type(self).model_fields
+        return self.model_copy(update={name: preset.get(name, fields[name].default) for name in names})
+
+    @property
+    def unused(self) -> dict[str, str]:
+        """Each setting that has no effect beside the others, with a cause like "with objective=sampled"."""
+        return {}
 
     @property
     def abilities(self) -> Abilities:
@@ -70,6 +97,14 @@ class Config(BaseModel):
     def resolved(self, data: Dataset) -> Self:
         """These settings as they apply to `data`, in one spelling, so equal models share a checkpoint."""
         return self
+
+    def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:
+        """Each part that is worth leaving out in turn, with the changes of settings that leave it out."""
+        return {}
+
+    def grid(self, data: Dataset) -> dict[str, tuple[Any, ...]]:
+        """The settings that a sweep retrains in every combination, each with its values."""
+        return {}
 
 
 class GradientConfig(Config):
