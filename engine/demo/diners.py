@@ -2,7 +2,7 @@
 
 A diner weighs a recipe by its popularity, times a boost if it is of a favourite cuisine, times a boost if it
 holds a favourite ingredient pair, times a tilt along log-kcal. Day after day they draw by those weights from
-the recipes that they have not had yet.
+the recipes that they have not had yet. Some dishes, picked at random, join the menu late.
 """
 
 from collections import Counter
@@ -12,11 +12,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from engine.data.splits import RECIPE_SHARES
 from engine.errors import PalateError
 
 REGIONS = ("North", "East", "South", "West")
 HOUSEHOLDS = ("single", "couple", "family")
 LAST_DAY = np.datetime64("2025-12-31")
+LAUNCH_DAY = LAST_DAY - np.timedelta64(180, "D")  # When the late dishes join the menu.
 MAX_TILT = 8.0  # Beyond this a diner would simply eat down the list of the lightest or heartiest recipes.
 
 
@@ -37,6 +39,7 @@ class DinerSettings:
     pairs: int = 2  # Favourite ingredient pairs per diner.
     pair_boost: float = 8.0
     pair_recipes: int = 8  # A pair can be a favourite if at least this many recipes hold it.
+    late_share: float = 0.1  # Share of the dishes that join the menu on LAUNCH_DAY.
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Simulation:
     interactions: pd.DataFrame  # user_id, recipe_id, rating, date
     users: pd.DataFrame  # user_id, region, household: neither has any bearing on taste
     truth: pd.DataFrame  # user_id, lean, strength, pairs, cuisines
-    probabilities: pd.DataFrame  # user_id by recipe_id: rows sum to 1, before leaving out recipes had
+    probabilities: pd.DataFrame  # user_id by recipe_id: rows sum to 1, with the whole menu on offer
 
 
 def simulate(cookbook: pd.DataFrame, settings: DinerSettings) -> Simulation:
@@ -78,13 +81,15 @@ def simulate(cookbook: pd.DataFrame, settings: DinerSettings) -> Simulation:
     shift = _expected_heaviness(log_weights, lengths, heaviness) - neutral
     weights = np.exp(log_weights)
 
-    users, items = _histories(rng, log_weights, lengths)
+    calendar = np.random.default_rng([settings.seed, 1])
+    late, dates = calendar.random(len(cookbook)) < settings.late_share, _dates(calendar, lengths)
+    users, items = _histories(rng, log_weights, lengths, late, _rows_before_launch(dates, lengths))
     interactions = pd.DataFrame(
         {
             "user_id": user_ids[users],
             "recipe_id": cookbook["recipe_id"].to_numpy()[items],
             "rating": _ratings(rng, taste, users, items),
-            "date": _dates(rng, lengths),
+            "date": dates,
         }
     )
     return Simulation(
@@ -168,11 +173,26 @@ def _tilt(
     return tilt
 
 
+def _rows_before_launch(dates: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Per user, how many choices are made without the late dishes.
+
+    Rows are split within each user, so this covers their train and valid rows: no model meets a late dish.
+    """
+    earlier = np.add.reduceat((dates < LAUNCH_DAY).astype(int), lengths.cumsum() - lengths)
+    return np.maximum(earlier, np.ceil(lengths * (1 - RECIPE_SHARES[1])).astype(int))
+
+
 def _histories(
-    rng: np.random.Generator, log_weights: np.ndarray, lengths: np.ndarray
+    rng: np.random.Generator, log_weights: np.ndarray, lengths: np.ndarray, late: np.ndarray, wait: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """User and item of every row, in order. Sorting with Gumbel noise draws without replacement."""
-    order = np.argsort(-(log_weights + rng.gumbel(size=log_weights.shape)), axis=1)
+    """User and item of every row, in order. A user's first `wait` rows hold no `late` item.
+
+    Each item arrives after an exponential wait at the rate of its weight, which draws without replacement.
+    """
+    arrivals = np.exp(-(log_weights + rng.gumbel(size=log_weights.shape)))
+    regular = np.sort(arrivals[:, ~late], axis=1)
+    arrivals[:, late] += np.take_along_axis(regular, wait.clip(max=regular.shape[1])[:, None] - 1, axis=1)
+    order = np.argsort(arrivals, axis=1)
     users, places = np.nonzero(np.arange(order.shape[1]) < lengths[:, None])
     return users, order[users, places]
 

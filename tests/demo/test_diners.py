@@ -5,8 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from engine.data.build import build_dataset
+from engine.data.dataset import Split
 from engine.demo.cookbook import read_cookbook
-from engine.demo.diners import DinerSettings, simulate
+from engine.demo.diners import LAUNCH_DAY, DinerSettings, simulate
 from engine.errors import PalateError
 
 COOKBOOK = read_cookbook(Path(__file__).parents[2] / "assets" / "cookbook")
@@ -44,6 +46,18 @@ def test_activity_and_popularity_have_long_tails(demo):
     assert activity.max() > 5 * activity.median()
     popularity = demo.interactions["recipe_id"].value_counts(normalize=True)
     assert popularity.iloc[: len(popularity) // 5].sum() > 0.45
+
+
+def test_late_dishes_have_only_test_rows_and_are_chosen_by_the_same_tastes(demo):
+    tables = [table.rename(columns={"recipe_id": "item_id"}) for table in (demo.interactions, COOKBOOK)]
+    data = build_dataset(*tables)[0]
+    first_day = demo.interactions.groupby("recipe_id")["date"].min()
+    late = data.items["item_id"].map(first_day >= LAUNCH_DAY).to_numpy(bool)
+    rows = data.rows[late[data.rows["item"]]]
+    assert 35 <= late.sum() <= 55 and rows["user"].nunique() > 500
+    assert set(rows["split"]) == {Split.TEST}
+    chances = demo.probabilities.loc[data.users["user_id"], data.items["item_id"]].to_numpy()
+    assert np.median((chances / chances.mean(0))[rows["user"], rows["item"]]) > 1.5
 
 
 def test_the_seed_decides_everything():
