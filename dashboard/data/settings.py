@@ -21,7 +21,7 @@ def ask() -> dict[str, Any]:
     with st.grid(4, min_column_width=200):
         options: dict[str, Any] = {
             "min_rating": st.number_input(
-                "Lowest rating to keep", value=None, step=0.5, placeholder="Keep all"
+                "Lowest rating that is liked", value=None, step=0.5, placeholder="Half of the top"
             ),
             "min_user_rows": st.number_input("Fewest rows per diner", 0),
             "min_item_rows": st.number_input("Fewest rows per recipe", 0),

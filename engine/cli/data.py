@@ -20,12 +20,19 @@ def import_(
     path: Annotated[Path, Argument(help="A folder, a zip or a file.")],
     name: Annotated[str, Option(help="What to call the data set.")],
     replace: Replace = False,
-    min_rating: Annotated[float | None, Option(help="Drop rows rated below this.")] = None,
+    min_rating: Annotated[
+        float | None,
+        Option(help="A rating below this is a dislike. By default half of the top; 0 for no dislikes."),
+    ] = None,
+    unrated: Annotated[float | None, Option(help="A rating that stands for no rating, such as 0.")] = None,
     min_user_rows: Annotated[int, Option(help="Drop users with fewer rows.")] = 0,
     min_item_rows: Annotated[int, Option(help="Drop items with fewer rows.")] = 0,
     split: Annotated[
         Literal["auto", "random", "user-date", "global-date"], Option(help="auto keeps a split in the files.")
     ] = "auto",
+    test_from: Annotated[
+        str | None, Option(metavar="DATE", help="Hold out everything from this date on, as in 2024-03-31.")
+    ] = None,
     seed: Annotated[int, Option(help="The seed of the split.")] = 0,
     table: Annotated[
         list[str] | None, Option(metavar="ROLE=FILE", help="The file of the interactions, recipes or users.")
@@ -59,6 +66,8 @@ def import_(
             min_user_rows=min_user_rows,
             min_item_rows=min_item_rows,
             split=split,
+            test_from=test_from,
+            unrated=unrated,
             seed=seed,
             tables=_pairs(table, "--table recipes=menu.csv"),
             columns=_pairs(column, "--column rating=Sterne"),

@@ -1,37 +1,14 @@
 """From clean tables with ids to a Dataset with indices, counting what is merged or dropped on the way."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
-
 import numpy as np
 import pandas as pd
 
-from engine.data.dataset import Dataset, Split
-from engine.data.splits import RATING_SHARES, RECIPE_SHARES, split_at_dates, split_within_users
+from engine.data.dataset import ITEM_COLUMNS, Dataset
+from engine.data.options import BuildOptions
+from engine.data.ratings import dislike_notes, rating_scale
+from engine.data.rows import count_of, split_rows
+from engine.data.splits import hash_ids
 from engine.errors import PalateError
-
-SplitRule = Literal["auto", "random", "user-date", "global-date"]
-
-
-@dataclass(frozen=True)
-class BuildOptions:
-    """The minimums apply after repeats are merged and before rows are split."""
-
-    split: SplitRule = "auto"
-    seed: int = 0
-    min_rating: float | None = None
-    min_user_rows: int = 0
-    min_item_rows: int = 0
-
-    def __post_init__(self) -> None:
-        if self.split not in get_args(SplitRule):
-            raise PalateError(
-                f"There is no split {self.split!r}. Choose from {', '.join(get_args(SplitRule))}."
-            )
-        if min(self.seed, self.min_user_rows, self.min_item_rows) < 0:
-            raise PalateError(
-                "The seed and the minimum numbers of rows cannot be negative. Choose 0 or more."
-            )
 
 
 def build_dataset(
@@ -40,11 +17,14 @@ def build_dataset(
     users: pd.DataFrame | None = None,
     options: BuildOptions | None = None,
 ) -> tuple[Dataset, list[str]]:
-    """The data set, and a sentence for each thing that was merged or dropped.
+    """The data set, and a sentence for each thing that was kept, merged or dropped.
 
-    interactions: `user_id`, `item_id`; optional `rating`, `date`, `split` (values of Split).
-    recipes: `item_id`; optional `name`, `calories`, `calories_estimated`, `ingredients`, `image`.
+    interactions: `user_id`, `item_id`; optional `rating`, `date`, `order_id`, `split` (values of Split).
+    recipes: `item_id`; optional `name`, `calories`, `calories_estimated`, `ingredients`, `ingredient_lines`,
+        `image`, and any other columns of numbers or text.
     users: `user_id` and any other columns.
+
+    Raises PalateError if the tables do not match, an option cannot work or the rating scale is in doubt.
     """
     options = options or BuildOptions()
     notes = []
@@ -52,43 +32,40 @@ def build_dataset(
     items = _complete_items(_table("item_id", interactions, recipes))
     rows = pd.DataFrame(
         {
-            "user": pd.Index(user_table["user_id"]).get_indexer(interactions["user_id"]),
-            "item": pd.Index(items["item_id"]).get_indexer(interactions["item_id"]),
-            "split": interactions.get("split", Split.TRAIN),
+            "user": _indices(interactions["user_id"], user_table["user_id"]),
+            "item": _indices(interactions["item_id"], items["item_id"]),
             "rating": interactions.get("rating", np.nan),
             "date": interactions.get("date", pd.NaT),
+            "order_id": hash_ids(interactions["order_id"]) if "order_id" in interactions else 0,
         }
-    ).astype(
-        {"user": "int32", "item": "int32", "split": "int8", "rating": "float64", "date": "datetime64[s]"}
-    )
-    rows = rows.sort_values(["user", "item", "split", "date"]).drop_duplicates(
-        ["user", "item"], ignore_index=True
-    )
-    if len(rows) < len(interactions):
-        merged = len(interactions) - len(rows)
-        notes.append(
-            f"Merged into the earliest row of the same user and item: {_count(merged, 'repeated row')}."
-        )
+    ).astype({"rating": "float64", "date": "datetime64[s]", "order_id": "uint64"})
+    if "split" in interactions:
+        rows["split"] = interactions["split"].to_numpy(np.int8)
     if recipes is not None:
         notes += _undescribed(rows, "item", items, recipes, "recipe")
     if users is not None:
         notes += _undescribed(rows, "user", user_table, users, "user")
-    rows = _active(_rated_enough(rows, options.min_rating, notes), options, notes)
+    if options.unrated is not None:
+        unrated = rows["rating"] == options.unrated
+        rows["rating"] = rows["rating"].mask(unrated)
+        notes.append(f"Read {options.unrated:g} as no rating: {count_of(int(unrated.sum()), 'row')}.")
+    scale = rating_scale(rows["rating"], options.min_rating)
+    if options.min_user_rows or options.min_item_rows:
+        rows = _active(rows, options, notes)
     if options.min_user_rows:
         rows, user_table = _only_used(rows, "user", user_table, notes)
     if options.min_item_rows:
         rows, items = _only_used(rows, "item", items, notes)
-    rule = "as the files say"
-    if "split" not in interactions or options.split != "auto":
-        is_food = items["calories"].notna().any() or items["ingredients"].map(len).any()
-        is_food = is_food or (recipes is not None and "image" in recipes)
-        rows["split"], rule = _split(rows, bool(is_food), options)
-    data = Dataset(user_table, items, rows, np.zeros((len(items), 0), np.float16))
-    return data, [*notes, *_kept(data, rule)]
+    is_food = items["calories"].notna().any() or items["ingredients"].map(len).any()
+    is_food = is_food or (recipes is not None and "image" in recipes)
+    rows, split_notes = split_rows(rows, user_table, items, bool(is_food), options)
+    data = Dataset(user_table, items, rows, np.zeros((len(items), 0), np.float16), scale)
+    return data, [*notes, *split_notes, *_kept(data), *dislike_notes(data, options.min_rating is not None)]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _indices(ids: pd.Series, known: pd.Series) -> np.ndarray:
+    codes, distinct = pd.factorize(ids)
+    return pd.Index(known).get_indexer(distinct).astype(np.int32)[codes]
 
 
 def _undescribed(
@@ -105,43 +82,28 @@ def _undescribed(
             f"whose ids look like {known.iloc[0]!r}. Choose matching columns with --column."
         )
     return [
-        f"Not in the {title} table, and kept without details: {_count(len(absent), column)} "
-        f"(such as {examples}) in {_count(int(affected.sum()), 'row')}."
+        f"Not in the {title} table, and kept without details: {count_of(len(absent), column)} "
+        f"(such as {examples}) in {count_of(int(affected.sum()), 'row')}."
     ]
-
-
-def _rated_enough(rows: pd.DataFrame, minimum: float | None, notes: list[str]) -> pd.DataFrame:
-    if minimum is None:
-        return rows
-    if rows["rating"].isna().all():
-        raise PalateError("A minimum rating needs a rating column. Add one, or leave the minimum out.")
-    low = rows["rating"] < minimum
-    if not (rows["rating"] >= minimum).any():
-        raise PalateError(
-            f"No rating reaches {minimum:g}: the highest is {rows['rating'].max():g}. Lower it."
-        )
-    unrated = int(rows["rating"].isna().sum())
-    kept = f" Kept {_count(unrated, 'row')} without a rating." if unrated else ""
-    notes.append(f"Dropped {_count(int(low.sum()), 'row')} rated below {minimum:g}.{kept}")
-    return rows[~low]
 
 
 def _active(rows: pd.DataFrame, options: BuildOptions, notes: list[str]) -> pd.DataFrame:
     """Dropping an item can leave a user short, so this repeats until both minimums hold."""
-    before = len(rows)
-    while len(rows):
-        users, items = rows["user"].to_numpy(), rows["item"].to_numpy()
+    pairs = rows[["user", "item"]].drop_duplicates()
+    while len(pairs):
+        users, items = pairs["user"].to_numpy(), pairs["item"].to_numpy()
         enough = np.bincount(users)[users] >= options.min_user_rows
         enough &= np.bincount(items)[items] >= options.min_item_rows
         if enough.all():
             break
-        rows = rows[enough]
-    if len(rows) < before:
-        wanted = f"{max(options.min_user_rows, 1)} per user and {max(options.min_item_rows, 1)} per item"
-        if rows.empty:
-            raise PalateError(f"No rows are left with at least {wanted}. Lower the minimums.")
-        notes.append(f"Dropped {_count(before - len(rows), 'row')} to leave at least {wanted}.")
-    return rows.reset_index(drop=True)
+        pairs = pairs[enough]
+    kept = rows["user"].isin(pairs["user"]) & rows["item"].isin(pairs["item"])
+    wanted = f"{max(options.min_user_rows, 1)} per user and {max(options.min_item_rows, 1)} per item"
+    if not kept.any():
+        raise PalateError(f"No rows are left with at least {wanted}. Lower the minimums.")
+    if not kept.all():
+        notes.append(f"Dropped {count_of(int((~kept).sum()), 'row')} to leave at least {wanted}.")
+    return rows[kept].reset_index(drop=True)
 
 
 def _only_used(
@@ -149,24 +111,20 @@ def _only_used(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     used, indices = np.unique(rows[column], return_inverse=True)
     if len(used) < len(table):
-        notes.append(f"Dropped {_count(len(table) - len(used), column)} with too few rows.")
+        notes.append(f"Dropped {count_of(len(table) - len(used), column)} with too few rows.")
     return rows.assign(**{column: indices.astype(np.int32)}), table.iloc[used].reset_index(drop=True)
 
 
-def _kept(data: Dataset, rule: str) -> list[str]:
-    train, valid, test = np.bincount(data.rows["split"], minlength=len(Split))
-    notes = [
-        f"Kept {_count(len(data.rows), 'row')}, {_count(data.n_users, 'user')} "
-        f"and {_count(data.n_items, 'item')}.",
-        f"Split {rule}: {train:,} train, {valid:,} valid and {test:,} test rows.",
-    ]
-    if not test:
-        notes.append("Without test rows, models can be trained but not evaluated or audited.")
+def _kept(data: Dataset) -> list[str]:
     bare = {"calories": data.items["calories"].isna(), "ingredients": data.items["ingredients"].map(len) == 0}
-    return notes + [
-        f"Without {part}: {_count(int(lacks.sum()), 'item')}."
-        for part, lacks in bare.items()
-        if lacks.any() and not lacks.all()
+    return [
+        f"Kept {count_of(len(data.rows), 'row')}, {count_of(data.n_users, 'user')} "
+        f"and {count_of(data.n_items, 'item')}.",
+        *(
+            f"Without {part}: {count_of(int(lacks.sum()), 'item')}."
+            for part, lacks in bare.items()
+            if lacks.any() and not lacks.all()
+        ),
     ]
 
 
@@ -177,27 +135,22 @@ def _table(key: str, interactions: pd.DataFrame, described: pd.DataFrame | None)
     return table if described is None else table.merge(described, how="left", on=key)
 
 
-def _complete_items(table: pd.DataFrame) -> pd.DataFrame:
-    table = table.reindex(columns=["item_id", "name", "calories", "calories_estimated", "ingredients"])
-    return table.assign(
+def _complete_items(described: pd.DataFrame) -> pd.DataFrame:
+    table = described.reindex(columns=["item_id", "name", "calories", "calories_estimated", "ingredients"])
+    table = table.assign(
         name=table["name"].astype("str").fillna(table["item_id"]),
         calories=table["calories"].astype("float64"),
         calories_estimated=table["calories_estimated"].eq(True),
-        ingredients=[
-            list(dict.fromkeys(cell)) if isinstance(cell, list) else [] for cell in table["ingredients"]
-        ],
+        ingredients=[list(dict.fromkeys(names)) for names in _lists(table["ingredients"])],
         picture="",
         has_features=False,
     )
+    if "ingredient_lines" in described:
+        lines = _lists(described["ingredient_lines"])
+        if lines != table["ingredients"].tolist():
+            table["ingredient_lines"] = lines
+    return table.join(described.drop(columns=[*ITEM_COLUMNS, "image"], errors="ignore"))
 
 
-def _split(rows: pd.DataFrame, is_food: bool, options: BuildOptions) -> tuple[np.ndarray, str]:
-    shares = RECIPE_SHARES if is_food else RATING_SHARES
-    dated = bool(rows["date"].notna().any())
-    if options.split.endswith("date") and not dated:
-        raise PalateError(f"The split {options.split!r} needs a date column. Add one, or split at random.")
-    if options.split == "global-date":
-        return split_at_dates(rows, shares), "at two dates shared by all users"
-    by_date = options.split == "user-date" or (options.split == "auto" and is_food and dated)
-    rule = f"within each user, {'by date' if by_date else 'at random'}"
-    return split_within_users(rows, shares, by_date, options.seed), rule
+def _lists(cells: pd.Series) -> list[list[str]]:
+    return [cell if isinstance(cell, list) else [] for cell in cells]

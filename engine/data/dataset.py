@@ -1,7 +1,7 @@
 """The Dataset: users, items and the rows that join them. Indices inside, ids only at the edge."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -11,6 +11,17 @@ from scipy.sparse import csr_array
 
 from engine.data.attributes import Attribute, attributes_of
 from engine.errors import PalateError
+
+ITEM_COLUMNS = (
+    "item_id",
+    "name",
+    "calories",
+    "calories_estimated",
+    "ingredients",
+    "ingredient_lines",
+    "picture",
+    "has_features",
+)
 
 
 class Split(IntEnum):
@@ -36,11 +47,13 @@ class Dataset:
 
     users: `user_id`, then any text columns to group by.
     items: `item_id`, `name`, `calories` (NaN when blank), `calories_estimated`, `ingredients` (a sequence
-        of distinct names), `picture` ("photo", "illustration" or "") and `has_features`. Further columns
-        of numbers are attributes.
+        of distinct names), `picture` ("photo", "illustration" or "") and `has_features`. The optional
+        `ingredient_lines` holds the lines that the names came from. Beyond these ITEM_COLUMNS, a column of
+        numbers is an attribute and one of text can group the items.
     rows: `user`, `item`, `split`, `rating` (NaN when blank), `date` (NaT when blank); one row per pair,
         sorted by user and item. A repeated pair's `rating` is its latest outside test rows, and the
-        optional `latest_rating` is its latest of all.
+        optional `latest_rating` is its latest of all. The optional `order` is a key that the rows of one
+        order share.
     image_features: float16 [items, width], zero where `has_features` is false. Width 0 without photos.
     scale: None where ratings have no stored scale. Every row then counts as liked.
     """
@@ -146,6 +159,8 @@ class Dataset:
             digest.update(table.to_json(orient="split", index=False, double_precision=15).encode())
         for column in self.rows:
             digest.update(self.rows[column].to_numpy().tobytes())
+        if self.scale:
+            digest.update(repr(astuple(self.scale)).encode())
         return digest.hexdigest()[:20]
 
     @cached_property

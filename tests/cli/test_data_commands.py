@@ -18,7 +18,7 @@ def test_import_prints_its_report_and_delete_asks_first(workspace, tmp_path):
     source = write(tmp_path / "in", {"a.csv": "Gast;Gericht;Note\nx;1;4,5\ny;1;2\n"})
     columns = [f"--column={pair}" for pair in ("user_id=Gast", "item_id=Gericht", "rating=Note")]
     result = palate("import", source, "--name", "x", "--min-rating", 3, *columns)
-    assert "Dropped 1 row rated below 3." in result.stdout
+    assert "one below 3 is a dislike: 1 disliked and 1 liked." in result.stdout
     assert palate("delete", "x", input="n\n").exit_code == 1 and "x" in workspace.names()
     assert palate("delete", "x", input="y\n").exit_code == 0 and "x" not in workspace.names()
 

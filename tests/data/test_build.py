@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.data.build import BuildOptions, build_dataset
+from engine.data.build import build_dataset
 from engine.data.dataset import Split
+from engine.data.options import BuildOptions
 from engine.errors import PalateError
 from tests.data.sources import CLEAN, read, refusal, triples
 
@@ -33,12 +34,6 @@ def test_sixty_ingredients_are_all_kept(tmp_path):
     assert data.items["ingredients"].tolist() == [names, [], []]
 
 
-def test_the_minimum_rating_keeps_unrated_rows_and_says_so(tmp_path):
-    source = read(tmp_path, CLEAN, min_rating=4.5)
-    np.testing.assert_array_equal(source.data.rows["rating"], [5, np.nan, 4.5])
-    assert "Dropped 2 rows rated below 4.5. Kept 1 row without a rating." in source.notes
-
-
 def test_minimum_rows_hold_after_each_drop_causes_the_next():
     data, _ = build_dataset(
         rows("a1 a2 b1 b2 c2 c3 d3 d4"), options=BuildOptions(min_user_rows=2, min_item_rows=2)
@@ -53,6 +48,11 @@ def test_minimum_rows_hold_after_each_drop_causes_the_next():
         ({"min_rating": 6}, "the highest is 5"),
         ({"min_user_rows": 9}, "Lower the minimums"),
         ({"seed": -1}, "cannot be negative"),
+        ({"seed": 1.5}, "whole numbers"),
+        ({"min_rating": "4"}, "Give a number"),
+        ({"test_from": "03/04/2024"}, "Write it as 2024-03-31"),
+        ({"test_from": "2030-01-01"}, "run from 2023-12-25 to 2024-03-14"),
+        ({"test_from": "2024-02-01", "split": "random"}, "Give one"),
         ({"split": "loo"}, "no split 'loo'"),
         ({"encoding": "klingon"}, "no encoding"),
         ({"columns": {"stars": "x"}}, "does not know 'stars'"),

@@ -8,14 +8,15 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from engine.data.build import BuildOptions, build_dataset
+from engine.data.build import build_dataset
 from engine.data.dataset import Split
 from engine.data.export import to_csv
 from engine.data.importing.cells import Column, calories
 from engine.data.importing.dates import dates
+from engine.data.options import BuildOptions
 from engine.errors import PalateError
 from tests.data.sources import CLEAN, read, triples
 
@@ -39,7 +40,8 @@ def test_exported_ids_come_back_as_typed_in_any_dialect(folder, rated, delimiter
         [(*pair, rating) for pair, rating in rated.items()], columns=["user", "item", "rating"]
     )
     csv.writer(out := io.StringIO(), delimiter=delimiter).writerows(csv.reader(io.StringIO(to_csv(table))))
-    data = read(folder / "ids", {"interactions.csv": out.getvalue().encode(encoding)}, encoding="cp1252").data
+    files = {"interactions.csv": out.getvalue().encode(encoding)}
+    data = read(folder / "ids", files, encoding="cp1252", min_rating=0).data
     assert triples(data, "rating") == rated
 
 
@@ -83,12 +85,13 @@ def test_a_corrupted_file_is_read_or_refused_and_never_crashes(folder, name, at,
             read(folder / "noise", {**CLEAN, name: content[:at] + noise + content[at + cut :]}).data.rows
         )
     except PalateError as error:
-        assert ".csv" in str(error) or "ids" in str(error)
+        assert ".csv" in str(error) or "ids" in str(error) or "--min-rating" in str(error)
 
 
 @seeded
 @given(histories, st.sampled_from(["random", "user-date", "global-date"]), st.randoms())
 def test_splits_keep_every_row_respect_time_and_ignore_the_order_of_rows(history, rule, random):
+    assume(len(set(history.values())) > 1)
     listed = [(str(u), str(i), np.datetime64(day, "D")) for (u, i), day in history.items()]
     built = [
         build_dataset(pd.DataFrame(rows, columns=["user_id", "item_id", "date"]), options=BuildOptions(rule))[
@@ -101,7 +104,8 @@ def test_splits_keep_every_row_respect_time_and_ignore_the_order_of_rows(history
     for group in [rows] if rule == "global-date" else [group for _, group in rows.groupby("user")]:
         train, test = (group["date"][group["split"] == split] for split in (Split.TRAIN, Split.TEST))
         assert len(train)
-        if rule != "global-date":
+        assert group.groupby("date")["split"].nunique().eq(1).all()
+        if rule != "global-date" and group["date"].is_unique:
             assert abs(len(test) - 0.2 * len(group)) <= 0.5
         if rule != "random" and len(test):
             assert train.max() <= test.min()

@@ -58,7 +58,7 @@ def test_movielens_100k(tmp_path):
 
 def test_filmtrust_keeps_half_stars_and_merges_repeats(tmp_path):
     source = read(tmp_path, FILMTRUST)
-    assert triples(source.data, "rating") == {("1", "1"): 0.5, ("1", "2"): 3.5, ("2", "1"): 4}
+    assert triples(source.data, "rating") == {("1", "1"): 0.5, ("1", "2"): 2, ("2", "1"): 4}
     assert any("1 repeated row" in note for note in source.notes)
 
 

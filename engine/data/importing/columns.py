@@ -22,6 +22,7 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
             "timestamp datetime ratedat createdat reviewdate datelastmodified datesubmitted orderdate",
             "time created",
         ),
+        "order_id": ("orderid", "orderno ordernumber orderref basketid receiptid receiptno transactionid"),
         "split": ("split", "set subset partition"),
     },
     "recipes": {

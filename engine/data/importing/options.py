@@ -5,8 +5,8 @@ from typing import Any, Literal, get_args
 
 import chardet
 
-from engine.data.build import BuildOptions
 from engine.data.importing.columns import FIELDS
+from engine.data.options import BuildOptions
 from engine.errors import PalateError
 
 Decimal = Literal["point", "comma"]

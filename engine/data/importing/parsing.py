@@ -36,10 +36,10 @@ def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple
         for name, column in columns.items()
         if name in ("calories", "ingredients") and column.filled.empty
     ]
-    frame = pd.DataFrame(
-        {name: _values(root, name, column, table, options) for name, column in columns.items()},
-        table.cells.index,
-    )
+    frame = pd.DataFrame(index=table.cells.index)
+    for name, column in columns.items():
+        values = _values(root, name, column, table, options)
+        frame = frame.join(values if isinstance(values, pd.DataFrame) else values.rename(name))
     others = {
         at: header for at, header in enumerate(table.headers) if header and at not in positions.values()
     }
@@ -66,6 +66,8 @@ def _values(root: File, name: str, column: Column, table: Table, options: Import
     match name:
         case "user_id" | "item_id":
             values = cells.ids(column)
+        case "order_id":
+            values = column.filled.reindex(column.text.index)
         case "rating":
             values = cells.ratings(column)
         case "date":
