@@ -1,5 +1,8 @@
 """Small data sets and scorers for tests."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import torch
@@ -55,6 +58,17 @@ def planted(n_users=80, n_items=48, per_user=10, seed=0, photos=True):
         return data
     features = (np.eye(4, 8)[np.arange(n_items) % 4] + rng.normal(0, 0.1, (n_items, 8))).astype(np.float16)
     return type(data)(data.users, data.items.assign(has_features=True), data.rows, features)
+
+
+def documented_source(page="architecture.md"):
+    """The example of a user's own model, as the manual prints it."""
+    text = (Path(__file__).parents[1] / "docs" / page).read_text(encoding="utf-8")
+    return next(block for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL) if "(Model[" in block)
+
+
+def documented_model():
+    exec(documented_source(), names := {"__name__": "lightest"})
+    return names["Lightest"]
 
 
 def train(data, model, device="cpu", **settings):

@@ -1,7 +1,7 @@
 """The interface that every recommender shares: a Config, a Model that learns, a Scorer that answers."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 import torch
 from scipy.sparse import csr_array
@@ -10,9 +10,8 @@ from torch import Tensor, nn
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.models.config import Config
-
-if TYPE_CHECKING:
-    from engine.models.trainer import Trainer
+from engine.models.devices import block_rows
+from engine.models.trainer import Trainer
 
 ConfigT = TypeVar("ConfigT", bound=Config)
 PARTS = ("popularity", "similar diners", "ingredients", "calories", "picture", "name", "rating", "model")
@@ -29,7 +28,7 @@ class Scorer(ABC):
 
     def score_items(self, users: Tensor, items: Tensor) -> Tensor:
         """[users], [users, n] -> [users, n]. Override where this is cheaper than the whole catalogue."""
-        step = max(1, 2**24 // self.score_all(users[:1]).numel())
+        step = block_rows(self.score_all(users[:1]).nbytes, self.device)
         chunks = zip(users.split(step), items.split(step), strict=True)
         return torch.cat([self.score_all(some).gather(1, theirs) for some, theirs in chunks])
 
@@ -43,9 +42,17 @@ class Scorer(ABC):
     def parts(self, user: int) -> dict[str, Tensor]:
         """Named parts of one user's scores, each [every item], which add up to `score_all`.
 
-        Names come from PARTS, so that every model explains itself in the same words.
+        Names come from PARTS, so that every model explains itself in the same words. "popularity" is what
+        an item scores whoever asks, and "similar diners" what this user's own choices add to that.
         """
         return {"model": self.score_all(torch.tensor([user], device=self.device))[0]}
+
+    def influences(self, user: int, item: int) -> Tensor | None:
+        """[every item]: what each dish of the user's history adds to this item's part "similar diners".
+
+        It is zero outside the history, and None where the model cannot say.
+        """
+        return None
 
     def terms(self, user: int | None, item: int, history: Tensor) -> dict[str, float]:
         """Named quantities behind one score, for a model that is explained by them.
@@ -97,7 +104,7 @@ class Model(nn.Module, ABC, Generic[ConfigT]):
         return self.popularity.device
 
     @abstractmethod
-    def fit(self, trainer: "Trainer") -> None:
+    def fit(self, trainer: Trainer) -> None:
         """Learn, by handing stages and choices to the trainer."""
 
     @abstractmethod

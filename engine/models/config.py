@@ -31,6 +31,7 @@ class Config(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
     paper: ClassVar[dict[str, Any] | None] = None
+    recipe_fields: ClassVar[tuple[RecipeField, ...]] = get_args(RecipeField)  # See `reads`.
 
     preset: Preset = "tuned"
     seed: int = Field(0, ge=0, lt=2**32)
@@ -92,7 +93,7 @@ class Config(BaseModel):
     @property
     def reads(self) -> frozenset[RecipeField]:
         """The recipe fields that fitting and scoring read. A checkpoint outlasts a change to any other."""
-        return frozenset(get_args(RecipeField))
+        return frozenset(self.recipe_fields)
 
     def resolved(self, data: Dataset) -> Self:
         """These settings as they apply to `data`, in one spelling, so equal models share a checkpoint."""

@@ -88,8 +88,8 @@ class Stepper:
 def _tensor_cores() -> Iterator[None]:
     """TF32 products on a GPU: precise enough for gradients, though not for scores that must match a CPU's."""
     matmul = torch.backends.cuda.matmul
-    before, matmul.allow_tf32 = matmul.allow_tf32, True
+    before, matmul.fp32_precision = matmul.fp32_precision, "tf32"
     try:
         yield
     finally:
-        matmul.allow_tf32 = before
+        matmul.fp32_precision = before

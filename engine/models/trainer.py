@@ -4,15 +4,18 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from engine.errors import PalateError
-from engine.models.base import Scorer
 from engine.models.config import GradientConfig
+from engine.models.denormals import flushing
 from engine.models.stepping import Batch, Loss, Stepper
 from engine.progress import CurvePoint, Progress, Report, silent
+
+Batches = Callable[[], Iterable[Batch]]
 
 
 @dataclass(frozen=True)
@@ -34,16 +37,18 @@ class Stage:
     static: batches have few distinct shapes and the losses never wait for the device (no `.item()`, no
         boolean indexing), so that on a GPU a step can be captured as a CUDA graph. The losses must then
         share no intermediate tensor, since they run side by side.
+    min_epochs: training never stops early before this epoch, as on a plateau.
     """
 
     name: str
     parameters: Sequence[Tensor]
-    batches: Callable[[], Iterable[Batch]]
+    batches: Batches
     losses: Sequence[Loss]
     schedule: GradientConfig
     measure: Measure | None
     averaging: float = 0.0
     static: bool = False
+    min_epochs: int = 0
 
 
 class Trainer:
@@ -55,7 +60,7 @@ class Trainer:
 
     def __init__(
         self,
-        validate: Callable[[Scorer], float] | None,
+        validate: Callable[[Any], float] | None,
         report: Report = silent,
         decisions: dict[str, float] | None = None,
     ) -> None:
@@ -65,12 +70,12 @@ class Trainer:
         self.curve: list[CurvePoint] = []
         self._started = time.perf_counter()
 
-    def ranking(self, scorer: Callable[[], Scorer]) -> Measure:
+    def ranking(self, scorer: Callable[[], object]) -> Measure:
         """The usual measure: how well the scorer, made afresh each time, ranks the valid rows."""
         return Measure("NDCG@10", lambda: self.validate(scorer()) if self.validate else math.nan)
 
     @torch.no_grad()
-    def choose(self, name: str, options: Sequence[float], scorer: Callable[[float], Scorer]) -> float:
+    def choose(self, name: str, options: Sequence[float], scorer: Callable[[float], object]) -> float:
         """The option whose scorer ranks the valid rows best; without valid rows, the first."""
         if self.validate and len(options) > 1:
             results = []
@@ -82,16 +87,22 @@ class Trainer:
 
     def run(self, stage: Stage) -> None:
         """Train, and leave the parameters as they were at the best validation."""
+        rate = stage.schedule.learning_rate
+        stepper = Stepper(stage.parameters, stage.losses, rate, stage.averaging, stage.static)
+        if stage.parameters[0].is_cuda:
+            self._epochs(stage, stepper, lambda batches: stepper.epoch(batches()))
+        else:
+            with flushing(stepper.epoch) as run_epoch:
+                self._epochs(stage, stepper, run_epoch)
+
+    def _epochs(self, stage: Stage, stepper: Stepper, run_epoch: Callable[[Batches], float]) -> None:
         schedule, measure = stage.schedule, stage.measure if self.validate else None
         decision = f"{stage.name} epochs"
         epochs = int(self.decisions.setdefault(decision, schedule.epochs))
-        stepper = Stepper(
-            stage.parameters, stage.losses, schedule.learning_rate, stage.averaging, stage.static
-        )
         best, best_weights, stale = -math.inf, None, 0
         self.report(Progress(stage.name, 0, epochs))
         for epoch in range(1, epochs + 1):
-            loss = stepper.epoch(stage.batches())
+            loss = run_epoch(stage.batches)
             if not math.isfinite(loss) or not stepper.is_finite():
                 raise PalateError(
                     f"Training diverged in epoch {epoch} of {stage.name}: the loss is not a finite number "
@@ -102,9 +113,11 @@ class Trainer:
                 with torch.no_grad(), stepper.averaged():
                     valid = measure.compute()
                 merit = valid if measure.higher_is_better else -valid
-                stale = 0 if merit >= best else stale + 1
-                if not stale:
-                    best, best_weights, self.decisions[decision] = merit, stepper.snapshot(), epoch
+                if merit >= best:
+                    best, best_weights, stale = merit, stepper.snapshot(), 0
+                    self.decisions[decision] = epoch
+                elif epoch >= stage.min_epochs:
+                    stale += 1
             seconds = time.perf_counter() - self._started
             self.curve.append(
                 CurvePoint(stage.name, epoch, seconds, loss, measure.name if measure else "", valid)

@@ -4,21 +4,25 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from safetensors.torch import load, save
 
-from engine.data.dataset import Split
+from engine.data.dataset import RatingScale, Split, row_of
 from engine.errors import PalateError
 from engine.evaluation.protocols import evaluate
 from engine.evaluation.ranker import Ranker
-from engine.models.config import GradientConfig
-from engine.models.registry import MODELS, entry
-from tests.factories import dataset, planted, train
+from engine.models.base import PARTS, blend
+from engine.models.config import Config, GradientConfig
+from engine.models.registry import MODELS, entry, register
+from tests.factories import dataset, documented_model, planted, train
 
 DATA = planted()
 USERS = torch.arange(DATA.n_users)
 VARIANTS = [(name, "tuned") for name in MODELS] + [(n, "paper") for n in MODELS if entry(n).config.paper]
+VARIANTS.append(("lightest", "tuned"))  # The manual's example of a user's own model.
+IMPERSONAL = ("popularity", "lightest")
 every_model = pytest.mark.parametrize(("name", "preset"), VARIANTS)
 # The papers' schedules suit a million rows; these suit five hundred.
 SMALL_DATA = {
@@ -26,9 +30,31 @@ SMALL_DATA = {
 }
 
 
-def briefly(data, name, preset, **settings):
-    schedule = {field: 2 for field in entry(name).config.model_fields if field.endswith("epochs")}
+@pytest.fixture(autouse=True, scope="module")
+def own_model():
+    register("lightest", documented_model())
+    yield
+    del MODELS["lightest"]
+
+
+def briefly(data, name, preset, epochs=2, **settings):
+    config = entry(name).config.build(name, {"preset": preset})
+    schedule = {field: epochs for field in dict(config).keys() - config.unused if field.endswith("epochs")}
     return train(data, name, preset=preset, **schedule, **settings).model
+
+
+@cache
+def briefly_trained(name, preset):
+    return briefly(DATA, name, preset)
+
+
+def shifted(*fields):
+    """The data, with these fields of each recipe taken from its neighbour."""
+    columns = {field: np.roll(DATA.items[field].to_numpy(), 1) for field in {*fields} - {"image_features"}}
+    if "name" in fields:
+        columns["name"] = np.resize(["Soup", "Green salad", "Stew"], DATA.n_items)
+    features = np.roll(DATA.image_features, int("image_features" in fields), axis=0)
+    return replace(DATA, items=DATA.items.assign(**columns), image_features=features)
 
 
 @cache
@@ -36,7 +62,9 @@ def trained(name, preset):
     return train(DATA, name, preset=preset, **SMALL_DATA.get((name, preset), {})).model
 
 
-@pytest.mark.parametrize(("name", "preset"), [variant for variant in VARIANTS if variant[0] != "popularity"])
+@pytest.mark.parametrize(
+    ("name", "preset"), [variant for variant in VARIANTS if variant[0] not in IMPERSONAL]
+)
 def test_learns_a_planted_pattern(name, preset):
     first = Ranker(trained(name, preset).scorer(), DATA).lists(USERS.numpy(), 3).items
     assert (first % 4 == USERS.numpy()[:, None] % 4).mean() > 0.8  # Chance is 0.12.
@@ -63,14 +91,64 @@ def test_saved_weights_give_the_same_scores(name, preset):
 
 
 @every_model
-def test_a_history_scores_as_its_owner_or_is_refused(name, preset):
+def test_a_history_scores_as_its_owner_just_where_that_is_declared(name, preset):
+    model = trained(name, preset)
+    scorer = model.scorer()
+    if not model.config.abilities.new_history:
+        with pytest.raises(PalateError, match="cannot"):
+            scorer.with_histories(DATA.train[[5]])
+        return
+    other = scorer.with_histories(DATA.train[[5]])
+    torch.testing.assert_close(other.score_all(USERS[:1]), scorer.score_all(USERS[5:6]), atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(other.parts(0), scorer.parts(5), atol=1e-4, rtol=1e-4)
+
+
+@every_model
+def test_a_knob_blends_two_scores_just_where_that_is_declared(name, preset):
+    model = trained(name, preset)
+    if not model.config.abilities.knob:
+        with pytest.raises(PalateError):
+            model.scorer().with_knob(0.3)
+        return
+    one, zero, between = (model.scorer().with_knob(value).score_all(USERS) for value in (1, 0, 0.3))
+    torch.testing.assert_close(between, blend(one, zero, 0.3))
+
+
+@every_model
+def test_parts_add_up_to_the_score(name, preset):
     scorer = trained(name, preset).scorer()
-    try:
-        scores = scorer.with_histories(DATA.train[[5]]).score_all(USERS[:1])[0]
-    except PalateError as error:
-        assert "cannot" in str(error)
-    else:
-        torch.testing.assert_close(scores, scorer.score_all(USERS[5:6])[0], atol=1e-4, rtol=1e-4)
+    parts = scorer.parts(5)
+    assert set(parts) <= set(PARTS)
+    torch.testing.assert_close(sum(parts.values()), scorer.score_all(USERS[5:6])[0], atol=1e-4, rtol=1e-4)
+    if (influences := scorer.influences(5, 9)) is not None:
+        assert influences.any() and set(influences.nonzero()[:, 0].tolist()) <= set(row_of(DATA.train, 5))
+
+
+@every_model
+def test_a_recipe_field_that_is_not_read_changes_nothing(name, preset):
+    model = briefly_trained(name, preset)
+    other = briefly(shifted(*set(Config.recipe_fields) - model.config.reads), name, preset)
+    torch.testing.assert_close(other.state_dict(), model.state_dict(), atol=0, rtol=0)
+    assert torch.equal(other.scorer().score_all(USERS), model.scorer().score_all(USERS))
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if entry(name).config().reads])
+def test_a_recipe_field_that_is_read_changes_the_scores(name):
+    model = briefly_trained(name, "tuned")
+    for field in model.config.reads:
+        scores = briefly(shifted(field), name, "tuned").scorer().score_all(USERS)
+        assert not torch.equal(scores, model.scorer().score_all(USERS)), field
+
+
+@pytest.mark.parametrize(("name", "preset"), [variant for variant in VARIANTS if variant[0] != "lightest"])
+def test_a_dish_that_all_its_raters_dislike_is_not_ranked_high(name, preset):
+    """Item 0 has the most rows by far, from 40 users of every club, and each gives it one star."""
+    ones = DATA.rows.iloc[:40].assign(user=np.arange(40), item=0, split=Split.TRAIN, rating=1.0)
+    rows = pd.concat([DATA.rows.query("item > 0"), ones]).sort_values(["user", "item"], ignore_index=True)
+    data = replace(DATA, rows=rows, scale=RatingScale(1, 5, 2.5))
+    scorer = briefly(data, name, preset, epochs=6).scorer()
+    first = Ranker(scorer, data).lists(np.arange(40, 80), 3).items
+    assert (first == 0).any(1).mean() <= 0.1
 
 
 @every_model
@@ -78,7 +156,7 @@ def test_test_rows_change_no_weight(name, preset):
     test = DATA.rows["split"] == Split.TEST
     moved = DATA.rows.assign(item=DATA.rows["item"].mask(test, (DATA.rows["item"] + 1) % DATA.n_items))
     moved = moved.assign(rating=moved["rating"].mask(test, 9.0)).sort_values(["user", "item"])
-    first, second = (briefly(data, name, preset) for data in (DATA, replace(DATA, rows=moved)))
+    first, second = briefly_trained(name, preset), briefly(replace(DATA, rows=moved), name, preset)
     torch.testing.assert_close(first.state_dict(), second.state_dict(), atol=0, rtol=0)
     assert torch.equal(first.scorer().score_all(USERS), second.scorer().score_all(USERS))
 

@@ -10,12 +10,12 @@ from engine.models.sparse import Rows, SparseProduct
 from engine.models.trainer import Measure, Stage, Trainer
 
 
-def climb(trainer, epochs=20):
+def climb(trainer, epochs=20, **options):
     """A weight that rises by 1 an epoch, and is best at 3."""
     weight = torch.zeros(1, requires_grad=True)
     schedule = GradientConfig(epochs=epochs, learning_rate=1.0, patience=2)
     measure = Measure("distance", lambda: abs(weight.item() - 3), higher_is_better=False)
-    trainer.run(Stage("Climb", [weight], lambda: [()], [lambda: -weight.sum()], schedule, measure))
+    trainer.run(Stage("Climb", [weight], lambda: [()], [lambda: -weight.sum()], schedule, measure, **options))
     return weight.item()
 
 
@@ -26,6 +26,34 @@ def test_training_stops_early_and_keeps_the_best_epoch():
     assert [point.valid for point in trainer.curve] == pytest.approx([2, 1, 0, 1, 2], abs=1e-5)
     assert trainer.decisions == {"Climb epochs": 3}
     assert [progress.done for progress in reports] == [0, 1, 2, 3, 4, 5]
+
+
+def test_training_does_not_stop_before_its_least_epochs():
+    trainer = Trainer(lambda scorer: 0.0)
+    assert climb(trainer, min_epochs=10) == pytest.approx(3)
+    assert len(trainer.curve) == 11
+
+
+def test_every_thread_of_a_step_flushes_denormals_and_none_of_the_callers():
+    def surviving():
+        return int((torch.full((200_000,), 1e-30) * 1e-10).view(torch.int32).count_nonzero())
+
+    weight, during = torch.zeros(1, requires_grad=True), []
+    losses = [lambda: during.append(surviving()) or weight.sum()]
+    torch.set_num_threads(2)
+    try:
+        for _ in range(2):  # Before the caller's own workers exist, and after.
+            Trainer(None).run(Stage("Step", [weight], lambda: [()], losses, GradientConfig(epochs=1), None))
+            assert surviving() == 200_000
+    finally:
+        torch.set_num_threads(1)
+    assert during == [0, 0]
+
+
+def test_the_callers_choice_of_tf32_is_allowed_and_kept(monkeypatch):
+    monkeypatch.setattr(torch.backends.cuda.matmul, "fp32_precision", "tf32")
+    assert climb(Trainer(None), epochs=2) == pytest.approx(2)
+    assert torch.backends.cuda.matmul.fp32_precision == "tf32"
 
 
 def test_a_final_fit_follows_earlier_decisions():

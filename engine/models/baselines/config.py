@@ -6,12 +6,16 @@ from engine.models.config import Abilities, Config, GradientConfig
 
 
 class PopularityConfig(Config):
+    recipe_fields = ()
+
     @property
     def abilities(self) -> Abilities:
         return Abilities(new_history=True)
 
 
 class EaseConfig(Config):
+    recipe_fields = ()
+
     l2: float | None = Field(None, gt=0, description="λ; chosen on valid rows when left out")
 
     @property
@@ -20,6 +24,8 @@ class EaseConfig(Config):
 
 
 class LdaConfig(Config):
+    recipe_fields = ()
+
     topics: int = Field(15, ge=1)
     user_prior: float = Field(0.5, gt=0, le=1, description="The Dirichlet prior of a user's topics")
     item_prior: float = Field(0.5, gt=0, le=1, description="The Dirichlet prior of a topic's items")
@@ -28,6 +34,8 @@ class LdaConfig(Config):
 
 class BprConfig(GradientConfig):
     """MF-BPR's, and what the other models with its objective start from."""
+
+    recipe_fields = ()
 
     width: int = Field(64, ge=1, description="The size of every embedding")
     negatives: int = Field(4, ge=1, description="Unseen items per row")
@@ -39,18 +47,24 @@ class BprConfig(GradientConfig):
 
 
 class FmConfig(BprConfig):
+    recipe_fields = ("ingredients",)
+
     ingredient_l2: float = Field(100.0, ge=0, description="Against the loss summed over rows")
 
 
 class VbprConfig(BprConfig):
+    recipe_fields = ("image_features",)
+
     image_l2: float = Field(100.0, ge=0, description="On the projection, against the loss summed over rows")
 
 
 class FmVbprConfig(FmConfig, VbprConfig):
-    pass
+    recipe_fields = ("ingredients", "image_features")
 
 
 class PupConfig(VbprConfig):
+    recipe_fields = ("calories", "ingredients", "image_features")
+
     levels: int = Field(10, ge=1, le=1000)
     width: int = Field(64, ge=1, description="The size of the embeddings in the global branch")
     branch_width: int = Field(8, ge=1, description="Their size in the ingredient branch")

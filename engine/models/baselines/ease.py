@@ -1,7 +1,8 @@
 """EASE (Steck, 2019): a ridge regression of each item on all the others, solved in closed form."""
 
+from functools import cached_property
+
 import torch
-from scipy.sparse import csr_array
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -9,6 +10,7 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.models.base import Model, Scorer
 from engine.models.baselines.config import EaseConfig
+from engine.models.collaborative import HistoryScorer
 from engine.models.devices import require_memory
 from engine.models.sparse import Rows
 from engine.models.trainer import Trainer
@@ -17,19 +19,33 @@ L2_OPTIONS = (500.0, 30.0, 100.0, 250.0, 1000.0, 2000.0)
 BYTES_PER_PAIR = 20  # The Gram matrix, its factor, its inverse, the weights and their copy while saving.
 
 
-class EaseScorer(Scorer):
-    def __init__(self, history: Rows, weights: Tensor) -> None:
-        self.history, self.weights, self.device = history, weights, weights.device
+class EaseScorer(HistoryScorer):
+    def __init__(self, model: "Ease") -> None:
+        super().__init__(model, model.history)
+        self.weights, self.shares = model.weights, model.popularity / model.popularity.sum()
 
     def score_all(self, users: Tensor) -> Tensor:
-        _, entries = self.history.of(users)
-        counts = self.history.counts(users)
+        _, entries = self.histories.of(users)
+        counts = self.histories.counts(users)
         return F.embedding_bag(
-            self.history.column[entries], self.weights, counts.cumsum(0) - counts, mode="sum"
+            self.histories.column[entries], self.weights, counts.cumsum(0) - counts, mode="sum"
         )
 
-    def with_histories(self, histories: csr_array) -> Scorer:
-        return EaseScorer(Rows(histories).to(self.device), self.weights)
+    @cached_property
+    def average(self) -> Tensor:
+        """What one dish of a history adds, on average over all train rows."""
+        return self.as_trained.average if self.as_trained else self.shares @ self.weights
+
+    def parts(self, user: int) -> dict[str, Tensor]:
+        """A score grows with the history, so popularity is what an average history of its length scores."""
+        users = torch.tensor([user], device=self.device)
+        popularity = self.histories.counts(users) * self.average
+        return {"popularity": popularity, "similar diners": self.score_all(users)[0] - popularity}
+
+    def influences(self, user: int, item: int) -> Tensor:
+        history = self.histories.column[self.histories.of(torch.tensor([user], device=self.device))[1]]
+        terms = self.weights[history, item] - self.average[item]
+        return torch.zeros_like(self.average).index_put_((history,), terms)
 
 
 class Ease(Model[EaseConfig]):
@@ -61,4 +77,4 @@ class Ease(Model[EaseConfig]):
         solve(trainer.choose("λ", [self.config.l2] if self.config.l2 else L2_OPTIONS, solve))
 
     def scorer(self) -> Scorer:
-        return EaseScorer(self.history, self.weights)
+        return EaseScorer(self)

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
+from engine.models.base import DotScorer, Scorer
 from engine.models.baselines.needs import Needs
 from engine.models.baselines.pictures import Pictures
 from engine.models.baselines.ranking import BprModel
@@ -26,7 +27,7 @@ class MfBpr(BprModel[Any]):
     def __init__(self, data: Dataset, config: Any) -> None:
         super().__init__(data, config)
         self.users, self.items = table(data.n_users, config.width), table(data.n_items, config.width)
-        self.items.detach()[self.popularity == 0] = 0  # Never trained, so they would stay noise.
+        self.items.detach()[self.row_counts == 0] = 0  # Never trained, so they would stay noise.
         # Content has one more column, for its weight.
         if "ingredients" in self.needs.content:
             self.ingredients = table(len(data.vocabulary), config.width + 1)
@@ -37,13 +38,22 @@ class MfBpr(BprModel[Any]):
             self.pictures = Pictures(data, config.width + 1)
 
     def vectors(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        total = F.embedding(items, self.items)
-        shared = total.new_zeros(len(items))
+        total, shared = F.embedding(items, self.items), self.bias.new_zeros(len(items))
+        for vector, weight in self.content(items).values():
+            total, shared = total + vector, shared + weight
+        return F.embedding(users, self.users), total, shared
+
+    def content(self, items: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
+        """By part: its vector, and its weight plus its products with the item's features before it."""
+        features, before = {}, F.embedding(items, self.items) if self.needs.content else 0
         for content in self.needs.content:
             vector, alone = self._ingredients(items) if content == "ingredients" else self._picture(items)
-            shared = shared + alone + (total * vector).sum(1)
-            total = total + vector
-        return F.embedding(users, self.users), total, shared
+            features["picture" if content == "photos" else content] = vector, alone + (before * vector).sum(1)
+            before = before + vector
+        return features
+
+    def scorer(self) -> Scorer:
+        return FmScorer(self)
 
     def penalty(self) -> Tensor | float:
         total = 0.0
@@ -64,6 +74,22 @@ class MfBpr(BprModel[Any]):
     def _picture(self, items: Tensor) -> tuple[Tensor, Tensor]:
         projected = self.pictures(items)
         return projected[:, :-1], projected[:, -1]
+
+
+class FmScorer(DotScorer):
+    def __init__(self, model: MfBpr) -> None:
+        super().__init__(*model.tables())
+        self.model = model
+
+    def parts(self, user: int) -> dict[str, Tensor]:
+        model = self.model
+        taste, average = model.users[user], model.users[torch.tensor(model.data.activity > 0)].mean(0)
+        content = model.content(torch.arange(model.data.n_items, device=self.device))
+        return {
+            "popularity": model.bias + model.items @ average,
+            "similar diners": model.items @ (taste - average),
+            **{name: vector @ taste + weight for name, (vector, weight) in content.items()},
+        }
 
 
 class Fm(MfBpr):

@@ -7,9 +7,10 @@ from sklearn.decomposition import LatentDirichletAllocation
 from torch import Tensor
 
 from engine.data.dataset import Dataset
-from engine.models.base import DotScorer, Model, Scorer
+from engine.models.base import Model, Scorer
 from engine.models.baselines.config import LdaConfig
 from engine.models.baselines.needs import Needs
+from engine.models.collaborative import TasteScorer
 from engine.models.trainer import Trainer
 from engine.progress import Progress
 
@@ -51,4 +52,4 @@ class Lda(Model[LdaConfig]):
         self.items.copy_(torch.from_numpy(lda.components_.T / lda.components_.sum(1)))
 
     def scorer(self) -> Scorer:
-        return DotScorer(self.users, self.items)
+        return TasteScorer(self, self.users, self.items)

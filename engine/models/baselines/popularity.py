@@ -1,4 +1,4 @@
-"""The same list for everyone: items by their number of train rows."""
+"""The same list for everyone: items by their number of liked train rows."""
 
 from scipy.sparse import csr_array
 from torch import Tensor
@@ -20,6 +20,9 @@ class PopularityScorer(Scorer):
 
     def with_histories(self, histories: csr_array) -> Scorer:
         return self
+
+    def parts(self, user: int) -> dict[str, Tensor]:
+        return {"popularity": self.counts}
 
 
 class Popularity(Model[Config]):

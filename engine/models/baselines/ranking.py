@@ -20,7 +20,7 @@ from engine.models.trainer import Stage, Trainer
 
 USERS_PER_STEP = 2048
 POOL = 2048  # Draws per step, which its rows share as their negatives.
-NEGATIVE_POWER = 0.75  # An item is drawn in proportion to this power of its popularity.
+NEGATIVE_POWER = 0.75  # An item is drawn in proportion to this power of its train rows.
 AVERAGING = 0.98
 
 BprConfigT = TypeVar("BprConfigT", bound=BprConfig)
@@ -28,10 +28,13 @@ BprConfigT = TypeVar("BprConfigT", bound=BprConfig)
 
 class BprModel(Model[BprConfigT]):
     needs: ClassVar[Needs]
+    row_counts: Tensor
 
     def __init__(self, data: Dataset, config: BprConfigT) -> None:
         super().__init__(data, config)
         self.rows = Rows(data.train)
+        counts = torch.tensor(data.train_with_dislikes.sum(0))  # So a disliked item is drawn as a negative.
+        self.register_buffer("row_counts", counts, persistent=False)
         self.bias = nn.Parameter(self.popularity.log1p())  # The best score that ignores the user.
         # Chance patterns in the rows are about this strong, so one setting suits dense and sparse data.
         active = (np.count_nonzero(counts) for counts in (data.activity, data.popularity))
@@ -63,9 +66,13 @@ class BprModel(Model[BprConfigT]):
         )
 
     def scorer(self) -> Scorer:
+        return DotScorer(*self.tables())
+
+    def tables(self) -> tuple[Tensor, Tensor]:
+        """Every user's and item's vector, with a last column in which a 1 meets the item's bias."""
         everyone, everything = (torch.arange(n, device=self.device) for n in self.data.train.shape)
         users, items, shared = self.vectors(everyone, everything)
-        return DotScorer(F.pad(users, (0, 1), value=1.0), torch.column_stack([items, self.bias + shared]))
+        return F.pad(users, (0, 1), value=1.0), torch.column_stack([items, self.bias + shared])
 
     def loss(self, users: Tensor) -> Tensor:
         """Every row of these users against a few items of one pool, which a single product scores.
@@ -74,9 +81,9 @@ class BprModel(Model[BprConfigT]):
         Taking those odds off the scores here keeps the model from learning to shun popular items.
         """
         owner, entries = self.rows.of(users)
-        log_odds = self.popularity.log1p() * NEGATIVE_POWER
+        log_odds = self.row_counts.log1p() * NEGATIVE_POWER
         # An item without rows is never drawn: it would learn to avoid the users whom its content suits.
-        odds = log_odds.exp() * (self.popularity > 0)
+        odds = log_odds.exp() * (self.row_counts > 0)
         pool, draws = torch.multinomial(odds, POOL, replacement=True).unique(return_inverse=True)
         items, column = self._columns(pool, self.rows.column[entries])
         of_users, of_items, shared = self.vectors(users, items)

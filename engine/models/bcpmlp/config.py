@@ -1,6 +1,6 @@
 """The settings of BC-PMLP, and of NCF on its own."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -9,6 +9,8 @@ from engine.models.config import Abilities, GradientConfig
 
 Part = Literal["transfer", "quadruple", "pmlp"]
 PAPER_ALPHA = 0.9
+LISTWISE_SETTINGS = ("width", "held_back", "user_length", "activity_power", "user_weight", "negatives")
+SAMPLED_SETTINGS = ("test_share", "max_negatives")
 
 
 def _part_names(value: Any) -> Any:
@@ -16,6 +18,8 @@ def _part_names(value: Any) -> Any:
 
 
 class NcfConfig(GradientConfig):
+    recipe_fields = ()
+
     width: int = Field(32, ge=1, description="The size of every embedding")
     negatives: int = Field(4, ge=1, description="Unseen items per row")
     l2: float = Field(0.001, ge=0, description="On the embeddings of each pair")
@@ -27,6 +31,8 @@ class NcfConfig(GradientConfig):
 
 class BcPmlpConfig(GradientConfig):
     """The schedule without a prefix is the Bayesian Converter's."""
+
+    recipe_fields = ()
 
     paper: ClassVar[dict[str, Any]] = {
         "alpha": PAPER_ALPHA,
@@ -75,9 +81,18 @@ class BcPmlpConfig(GradientConfig):
         knob = None if "pmlp" in self.without else "fusion α"
         return Abilities(new_history=self.objective == "listwise", knob=knob)
 
+    @property
+    def unused(self) -> dict[str, str]:
+        others = SAMPLED_SETTINGS if self.objective == "listwise" else LISTWISE_SETTINGS
+        unused = dict.fromkeys(others, f"with objective={self.objective}")
+        return unused | ({"source_l2": "with the source ncf"} if self.source == "ncf" else {})
+
+    def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:
+        return {
+            part: {"without": (*self.without, part)} for part in get_args(Part) if part not in self.without
+        }
+
     def resolved(self, data: Dataset) -> Self:
         """SVD++ needs ratings, and BC alone has no α."""
-        update: dict[str, Any] = {} if data.has_ratings else {"source": "ncf"}
-        if "pmlp" in self.without:
-            update["alpha"] = self.build("bcpmlp", {"preset": self.preset}).alpha
-        return self.model_copy(update=update)
+        config = self if data.has_ratings else self.model_copy(update={"source": "ncf"}).reset("source_l2")
+        return config.reset("alpha") if "pmlp" in self.without else config

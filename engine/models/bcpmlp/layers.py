@@ -8,10 +8,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
+from engine.models.devices import block_rows
 from engine.models.sparse import Rows, table
 
 TOWER = (32, 16, 8)
-PAIRS_PER_PASS = {"cpu": 2**14, "cuda": 2**23}
+PAIRS_IN_CACHE = 2**14  # A CPU is quickest on no more at once.
+BYTES_PER_PAIR = 3 * 4 * TOWER[0]
 
 
 class Histories(NamedTuple):
@@ -83,7 +85,8 @@ class Tower(nn.Module):
         """[users, n] for `items`, [users, n], or for every item; `item_halves` is `item_half` of them all."""
         halves = self.user_half(users)[:, None]
         result = users.new_empty(len(users), len(item_halves) if items is None else items.shape[1])
-        step = max(1, PAIRS_PER_PASS[users.device.type] // max(1, result.shape[1]))
+        pairs = block_rows(BYTES_PER_PAIR, users.device) if users.is_cuda else PAIRS_IN_CACHE
+        step = max(1, pairs // max(1, result.shape[1]))
         for start in range(0, len(users), step):
             some = slice(start, start + step)
             theirs = item_halves if items is None else F.embedding(items[some], item_halves)

@@ -59,7 +59,7 @@ class BcPmlp(Model[BcPmlpConfig]):
         self.set_knob(trainer.decisions.get(self.config.abilities.knob or ""))
 
     def scorer(self) -> FusedScorer:
-        return FusedScorer(self.converter, self.pmlp, self.alpha)
+        return FusedScorer(self, self.converter, self.pmlp, self.alpha)
 
     def _fit_source(self, trainer: Trainer) -> tuple[SvdPlusPlus | Ncf, Predict]:
         config, ratings = self.config, self.ratings

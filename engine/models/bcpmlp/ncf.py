@@ -12,6 +12,7 @@ from engine.models.batches import shuffled
 from engine.models.bcpmlp.config import NcfConfig
 from engine.models.bcpmlp.layers import Factors, Tower, dots
 from engine.models.bcpmlp.sampling import with_unseen
+from engine.models.collaborative import CollaborativeScorer
 from engine.models.sparse import Rows
 from engine.models.stepping import Batch
 from engine.models.trainer import Stage, Trainer
@@ -64,11 +65,12 @@ class Ncf(Model[NcfConfig]):
         return F.binary_cross_entropy_with_logits(logits, seen) + self.config.l2 * norms.mean()
 
 
-class NcfScorer(Scorer):
+class NcfScorer(CollaborativeScorer):
     """Scores are logits, which keep the order that a saturated sigmoid would lose."""
 
     def __init__(self, model: Ncf) -> None:
-        self.tower, self.device = model.tower, model.device
+        super().__init__(model)
+        self.tower = model.tower
         self.p, self.q = model.product.parameters()
         self.deep_p, deep_q = model.deep.parameters()
         self.item_halves = model.tower.item_half(deep_q)

@@ -33,12 +33,12 @@ class Pmlp(nn.Module):
         self.tower = Tower(config.factors)
 
     def fit(self, trainer: Trainer, source: Predict) -> None:
-        users_per_step = max(1, ROWS_PER_STEP * self.data.n_users // self.data.train.nnz)
+        users_per_step = max(1, ROWS_PER_STEP * self.data.n_users // len(self.ratings.values))
         trainer.run(
             Stage(
                 "PMLP",
                 list(self.parameters()),
-                lambda: user_batches(self.rows, users_per_step),
+                lambda: user_batches(self.ratings.rows, users_per_step),
                 [lambda users: self.loss(*self.examples(users, source))],
                 GradientConfig(epochs=self.config.pmlp_epochs, learning_rate=LEARNING_RATE),
                 None,
@@ -48,11 +48,11 @@ class Pmlp(nn.Module):
     @torch.no_grad()
     def examples(self, users: Tensor, source: Predict) -> tuple[Histories, Tensor, Tensor, Tensor]:
         """The cells of Eq. 16's matrix for these users' rows and some unseen items: position, item, value."""
-        position, entries = self.rows.of(users)
-        histories = Histories(users, position, self.rows.column[entries])
-        row, unseen = with_unseen(self.rows, users[position], UNSEEN_PER_ROW)
-        position, items = torch.cat([position, position[row]]), torch.cat([histories.items, unseen])
-        truth = F.pad(self.ratings.values[entries], (0, len(unseen)), value=torch.nan)
+        histories = Histories.of(self.rows, users)
+        position, rated, truth = self.ratings.of(users)
+        row, unseen = with_unseen(self.ratings.rows, users[position], UNSEEN_PER_ROW)
+        position, items = torch.cat([position, position[row]]), torch.cat([rated, unseen])
+        truth = F.pad(truth, (0, len(unseen)), value=torch.nan)
         return histories, position, items, truth.where(truth.isfinite(), source(histories, position, items))
 
     def loss(self, histories: Histories, position: Tensor, items: Tensor, targets: Tensor) -> Tensor:

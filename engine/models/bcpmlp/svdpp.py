@@ -18,7 +18,10 @@ LEARNING_RATE = 0.01
 
 
 class SvdPlusPlus(nn.Module):
-    """r̂ = μ + b_u + b_i + q_i·(p_u + |N_u|^-½ Σ y_j). A step takes whole users, so each sum is made once."""
+    """r̂ = μ + b_u + b_i + q_i·(p_u + |N_u|^-½ Σ y_j). A step takes whole users, so each sum is made once.
+
+    It learns every rating. N_u holds the liked rows only, as a history does in BC, to which y transfers.
+    """
 
     def __init__(self, data: Dataset, config: BcPmlpConfig, rows: Rows, ratings: Ratings) -> None:
         super().__init__()
@@ -44,7 +47,7 @@ class SvdPlusPlus(nn.Module):
             Stage(
                 "SVD++",
                 list(self.parameters()),
-                lambda: user_batches(self.rows, USERS_PER_STEP),
+                lambda: user_batches(self.ratings.rows, USERS_PER_STEP),
                 [self._loss],
                 schedule,
                 measure,
@@ -69,12 +72,11 @@ class SvdPlusPlus(nn.Module):
         return (y, q) if history else (p, halved(torch.cat([q, y], dim=1)))
 
     def _loss(self, users: Tensor) -> Tensor:
-        position, entries = self.rows.of(users)
-        items, truth = self.rows.column[entries], self.ratings.standardised(self.ratings.values[entries])
-        errors = self(Histories(users, position, items), position, items) - truth
+        position, items, truth = self.ratings.of(users)
+        errors = self(Histories.of(self.rows, users), position, items) - self.ratings.standardised(truth)
         penalty = self.factors.norm() + (self.user_bias.square().sum() + self.item_bias.square().sum()) / 4
         total = errors.where(truth.isfinite(), 0).square().sum() * self.data.n_users / len(users)
-        return (total + self.config.source_l2 * penalty) / self.data.train.nnz
+        return (total + self.config.source_l2 * penalty) / len(self.ratings.values)
 
 
 def halved(vectors: Tensor) -> Tensor:

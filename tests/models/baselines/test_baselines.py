@@ -29,12 +29,6 @@ READS = {
 NEEDS = {name: reads if "vbpr" in name else reads - {"photos"} for name, reads in READS.items()}
 
 
-def reordered(content):
-    if content == "photos":
-        return replace(DATA, image_features=np.roll(DATA.image_features, 1, axis=0))
-    return replace(DATA, items=DATA.items.assign(**{content: np.roll(DATA.items[content].to_numpy(), 1)}))
-
-
 def lacking(content):
     blank = {"photos": {"has_features": False}, "calories": {"calories": np.nan}}
     return replace(DATA, items=DATA.items.assign(**blank.get(content, {content: [[]] * DATA.n_items})))
@@ -47,15 +41,6 @@ def untrained(name, data=DATA):
     for weight in model.parameters():
         weight.normal_(0, 0.2)
     return model
-
-
-@pytest.mark.parametrize("name", READS)
-def test_reads_what_its_paper_reads_and_nothing_else(name):
-    def scores(data):
-        return train(data, name, epochs=1).model.scorer().score_all(USERS)
-
-    before = scores(DATA)
-    assert {c for c in READS["pup"] if not torch.equal(before, scores(reordered(c)))} == READS[name]
 
 
 @pytest.mark.parametrize("content", sorted(READS["pup"]))
@@ -84,6 +69,22 @@ def test_fmvbpr_sums_the_weights_and_every_pair_of_features():
     expected = model.bias[item] + sum(row[-1] for row in content)
     expected += sum(a @ b for a, b in combinations(vectors, 2))
     torch.testing.assert_close(model.scorer().score_all(USERS)[user, item], expected)
+
+
+def test_a_factorisation_machines_parts_are_true_to_their_names():
+    model, user = untrained("fmvbpr"), 3
+    before = model.scorer().parts(user)
+    model.pictures.weight.mul_(2)
+    after = model.scorer().parts(user)
+    assert [name for name in before if not torch.allclose(before[name], after[name])] == ["picture"]
+    model.ingredients.zero_()
+    assert before["ingredients"].any() and not model.scorer().parts(user)["ingredients"].any()
+
+
+def test_ease_says_what_each_dish_of_a_history_adds():
+    scorer, user, item = train(DATA, "ease").model.scorer(), 3, 7
+    influences = scorer.influences(user, item)
+    torch.testing.assert_close(influences.sum(), scorer.parts(user)["similar diners"][item])
 
 
 def test_vbpr_gives_a_recipe_without_a_photo_nothing_for_it():

@@ -99,7 +99,7 @@ def test_dynamic_sampling_is_equation_21_with_a_cap():
 
 @pytest.mark.parametrize("preset", ["paper", "tuned"])
 @pytest.mark.parametrize("alpha", [0, 0.37, 1])
-def test_a_score_and_its_terms_are_equations_15_17_and_18(preset, alpha):
+def test_a_score_and_its_parts_are_equations_15_17_and_18(preset, alpha):
     fitted, u, i = model(preset), 11, 6
     bc, pmlp, tower = fitted.converter.factors, fitted.pmlp.factors, fitted.pmlp.tower
     if preset == "paper":
@@ -118,5 +118,5 @@ def test_a_score_and_its_terms_are_equations_15_17_and_18(preset, alpha):
     scorer, terms = fitted.scorer().with_knob(alpha), [alpha * chance, (1 - alpha) * rating / 5]
     assert 3 < rating < 5
     assert float(scorer.score_all(torch.tensor([u]))[0, i]) == pytest.approx(sum(terms), abs=1e-6)
-    history = torch.tensor(fitted.data.train[[u]].indices).long()
-    assert list(scorer.terms(u, i, history).values()) == pytest.approx([*terms, rating], abs=1e-5)
+    parts = {name: float(part[i]) for name, part in scorer.parts(u).items()}
+    assert [parts["popularity"] + parts["similar diners"], parts["rating"]] == pytest.approx(terms, abs=1e-5)

@@ -7,7 +7,7 @@ import pytest
 import torch
 from scipy.sparse import csr_array
 
-from engine.data.dataset import Split, row_of
+from engine.data.dataset import RatingScale, Split
 from engine.errors import PalateError
 from engine.evaluation.ranker import Ranker
 from engine.models.bcpmlp.model import BcPmlp
@@ -29,10 +29,6 @@ def rated(ratings):
 def built(data=DATA, **settings):
     torch.manual_seed(0)
     return BcPmlp(data, Spec.of(data, "bcpmlp", **{**BRIEFLY, **settings}).config)
-
-
-def terms(scorer, user, item):
-    return scorer.terms(user, item, torch.tensor(row_of(DATA.train, user)).long())
 
 
 def fitted(data=DATA, **settings):
@@ -64,10 +60,37 @@ def test_pmlp_learns_true_ratings_and_elsewhere_the_sources():
 def test_predicted_ratings_follow_the_data_on_any_scale(low, high):
     data = rated(np.where(DATA.rows["item"] < 24, low, high).astype(float))
     model, _ = fitted(data, source_epochs=8, pmlp_epochs=3)
-    scorer = model.scorer().with_knob(0)
-    poor, good = (list(terms(scorer, 1, item).values()) for item in (1, 41))
-    assert low <= poor[2] < low + (high - low) / 3 and high - (high - low) / 3 < good[2] <= high
-    assert poor[1] < good[1]
+    poor, good = model.scorer().with_knob(0).score_all(torch.tensor([1]))[0, [1, 41]] * model.ratings.ceiling
+    assert low <= poor < low + (high - low) / 3 and high - (high - low) / 3 < good <= high
+
+
+def test_dislikes_teach_the_rating_models_and_are_no_part_of_bc():
+    data = replace(rated(np.where(DATA.rows["item"] < 24, 1.0, 5.0)), scale=RatingScale(1, 5, 2.5))
+    model, _ = fitted(data, source_epochs=8, pmlp_epochs=3)
+    predicted = 5 * model.scorer().with_knob(0).score_all(torch.arange(data.n_users))
+    assert predicted[:, :24].mean() < 2 and predicted[:, 24:].mean() > 4
+    assert model.converter.rows.column.min() >= 24
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [({"preset": "paper"}, "width"), ({}, "max_negatives"), ({"source": "ncf"}, "source_l2")],
+)
+def test_a_setting_without_effect_is_refused_but_opens_when_stored(settings, name):
+    with pytest.raises(PalateError, match=f"{name} has no effect on bcpmlp with"):
+        Spec.of(DATA, "bcpmlp", **settings, **{name: 7})
+    plain = Spec.of(DATA, "bcpmlp", **settings).config
+    assert type(plain).stored("bcpmlp", {**plain.model_dump(), name: 7}) == plain
+    assert Spec.of(DATA, "bcpmlp", **plain.model_dump()).config == plain
+
+
+@pytest.mark.parametrize("preset", ["tuned", "paper"])
+def test_the_settings_called_unused_change_no_weight(preset):
+    model, _ = fitted(preset=preset)
+    torch.manual_seed(0)
+    other = BcPmlp(DATA, model.config.model_copy(update=dict.fromkeys(model.config.unused)))
+    other.fit(Trainer(None))
+    torch.testing.assert_close(other.state_dict(), model.state_dict(), atol=0, rtol=0)
 
 
 def test_svdpp_beats_the_mean_on_held_out_ratings():
@@ -80,7 +103,7 @@ def test_svdpp_beats_the_mean_on_held_out_ratings():
 def test_data_without_ratings_use_ncf_and_say_so():
     model, stages = fitted(rated(np.nan), source="svdpp")
     assert model.config.source == "ncf" and stages == ["NCF", "BC", "PMLP"] and "NCF" in model.notes[0]
-    assert "Predicted interest (0 to 1)" in terms(model.scorer(), 0, 0)
+    assert "rating" not in model.scorer().parts(0)
     model, stages = fitted(source="ncf")
     assert stages[0] == "NCF" and not model.notes
 
@@ -94,9 +117,7 @@ def test_each_switch_removes_its_part(preset):
         assert not torch.allclose(other.converter.factors.q, whole.converter.factors.q, atol=1e-4)
     alone, stages = fitted(preset=preset, without=["pmlp", "transfer"])
     assert stages == ["BC"] and not any("pmlp" in name for name in alone.state_dict())
-    assert list(terms(alone.scorer(), 2, 5).values()) == pytest.approx(
-        [float(alone.scorer().score_all(torch.tensor([2]))[0, 5])]
-    )
+    assert not alone.config.abilities.knob and "rating" not in alone.scorer().parts(2)
 
 
 def test_the_tuned_preset_scores_new_histories_even_when_it_drew_its_negatives():
