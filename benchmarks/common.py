@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 
 from engine.data.dataset import Dataset
-from engine.data.importing import read_source
+from engine.data.importing import ImportOptions, read_source
 
 
 def real_data(name: str) -> Path:
@@ -41,4 +41,5 @@ def peak_gigabytes() -> float:
 
 
 def real_dataset(name: str) -> Dataset:
-    return read_source(real_data(name)).data
+    """Every row counts as liked, as in the papers."""
+    return read_source(real_data(name), ImportOptions(min_rating=0)).data

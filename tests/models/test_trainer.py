@@ -50,10 +50,14 @@ def test_every_thread_of_a_step_flushes_denormals_and_none_of_the_callers():
     assert during == [0, 0]
 
 
-def test_the_callers_choice_of_tf32_is_allowed_and_kept(monkeypatch):
-    monkeypatch.setattr(torch.backends.cuda.matmul, "fp32_precision", "tf32")
-    assert climb(Trainer(None), epochs=2) == pytest.approx(2)
-    assert torch.backends.cuda.matmul.fp32_precision == "tf32"
+def test_the_callers_choice_of_tf32_is_allowed_and_kept():
+    matmul = torch.backends.cuda.matmul
+    before, matmul.fp32_precision = matmul.fp32_precision, "tf32"
+    try:
+        assert climb(Trainer(None), epochs=2) == pytest.approx(2)
+        assert matmul.fp32_precision == "tf32"
+    finally:
+        matmul.fp32_precision = before
 
 
 def test_a_final_fit_follows_earlier_decisions():

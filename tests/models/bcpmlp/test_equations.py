@@ -35,7 +35,12 @@ def scrambled(module):
 
 @cache
 def model(preset):
-    return scrambled(BcPmlp(DATA, BcPmlpConfig.build("bcpmlp", {"preset": preset, "width": 32})))
+    return scrambled(
+        BcPmlp(
+            DATA,
+            BcPmlpConfig.build("bcpmlp", {"preset": preset} | ({"width": 32} if preset == "tuned" else {})),
+        )
+    )
 
 
 def history_term(y, user):

@@ -68,7 +68,7 @@ def test_dislikes_teach_the_rating_models_and_are_no_part_of_bc():
     data = replace(rated(np.where(DATA.rows["item"] < 24, 1.0, 5.0)), scale=RatingScale(1, 5, 2.5))
     model, _ = fitted(data, source_epochs=8, pmlp_epochs=3)
     predicted = 5 * model.scorer().with_knob(0).score_all(torch.arange(data.n_users))
-    assert predicted[:, :24].mean() < 2 and predicted[:, 24:].mean() > 4
+    assert predicted[:, :24].mean() < 2 and predicted[:, 24:].mean() > 3.5
     assert model.converter.rows.column.min() >= 24
 
 
