@@ -47,7 +47,7 @@ def test_a_registered_model_is_trained_evaluated_and_audited(workspace):
     listed = recommender.recommend("1", k=3)["item_id"].tolist()
     assert listed == ["0", "4", "8"]
     assert 0 < recommender.evaluate().estimate("ndcg@10").mean < 0.5
-    assert len(recommender.audit().users) == DATA.n_users
+    assert len(recommender.audit().users()) == DATA.n_users
 
 
 def test_the_manuals_model_with_settings_learns(workspace):
