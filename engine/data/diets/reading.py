@@ -1,0 +1,105 @@
+"""What one text, such as an ingredient line, holds by the table of foods."""
+
+import re
+from functools import cache, lru_cache, reduce
+
+from engine.data.diets.table import Contents, contents, families, first_names, holders
+from engine.data.diets.words import words
+
+LONGEST_NAME = 5  # In words.
+# No compound spans one of these marks, so "coconut, milk" holds milk.
+MARKS = re.compile(r"[,;:()\[\]/|+•–—]|\s-+\s")
+# "Vegan" and "gluten-free" speak for the foods after them, up to one of these.
+JOINS = {"or", "and", "with", "plus", "in", "if", "but", "regular", "not"}
+NO_FOOD = re.compile(
+    r"(?i)\b((for|to)( the)? (topping|filling|glaze|sauce|dressing|marinade|toast|mix|roast)"
+    r"|(low|full|reduced|non|no|half)[- ]fat|fat[- ]free)\b"
+)
+# A word that the table lacks may still show its kind, as "lingcod" and "bockwurst" do.
+ENDINGS = (
+    "fish",
+    "cod",
+    "nut",
+    "meat",
+    "milk",
+    "cream",
+    "cheese",
+    "butter",
+    "bread",
+    "cake",
+    "wurst",
+    "burger",
+)
+SUBSTITUTES = frozenset({"soy", "tree nut", "cashew", "almond"})  # What stands in for milk, egg and meat.
+
+
+def read(text: str) -> Contents:
+    """Empty where no word is a food that the table knows."""
+    clauses = MARKS.split(NO_FOOD.sub(" ", text))
+    return reduce(Contents.plus, (_read_clause(words(clause)) for clause in clauses))
+
+
+def read_name(name: str) -> Contents:
+    """What a dish's name promises. Its ingredients settle what such a dish only may hold."""
+    holds = read(name).holds
+    tokens = words(name)
+    ruled_out = frozenset().union(*(_claim(tokens, at)[1] for at in range(len(tokens))))
+    return Contents(holds, holds).minus(ruled_out)
+
+
+@lru_cache(maxsize=2**17)
+def _read_clause(tokens: tuple[str, ...]) -> Contents:
+    found, ruled_out = Contents(), frozenset[str]()
+    covered = 0  # Where the foods found so far end. A name inside a longer one does not count.
+    for at, token in enumerate(tokens):
+        end, food = _food(tokens, at)
+        claim_end, claimed = _claim(tokens, at)
+        if token in JOINS and at >= covered:
+            ruled_out = frozenset()
+        if claim_end > max(end, covered) or (claimed and claim_end == end):
+            covered, ruled_out = claim_end, ruled_out | claimed
+        elif end > covered:
+            covered, found = end, found.plus(_without(food, ruled_out))
+    return found
+
+
+def _food(tokens: tuple[str, ...], at: int) -> tuple[int, Contents]:
+    """The longest name of a food that starts here: where it ends (0 for none), and what it holds."""
+    names = first_names()
+    for end in range(min(at + LONGEST_NAME, len(tokens)), at, -1):
+        if (name := " ".join(tokens[at:end])) in names:
+            return end, contents(names[name])
+    for ending in ENDINGS:
+        if tokens[at].endswith(ending):
+            return at + 1, Contents(may_hold=contents(ending).may_hold)
+    return 0, Contents()
+
+
+def _claim(tokens: tuple[str, ...], at: int) -> tuple[int, frozenset[str]]:
+    """A claim such as "vegan" or "nut-free" that starts here: where it ends, and the foods it rules out."""
+    if tokens[at + 1 : at + 3] != ("free", "range"):
+        for end in (at + 2, at + 1):
+            if (claim := " ".join(tokens[at:end])) in _claims():
+                return min(end, len(tokens)), _claims()[claim]
+    return 0, frozenset()
+
+
+@cache
+def _claims() -> dict[str, frozenset[str]]:
+    claims = {
+        word if family.kind == "diet" else f"{word} free": family.foods for word, family in families().items()
+    }
+    claims["wheat free"] = frozenset({"wheat"})
+    # Lactose-free cheese is made of milk, and "veggie" is as often a vegetable as a diet.
+    return {
+        claim: holders(foods) for claim, foods in claims.items() if claim not in ("lactose free", "veggie")
+    }
+
+
+def _without(food: Contents, ruled_out: frozenset[str]) -> Contents:
+    if food.holds & ruled_out & {"milk", "egg", "meat"}:
+        food = food.plus(
+            Contents(may_hold=SUBSTITUTES | ({"wheat", "gluten"} if "meat" in food.holds else set()))
+        )
+    # Gluten-free flour is still a food that the table knows.
+    return food.minus(ruled_out).plus(Contents(may_hold=frozenset({"substitute"}))) if ruled_out else food
