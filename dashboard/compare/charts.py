@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
+import altair as alt
 import numpy as np
 import pandas as pd
 
 from dashboard.components import charts, metrics
-from dashboard.components.intervals import INK, OWN_COLOUR, quantity
+from dashboard.components.intervals import INK, OWN_COLOUR, axis, quantity
 
 HEIGHT = 340
 DASHES = ([1, 0], [7, 4], [2, 3], [10, 3, 2, 3], [16, 6], [2, 8])
@@ -19,40 +20,33 @@ def lines(
     table: pd.DataFrame,
     colours: dict[str, str],
     x: dict[str, Any],
-    y: dict[str, Any],
-    alt: str,
+    y: alt.Y,
+    description: str,
     band: bool = False,
 ) -> None:
-    """One for each `model`, told apart by dash as well as by colour. `band` shades from `low` to `high`."""
+    """One for each `model`, told apart by dash as well as by colour. `band` shades from `low` to `high`.
+
+    x: keyword arguments of `alt.X`.
+    """
     models = list(dict.fromkeys(table["model"]))
-    columns = {"expr": f"max(1, floor(width / {LETTER * max(map(len, models)) + 45}))"}
-    legend = {"columns": columns, "symbolType": "stroke", "symbolSize": 600, "symbolOpacity": 1}
-    by_model = {"field": "model", "type": "nominal", "title": None}
-    colour = {
-        **by_model,
-        "scale": charts.scale({model: colours[model] for model in models}),
-        "legend": legend,
-    }
-    dash = {**by_model, "scale": {"domain": models, "range": DASHES}, "legend": legend}
+    columns = alt.ExprRef(f"max(1, floor(width / {LETTER * max(map(len, models)) + 45}))")
+    legend = alt.Legend(columns=columns, symbolType="stroke", symbolSize=600, symbolOpacity=1)
+    scale = charts.scale({model: colours[model] for model in models})
+    colour = alt.Color("model:N", title=None, scale=scale, legend=legend)
+    dash = alt.StrokeDash("model:N", title=None, scale=alt.Scale(domain=models, range=DASHES), legend=legend)
     tooltip = [
-        {"field": "model", "title": "Model"},
-        {"field": x["field"], "title": x["title"]},
-        {"field": y["field"], "title": y["title"], "format": ".4f"},
+        alt.Tooltip("model:N", title="Model"),
+        alt.Tooltip(f"{x['field']}:Q", title=x["title"]),
+        alt.Tooltip(y["shorthand"], title=y["title"], format=".4f"),
     ]
-    layers: list[dict[str, Any]] = [
-        {
-            "mark": {"type": "line", "strokeWidth": 2.5},
-            "encoding": {"y": y, "color": colour, "strokeDash": dash},
-        },
-        {
-            "mark": {"type": "circle", "size": 24 if len(table) < 60 * len(models) else 6, "opacity": 1},
-            "encoding": {"y": y, "color": colour, "tooltip": tooltip},
-        },
+    size = 24 if len(table) < 60 * len(models) else 6
+    shade = [alt.Chart().mark_area(opacity=0.12).encode(y=alt.Y("low:Q"), y2=alt.Y2("high"))] if band else []
+    layers = [
+        *shade,
+        alt.Chart().mark_line(strokeWidth=2.5).encode(strokeDash=dash),
+        alt.Chart().mark_circle(size=size, opacity=1).encode(tooltip=tooltip),
     ]
-    if band:
-        ends = {"y": {**y, "field": "low"}, "y2": {"field": "high"}, "color": colour}
-        layers.insert(0, {"mark": {"type": "area", "opacity": 0.12}, "encoding": ends})
-    charts.vega({"data": {"values": table}, "height": HEIGHT, "encoding": {"x": x}, "layer": layers}, alt)
+    charts.draw(table, layers, description, HEIGHT, x=alt.X(**x), y=y, color=colour)
 
 
 def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str, metric: str) -> None:
@@ -62,42 +56,25 @@ def points(table: pd.DataFrame, colours: dict[str, str], field: str, title: str,
     rows = table[["model", field, "mean"]].assign(colour=table["model"].map(colours)).sort_values("mean")
     rows["label_at"] = _spaced(rows["mean"].to_numpy())
     room = min(LETTER * table["model"].str.len().max() + 8, WIDEST_LABEL)
-    edge = {"expr": f"width - {room}"}
+    edge = alt.ExprRef(f"width - {room}")
     decades = [10.0**power for power in range(first, last + 1)]
-    x = {
-        "field": field,
-        "type": "quantitative",
-        "title": title,
-        "scale": {"type": "log", "domain": [decades[0], decades[-1]], "range": [0, edge]},
-        "axis": {"values": decades, "format": ",~r"},
-    }
-    y = quantity("mean", metric, scale={"zero": False, "padding": 14})
+    scale = alt.Scale(type="log", domain=[decades[0], decades[-1]], range=[0, edge])
+    x = alt.X(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(values=decades, format=",~r"))
+    y = quantity("mean", metric, scale=alt.Scale(zero=False, padding=14), axis=axis(metric, grid=False))
     tooltip = [
-        {"field": "model", "title": "Model"},
-        {"field": field, "title": title, "format": ".3~r"},
-        {"field": "mean", "title": metrics.axis_title(metric), "format": metrics.number_format(metric)},
+        alt.Tooltip("model:N", title="Model"),
+        alt.Tooltip(f"{field}:Q", title=title, format=".3~r"),
+        alt.Tooltip("mean:Q", title=metrics.axis_title(metric), format=metrics.number_format(metric)),
     ]
-    y["axis"]["grid"] = False
-    label = {"type": "text", "color": INK, "fontSize": 12, "align": "left", "dx": 4, "limit": room}
+    pointer = alt.Chart().mark_rule(opacity=0.55, strokeDash=[2, 2])
+    label = alt.Chart().mark_text(color=INK, fontSize=12, align="left", dx=4, limit=room)
     layers = [
-        {
-            "mark": {"type": "rule", "opacity": 0.55, "strokeDash": [2, 2]},
-            "encoding": {"y": y, "x2": {"value": edge}, "y2": {"field": "label_at"}, "color": OWN_COLOUR},
-        },
-        {
-            "mark": {"type": "circle", "size": 120, "opacity": 1},
-            "encoding": {"y": y, "color": OWN_COLOUR, "tooltip": tooltip},
-        },
-        {
-            "mark": label,
-            "encoding": {"x": {"value": edge}, "y": {**y, "field": "label_at"}, "text": {"field": "model"}},
-        },
+        pointer.encode(x2=alt.X2Value(edge), y2=alt.Y2("label_at"), color=OWN_COLOUR),
+        alt.Chart().mark_circle(size=120, opacity=1).encode(color=OWN_COLOUR, tooltip=tooltip),
+        label.encode(x=alt.XValue(edge), y=alt.Y("label_at:Q"), text=alt.Text("model:N")),
     ]
     said = "; ".join(f"{model} {time:.2g}" for model, time in zip(table["model"], table[field], strict=True))
-    charts.vega(
-        {"data": {"values": rows}, "height": HEIGHT + 120, "encoding": {"x": x}, "layer": layers},
-        f"{title}: {said}.",
-    )
+    charts.draw(rows, layers, f"{title}: {said}.", HEIGHT + 120, x=x, y=y)
 
 
 def _spaced(heights: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
 """The calorie histogram: some sets of recipes against the catalogue, with a model's level edges."""
 
 from collections.abc import Sequence
-from typing import Any
 
+import altair as alt
 import numpy as np
+import pandas as pd
 
 from dashboard.components import charts, palette
 from dashboard.components.text import kcal
@@ -42,45 +43,29 @@ def histogram(
             left, right = low + (high - low) * slot
             span = f"{low:,.0f} or more" if high == bins[-1] else f"{low:,.0f} to {high:,.0f}"
             rows.append({"Recipes": label, "kcal": span, "Share": share, "left": left, "right": right})
-    x = {
-        "type": "quantitative",
-        "title": "kcal per serving",
-        "scale": {"domain": [0, bins[-1]], "nice": False},
-        "axis": {
-            "values": bins[:-1].tolist(),
-            "grid": False,
-            "labelOverlap": True,
-            "labelExpr": f"datum.label + (datum.value == {bins[-2]} ? '+' : '')",
-        },
-    }
-    colours = charts.scale({label: colour for label, (_, colour) in everything.items()})
-    bars: dict[str, Any] = {
-        "data": {"values": rows[::-1]},
-        "mark": {"type": "rect"},
-        "encoding": {
-            "x": {"field": "left", **x},
-            "x2": {"field": "right"},
-            "y": {
-                "field": "Share",
-                "type": "quantitative",
-                "title": "Share of recipes",
-                "axis": {"format": ".0%", "tickCount": 4},
-            },
-            "y2": {"datum": 0},
-            "color": {"field": "Recipes", "scale": colours},
-            "opacity": {"condition": {"test": f"datum.Recipes == '{CATALOGUE}'", "value": 0.35}, "value": 1},
-            "tooltip": [{"field": "Recipes"}, {"field": "kcal"}, {"field": "Share", "format": ".0%"}],
-        },
-    }
-    rules = {
-        "data": {"values": [{"edge": float(edge)} for edge in edges if edge < bins[-1]]},
-        "mark": {"type": "rule", "strokeDash": [3, 4], "color": palette.GREY},
-        "encoding": {
-            "x": {"field": "edge", **x},
-            "tooltip": {"field": "edge", "title": "A calorie level starts at", "format": ",.0f"},
-        },
-    }
-    means = "; ".join(f"{label}, {kcal(mean_kcal(data, items))}" for label, (items, _) in everything.items())
-    charts.vega(
-        {"layer": [bars, rules], "height": charts.HEIGHT}, f"Calories per recipe. On average: {means}."
+    last_open = f"datum.label + (datum.value == {bins[-2]} ? '+' : '')"
+    x = alt.X(
+        "left:Q",
+        title="kcal per serving",
+        scale=alt.Scale(domain=[0, bins[-1]], nice=False),
+        axis=alt.Axis(values=bins[:-1].tolist(), grid=False, labelOverlap=True, labelExpr=last_open),
     )
+    colours = charts.scale({label: colour for label, (_, colour) in everything.items()})
+    bars = alt.Chart(mark="rect").encode(
+        x=x,
+        x2=alt.X2("right"),
+        y=alt.Y("Share:Q", title="Share of recipes", axis=alt.Axis(format=".0%", tickCount=4)),
+        y2=alt.Y2Datum(0),
+        color=alt.Color("Recipes:N", scale=colours),
+        opacity=alt.OpacityValue(1, condition={"test": alt.datum.Recipes == CATALOGUE, "value": 0.35}),
+        tooltip=[*charts.tooltip(Recipes="Recipes", kcal="kcal"), alt.Tooltip("Share:Q", format=".0%")],
+    )
+    rules = (
+        alt.Chart()
+        .mark_rule(strokeDash=[3, 4], color=palette.GREY)
+        .encode(x=x, tooltip=alt.Tooltip("left:Q", title="A calorie level starts at", format=",.0f"))
+    )
+    rows = rows[::-1] + [{"left": edge} for edge in edges if edge < bins[-1]]
+    layers = [bars.transform_filter("datum.Recipes"), rules.transform_filter("!datum.Recipes")]
+    means = "; ".join(f"{label}, {kcal(mean_kcal(data, items))}" for label, (items, _) in everything.items())
+    charts.draw(pd.DataFrame(rows), layers, f"Calories per recipe. On average: {means}.")

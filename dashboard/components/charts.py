@@ -2,22 +2,44 @@
 
 from typing import TYPE_CHECKING, Any
 
+import altair as alt
+import pandas as pd
 import streamlit as st
+from altair.utils.schemapi import disable_debug_mode
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+# By default altair checks each object against Vega-Lite's schema as it is built, which takes longer than
+# the rest of a page. The tests check every chart that they draw instead.
+disable_debug_mode()
+
 HEIGHT = 300
-VEGA_STYLE = {
-    "background": "transparent",
-    "axis": {"labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "labelLimit": 260},
-    "legend": {"orient": "top", "title": None, "labelFontSize": 13, "labelLimit": 320, "columnPadding": 8},
-}
+STYLE = alt.Config(
+    background="transparent",
+    axis=alt.AxisConfig(labelFontSize=12, titleFontSize=13, titleFontWeight="normal", labelLimit=260),
+    legend=alt.LegendConfig(orient="top", title=None, labelFontSize=13, labelLimit=320, columnPadding=8),
+)
 
 
-def vega(spec: dict[str, Any], alt: str, **options: Any) -> Any:
-    """Draw a Vega-Lite spec. `alt` says what it shows, not what kind of chart it is."""
-    return st.vega_lite_chart(spec={**spec, "config": VEGA_STYLE}, alt=alt, **{"width": "stretch", **options})
+def draw(
+    rows: pd.DataFrame, layers: list[alt.Chart], description: str, height: int = HEIGHT, **encoding: Any
+) -> None:
+    """Draw `rows` with layers made by `alt.Chart()`. Unlike `st.altair_chart`, it skips the schema check.
+
+    description: the alternative text: what the chart shows, not what kind of chart it is.
+    encoding: the channels that all layers share.
+
+    Write a channel as `x=alt.X("mean:Q")`. For a bare `x="mean:Q"`, altair takes 4 ms to find the class.
+    """
+    # `alt.layer` would copy each layer several times over.
+    chart = alt.TopLevelLayerSpec(
+        layers, config=STYLE, height=height, encoding=alt.SharedEncoding(**encoding)
+    )
+    spec = chart.to_dict(validate=False, context={"top_level": False, "data": None}) | {
+        "data": {"values": rows}
+    }
+    st.vega_lite_chart(spec=spec, alt=description, width="stretch")
 
 
 def plotly(figure: "Figure", alt: str, **options: Any) -> Any:
@@ -31,6 +53,11 @@ def plotly(figure: "Figure", alt: str, **options: Any) -> Any:
     return st.plotly_chart(figure, alt=alt, config={"displaylogo": False}, **options)
 
 
-def scale(colours: dict[str, str]) -> dict[str, list[str]]:
-    """A Vega-Lite colour scale from labels and their colours."""
-    return {"domain": list(colours), "range": list(colours.values())}
+def scale(colours: dict[str, str]) -> alt.Scale:
+    """A colour scale from labels and their colours."""
+    return alt.Scale(domain=list(colours), range=list(colours.values()))
+
+
+def tooltip(**titles: str) -> list[alt.Tooltip]:
+    """Fields that are shown as they stand, each under its title."""
+    return [alt.Tooltip(f"{field}:N", title=title) for field, title in titles.items()]

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
+import altair as alt
 import pandas as pd
 
 from dashboard.components import charts, metrics, palette
@@ -11,7 +13,7 @@ from dashboard.components.text import note
 
 ROW = 42  # Pixels.
 INK = "currentColor"  # The page's text colour, in light and dark alike.
-OWN_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
+OWN_COLOUR = alt.Color("colour:N", scale=None)
 # A verdict -> its label, its colour, and how a sentence ends on it.
 VERDICTS = {
     "gain": ("▲ Better", palette.GAIN, "a real gain"),
@@ -56,16 +58,14 @@ def span(metric: str, low: float, high: float, of_change: bool = False) -> str:
     return f"{write(metric, low).removesuffix(' pt')} to {write(metric, high)}"
 
 
-def quantity(field: str, metric: str, title: str | None = None, **more: Any) -> dict[str, Any]:
-    """A Vega-Lite position for values of a metric."""
-    axis = {"format": ".2~%" if _is_share(metric) else ".4~f", "tickCount": 4}
-    return {
-        "field": field,
-        "type": "quantitative",
-        "title": title or metrics.axis_title(metric),
-        "axis": axis,
-        **more,
-    }
+def axis(metric: str, **more: Any) -> alt.Axis:
+    """An axis for values of a metric."""
+    return alt.Axis(format=".2~%" if _is_share(metric) else ".4~f", tickCount=4, **more)
+
+
+def quantity(field: str, metric: str, title: str | None = None, **more: Any) -> alt.Y:
+    """Values of a metric, upwards."""
+    return alt.Y(f"{field}:Q", title=title or metrics.axis_title(metric), **{"axis": axis(metric), **more})
 
 
 def bars(table: pd.DataFrame, metric: str, top: float | None = None) -> None:
@@ -74,16 +74,13 @@ def bars(table: pd.DataFrame, metric: str, top: float | None = None) -> None:
         remark=[metrics.formatted(metric, mean) for mean in table["mean"]],
         interval=[span(metric, *ends) for ends in zip(table["low"], table["high"], strict=True)],
     )
-    x = quantity(
-        "mean", metric, scale={"domain": [0, 1.02 * (top or table["high"].max()) or 1], "nice": False}
-    )
-    x["axis"]["grid"] = False
-    bar = {
-        "mark": {"type": "bar", "size": 11, "cornerRadiusEnd": 3},
-        "encoding": {"x": x, "color": OWN_COLOUR},
-    }
-    alt = f"{metrics.axis_title(metric)}: {'; '.join(rows['label'] + ' ' + rows['remark'])}."
-    _rows(rows, [bar, _whisker("low", "high", {"value": INK})], alt)
+    scale = alt.Scale(domain=[0, 1.02 * (top or table["high"].max()) or 1], nice=False)
+    x = alt.X("mean:Q", title=metrics.axis_title(metric), axis=axis(metric, grid=False), scale=scale)
+    layers = [
+        alt.Chart().mark_bar(size=11, cornerRadiusEnd=3).encode(x=x, color=OWN_COLOUR),
+        alt.Chart().mark_rule(strokeWidth=2, color=INK).encode(x=alt.X("low:Q"), x2=alt.X2("high")),
+    ]
+    _rows(rows, layers, f"{metrics.axis_title(metric)}: {'; '.join(rows['label'] + ' ' + rows['remark'])}.")
 
 
 def changes(table: pd.DataFrame, metric: str, against: str) -> None:
@@ -100,23 +97,23 @@ def changes(table: pd.DataFrame, metric: str, against: str) -> None:
         band_low=-table["spread_to_clear"].fillna(0),
         band_high=table["spread_to_clear"].fillna(0),
     )
-    x = quantity(
-        "change", metric, f"Change in {metrics.label(metric).lower()}", scale={"zero": True, "padding": 8}
-    )
-    x["axis"]["grid"] = False
+    title, scale = f"Change in {metrics.label(metric).lower()}", alt.Scale(zero=True, padding=8)
+    x = alt.X("band_low:Q", title=title, axis=axis(metric, grid=False), scale=scale)
+    mark = alt.Chart()
     layers = [
-        {
-            "mark": {"type": "bar", "size": 13, "color": palette.GREY, "opacity": 0.28, "cornerRadius": 0},
-            "encoding": {"x": {**x, "field": "band_low"}, "x2": {"field": "band_high"}},
-        },
-        {"mark": {"type": "tick", "size": 15, "thickness": 1, "color": INK}, "encoding": {"x": {"datum": 0}}},
-        _whisker("change_low", "change_high", OWN_COLOUR),
-        {"mark": {"type": "circle", "size": 80, "opacity": 1}, "encoding": {"x": x, "color": OWN_COLOUR}},
+        mark.mark_bar(size=13, color=palette.GREY, opacity=0.28, cornerRadius=0).encode(
+            x=x, x2=alt.X2("band_high")
+        ),
+        mark.mark_tick(size=15, thickness=1, color=INK).encode(x=alt.XDatum(0)),
+        mark.mark_rule(strokeWidth=2).encode(
+            x=alt.X("change_low:Q"), x2=alt.X2("change_high"), color=OWN_COLOUR
+        ),
+        mark.mark_circle(size=80, opacity=1).encode(x=alt.X("change:Q"), color=OWN_COLOUR),
     ]
     said = "; ".join(
         f"{label}: {verdict}" for label, verdict in zip(table["label"], table["verdict"], strict=True)
     )
-    _rows(rows, layers, f"Change in {metrics.label(metric).lower()} from {against}. {said}.")
+    _rows(rows, layers, f"{title} from {against}. {said}.")
 
 
 def explain_changes(spreads: Collection[float], metric: str) -> None:
@@ -146,34 +143,19 @@ def _is_share(metric: str) -> bool:
     return metrics.number_format(metric).endswith("%")
 
 
-def _whisker(low: str, high: str, colour: dict[str, Any]) -> dict[str, Any]:
-    encoding = {"x": {"field": low, "type": "quantitative"}, "x2": {"field": high}, "color": colour}
-    return {"mark": {"type": "rule", "strokeWidth": 2}, "encoding": encoding}
-
-
-def _rows(rows: pd.DataFrame, layers: list[dict[str, Any]], alt: str) -> None:
+def _rows(rows: pd.DataFrame, layers: list[alt.Chart], description: str) -> None:
     """Each row's label stands above it and not beside it, so a phone has room for both."""
-    text = {"type": "text", "dy": -9, "fontSize": 13, "color": INK}
-    name = {**text, "align": "left", "x": 8, "limit": {"expr": "width - 24 - 6.2 * length(datum.remark)"}}
-    remark = {**text, "align": "right", "x": {"expr": "width - 8"}, "fontWeight": 600}
-    track = {"type": "bar", "size": ROW - 4, "color": palette.GREY, "opacity": 0.09, "cornerRadius": 5}
+    for layer in layers:
+        layer.mark.yOffset = 9
+    track = alt.Chart().mark_bar(size=ROW - 4, color=palette.GREY, opacity=0.09, cornerRadius=5)
+    text = partial(alt.Chart().mark_text, dy=-9, fontSize=13, color=INK)
+    room = alt.ExprRef("width - 24 - 6.2 * length(datum.remark)")
     layers = [
-        {"mark": track, "encoding": {"x": {"value": 0}, "x2": {"value": "width"}}},
-        *({**layer, "mark": {**layer["mark"], "yOffset": 9}} for layer in layers),
-        {"mark": name, "encoding": {"text": {"field": "label"}}},
-        {"mark": remark, "encoding": {"text": {"field": "remark"}}},
+        track.encode(x=alt.XValue(0), x2=alt.X2Value("width")),
+        *layers,
+        text(align="left", x=8, limit=room).encode(text=alt.Text("label:N")),
+        text(align="right", x=alt.ExprRef("width - 8"), fontWeight=600).encode(text=alt.Text("remark:N")),
     ]
-    spec = {
-        "data": {"values": rows},
-        "height": ROW * len(rows) + 82,
-        "encoding": {
-            "y": {"field": "label", "type": "nominal", "sort": rows["label"].tolist(), "axis": None},
-            "tooltip": [
-                {"field": "label", "title": " "},
-                {"field": "remark", "title": "Result"},
-                {"field": "interval", "title": "95% interval"},
-            ],
-        },
-        "layer": layers,
-    }
-    charts.vega(spec, alt)
+    y = alt.Y("label:N", sort=rows["label"].tolist(), axis=None)
+    tooltip = charts.tooltip(label=" ", remark="Result", interval="95% interval")
+    charts.draw(rows, layers, description, ROW * len(rows) + 82, y=y, tooltip=tooltip)

@@ -5,7 +5,7 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from dashboard.components import charts, palette
+from dashboard.components import palette
 from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.safety import read_only
@@ -123,13 +123,17 @@ def _learning_curve(job: Job) -> None:
     values = validated if len(validated) > 1 else [(point.epoch, point.loss) for point in points]
     if not values:
         return
-    spec = {
-        "data": {"values": pd.DataFrame(values, columns=["epoch", "value"])},
-        "height": 190,
-        "mark": {"type": "line", "color": palette.GREEN, "point": {"color": palette.GREEN}, "tooltip": True},
-        "encoding": {
-            "x": {"field": "epoch", "type": "quantitative", "title": "Epoch", "axis": {"tickMinStep": 1}},
-            "y": {"field": "value", "type": "quantitative", "title": title, "scale": {"zero": False}},
-        },
-    }
-    charts.vega(spec, f"Learning curve so far: {title} is {values[-1][1]:.3f} in epoch {values[-1][0]}.")
+    # Every page's header imports this file, and Home has no chart to wait for.
+    import altair as alt
+
+    from dashboard.components import charts
+
+    line = alt.Chart().mark_line(color=palette.GREEN, point={"color": palette.GREEN}, tooltip=True)
+    charts.draw(
+        pd.DataFrame(values, columns=["epoch", "value"]),
+        [line],
+        f"Learning curve so far: {title} is {values[-1][1]:.3f} in epoch {values[-1][0]}.",
+        height=190,
+        x=alt.X("epoch:Q", title="Epoch", axis=alt.Axis(tickMinStep=1)),
+        y=alt.Y("value:Q", title=title, scale=alt.Scale(zero=False)),
+    )

@@ -1,7 +1,6 @@
 """The selected data set: its profile, its import report, its models, and deleting it."""
 
-from typing import Any
-
+import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -113,27 +112,13 @@ def _figures(data: Dataset) -> None:
 
 
 def _bars(bins: pd.DataFrame, x: str, y: str, colour: str) -> None:
-    spec: dict[str, Any] = {
-        "data": {"values": bins},
-        "height": charts.HEIGHT,
-        "mark": {"type": "bar", "color": colour, "tooltip": True},
-        "encoding": {
-            "x": {
-                "field": "rows",
-                "type": "ordinal",
-                "sort": None,
-                "title": x,
-                "axis": {"labelAngle": -45, "labelOverlap": False},
-            },
-            "y": {
-                "field": "count",
-                "type": "quantitative",
-                "title": y,
-                "axis": {"tickCount": 4, "tickMinStep": 1},
-            },
-        },
-    }
-    charts.vega(spec, f"{x}. The commonest range is {bins['rows'][bins['count'].idxmax()]}.")
+    charts.draw(
+        bins,
+        [alt.Chart().mark_bar(color=colour, tooltip=True)],
+        f"{x}. The commonest range is {bins['rows'][bins['count'].idxmax()]}.",
+        x=alt.X("rows:O", sort=None, title=x, axis=alt.Axis(labelAngle=-45, labelOverlap=False)),
+        y=alt.Y("count:Q", title=y, axis=alt.Axis(tickCount=4, tickMinStep=1)),
+    )
 
 
 @st.dialog("Delete this data set?")

@@ -1,16 +1,21 @@
 """A knob's curve, and the heat map of SCHGN's grid."""
 
+from functools import partial
 from typing import Any
 
+import altair as alt
 import pandas as pd
 
 from dashboard.components import charts, metrics, palette
-from dashboard.components.intervals import INK, VERDICTS, quantity, span
+from dashboard.components.intervals import INK, VERDICTS, axis, quantity, span
 from engine.analysis.comparison.change import direction
 
 
 def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, height: int = 190) -> None:
-    """`setting` against `mean`, `low` and `high`. `current`, `default` and `best` each mark a row."""
+    """`setting` against `mean`, `low` and `high`. `current`, `default` and `best` each mark a row.
+
+    x: keyword arguments of `alt.X`.
+    """
     colour = palette.model_colour(model)
     rows = table[["setting", "mean", "low", "high", "current", "default", "best"]].assign(
         value=[metrics.formatted(metric, mean) for mean in table["mean"]],
@@ -20,68 +25,41 @@ def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, heigh
             for default, best in zip(table["default"], table["best"], strict=True)
         ],
     )
-    y = quantity("mean", metric, metrics.label(metric), scale={"zero": False, "padding": 16, "nice": False})
-    y["axis"] |= {"minExtent": 44, "maxExtent": 44}  # Fixed, so that tune.css can line the slider up with x.
+    y = partial(
+        quantity,
+        metric=metric,
+        title=metrics.label(metric),
+        scale=alt.Scale(zero=False, padding=16, nice=False),
+        axis=axis(
+            metric, minExtent=44, maxExtent=44
+        ),  # Fixed, so that tune.css can line the slider up with x.
+    )
     stepped = x["type"] == "ordinal"
-    x = {**x, "scale": {**x.get("scale", {}), "padding": 0, "type": "point" if stepped else "linear"}}
-    dots = float(stepped)
-    tooltip = [
-        {"field": "setting", "title": "Setting"},
-        {"field": "value", "title": metrics.axis_title(metric)},
-        {"field": "interval", "title": "95% interval"},
-    ]
-
-    def only(test: str, mark: dict[str, Any], **encoding: Any) -> dict[str, Any]:
-        return {"transform": [{"filter": f"datum.{test}"}], "mark": mark, "encoding": {"y": y, **encoding}}
-
+    x = {**x, "scale": alt.Scale(**x.get("scale", {}), padding=0, type="point" if stepped else "linear")}
+    tooltip = charts.tooltip(setting="Setting", value=metrics.axis_title(metric), interval="95% interval")
     edge = "{0} < 30 ? 'left' : {0} > width - 30 ? 'right' : 'center'".format("scale('x', datum.setting)")
-    text = {"type": "text", "color": INK, "align": {"expr": edge}}
+    text: dict[str, Any] = {"color": INK, "align": alt.ExprRef(edge)}
+    interval, mean = alt.Chart().encode(y=y("low"), y2=alt.Y2("high")), alt.Chart().encode(y=y("mean"))
+    named, current = mean.transform_filter("datum.role"), mean.transform_filter("datum.current")
+    missing = alt.Chart().transform_filter("!isValid(datum.mean)")
     layers = [
-        {
-            "mark": {"type": "area", "color": colour, "opacity": 0.16},
-            "encoding": {"y": {**y, "field": "low"}, "y2": {"field": "high"}},
-        },
-        {
-            "mark": {"type": "rule", "color": colour, "opacity": 0.45 * dots},
-            "encoding": {"y": {**y, "field": "low"}, "y2": {"field": "high"}},
-        },
-        {"mark": {"type": "line", "color": colour, "strokeWidth": 2.5}, "encoding": {"y": y}},
-        {
-            "mark": {"type": "circle", "color": colour, "size": 50, "opacity": dots},
-            "encoding": {"y": y, "tooltip": tooltip},
-        },
-        only("role", {"type": "circle", "color": colour, "size": 50, "opacity": 1}, tooltip=tooltip),
-        only("role", {**text, "dy": 19, "fontSize": 12}, text={"field": "role"}),
-        only(
-            "current",
-            {"type": "point", "color": INK, "size": 220, "strokeWidth": 2.5, "opacity": 1},
-            tooltip=tooltip,
-        ),
-        only("current", {**text, "dy": -19, "fontSize": 14, "fontWeight": 700}, text={"field": "value"}),
-        {
-            "transform": [{"filter": "!isValid(datum.mean)"}],
-            "mark": {
-                **text,
-                "text": ["not", "yet"],
-                "fontSize": 11,
-                "opacity": 0.6,
-                "y": {"expr": "height / 2"},
-            },
-        },
+        interval.mark_area(color=colour, opacity=0.16),
+        interval.mark_rule(color=colour, opacity=0.45 * stepped),
+        mean.mark_line(color=colour, strokeWidth=2.5),
+        mean.mark_circle(color=colour, size=50, opacity=float(stepped)).encode(tooltip=tooltip),
+        named.mark_circle(color=colour, size=50, opacity=1).encode(tooltip=tooltip),
+        named.mark_text(**text, dy=19, fontSize=12).encode(text=alt.Text("role:N")),
+        current.mark_point(color=INK, size=220, strokeWidth=2.5, opacity=1).encode(tooltip=tooltip),
+        current.mark_text(**text, dy=-19, fontSize=14, fontWeight=700).encode(text=alt.Text("value:N")),
+        missing.mark_text(**text, text=["not", "yet"], fontSize=11, opacity=0.6, y=alt.ExprRef("height / 2")),
     ]
-    spec = {
-        "data": {"values": rows},
-        "height": height,
-        "encoding": {"x": {"field": "setting", **x}},
-        "layer": layers,
-    }
-    charts.vega(spec, _range(table, metric))
+    charts.draw(rows, layers, _range(table, metric), height, x=alt.X("setting", **x))
 
 
-def steps(labels: list[str], title: str | None = None) -> dict[str, Any]:
+def steps(labels: list[str]) -> dict[str, Any]:
     """An axis of separately trained settings, evenly spaced like the stops of their slider."""
-    axis = {"labelAngle": 0, "ticks": False}
-    return {"type": "ordinal", "title": title, "axis": axis, "scale": {"domain": labels}}
+    axis = alt.Axis(labelAngle=0, ticks=False)
+    return {"type": "ordinal", "title": None, "axis": axis, "scale": {"domain": labels}}
 
 
 def heat_map(table: pd.DataFrame, metric: str) -> None:
@@ -102,44 +80,24 @@ def heat_map(table: pd.DataFrame, metric: str) -> None:
     # Changes that chance could make stay pale, however alike the cells are.
     noise = (table["change_high"] - table["change_low"]).max()
     reach = max(rows["shade"].abs().max(), 1.5 * noise if noise > 0 else 0) or 1
-    fill = {
-        "domain": [-reach, 0, reach],
-        "range": [palette.LOSS, "#8C878122", palette.GAIN],
-        "interpolate": "rgb",
-    }
+    colours = [palette.LOSS, "#8C878122", palette.GAIN]
+    fill = alt.Scale(domain=[-reach, 0, reach], range=colours, interpolate="rgb")
+    cells = alt.Chart().mark_rect(cornerRadius=5, fillOpacity=0.7, strokeWidth=2.5)
+    outline = alt.StrokeValue(None, condition={"test": "datum.current", "value": INK})
     layers = [
-        {
-            "mark": {"type": "rect", "cornerRadius": 5, "fillOpacity": 0.7, "strokeWidth": 2.5},
-            "encoding": {
-                "fill": {"field": "shade", "type": "quantitative", "scale": fill, "legend": None},
-                "stroke": {"condition": {"test": "datum.current", "value": INK}, "value": None},
-            },
-        },
-        {
-            "mark": {"type": "text", "color": INK, "fontSize": 13, "dy": -3},
-            "encoding": {"text": {"field": "value"}},
-        },
-        {
-            "mark": {"type": "text", "color": INK, "fontSize": 11, "dy": 12},
-            "encoding": {"text": {"field": "sign"}},
-        },
+        cells.encode(fill=alt.Fill("shade:Q", scale=fill, legend=None), stroke=outline),
+        alt.Chart().mark_text(color=INK, fontSize=13, dy=-3).encode(text=alt.Text("value:N")),
+        alt.Chart().mark_text(color=INK, fontSize=11, dy=12).encode(text=alt.Text("sign:N")),
     ]
-    x, y = (
-        {"field": field, **steps(list(dict.fromkeys(table[field])), title)}
-        for field, title in (("levels_label", "Calorie levels"), ("weight_label", "Self-supervised α"))
-    )
-    for axis in (x, y):
-        axis["scale"]["paddingInner"], axis["axis"]["grid"] = 0.08, False
-    tooltip = [
-        {"field": "value", "title": metrics.axis_title(metric)},
-        {"field": "verdict", "title": "Against the default"},
-    ]
-    spec = {
-        "data": {"values": rows},
-        "height": charts.HEIGHT + 20,
-        "encoding": {"x": x, "y": y, "tooltip": tooltip},
+    side: dict[str, Any] = {
+        "sort": None,
+        "scale": alt.Scale(paddingInner=0.08),
+        "axis": alt.Axis(labelAngle=0, ticks=False, grid=False),
     }
-    charts.vega({**spec, "layer": layers}, _range(table, metric))
+    x = alt.X("levels_label:O", title="Calorie levels", **side)
+    y = alt.Y("weight_label:O", title="Self-supervised α", **side)
+    tooltip = charts.tooltip(value=metrics.axis_title(metric), verdict="Against the default")
+    charts.draw(rows, layers, _range(table, metric), charts.HEIGHT + 20, x=x, y=y, tooltip=tooltip)
 
 
 def _range(table: pd.DataFrame, metric: str) -> str:
