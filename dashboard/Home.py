@@ -16,12 +16,13 @@ stop_address_lookups()
 ahead.await_import()
 frame.dress()
 page = st.navigation(pages(), position="top")
-selection.restore()
+selection.begin()
 frame.header(page.title)
 if tour.is_on():
     with suppress(PalateError):  # The page names the cause.
         tour.guide()
 with guarded():
+    selection.check()
     page.run()
 with suppress(PalateError):
     if tour.is_on():

@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.state import selection
+from dashboard.state.params import Value
 
 # The script in app_pages/ -> its title, its icon, and the question that it answers.
 PAGES = {
@@ -26,7 +27,7 @@ def pages() -> list[Any]:
     ]
 
 
-def link(page: str, label: str, **params: str | None) -> None:
+def link(page: str, label: str, **params: Value) -> None:
     """A link to a page, such as `link("diner", "Open", diner=user_id)`. The label is Markdown."""
     st.page_link(
         _script(page),
@@ -34,7 +35,7 @@ def link(page: str, label: str, **params: str | None) -> None:
         icon=":material/arrow_forward:",
         icon_position="right",
         help="",
-        query_params=selection.params(**params),
+        query_params=selection.link_params(**params),
     )
 
 
@@ -52,7 +53,7 @@ def foot() -> DeltaGenerator:
 
 def go(page: str, **params: str) -> None:
     """Leave for a page at once, as after a click on a chart."""
-    st.switch_page(_script(page), query_params=selection.params(**params))
+    st.switch_page(_script(page), query_params=selection.link_params(**params))
 
 
 def _script(page: str) -> str:

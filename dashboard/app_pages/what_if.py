@@ -6,6 +6,7 @@ from dashboard.components.picker import diner_picker
 from dashboard.components.start import current_view
 from dashboard.components.text import note, plain
 from dashboard.state import selection
+from dashboard.state.widgets import bind
 from dashboard.what_if import history, limits, newcomer, parts, recipe
 from engine.errors import PalateError
 
@@ -19,20 +20,21 @@ ABOUT_FOOD = ("recipe", "limits")
 
 view = current_view()
 offered = [name for name in QUESTIONS if view.data.has_recipes or name not in ABOUT_FOOD]
-asked = st.query_params.get("ask")
-st.session_state["question"] = ask = asked if asked in offered else "history"
+state = selection.state()
+asked = state.ask
+ask = asked if asked in offered else "history"
 question = QUESTIONS[ask][1]
+edits = [name for name in question.EDITS if name != "recipe"]
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.segmented_control(
         "Question",
         offered,
         format_func=lambda name: QUESTIONS[name][0],
         required=True,
-        key="question",
-        on_change=lambda: selection.choose(ask=st.session_state["question"]),
         label_visibility="collapsed",
         size="large",
         wrap=True,
+        **bind("ask", ask),
     )
     st.space("stretch")
     if ask != "new":
@@ -41,9 +43,9 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.button(
         "Start again",
         icon=":material/undo:",
-        disabled=not any(name in st.query_params for name in question.EDITS),
+        disabled=not state.model_fields_set & set(edits),
         on_click=selection.choose,
-        kwargs=dict.fromkeys(question.EDITS),
+        kwargs=dict.fromkeys(edits),
     )
 if asked in ABOUT_FOOD and asked != ask:
     note(

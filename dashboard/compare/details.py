@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard.compare import accuracy, disagreements, leaderboard, training
 from dashboard.compare.contest import Contest
 from dashboard.components.errors import guarded
+from dashboard.state.widgets import tabs
 
 TABS = {
     "List length": accuracy.against_k,
@@ -20,8 +21,6 @@ TABS = {
 
 def show(contest: Contest) -> None:
     st.subheader("A closer look", anchor=False)
-    tabs = st.tabs(list(TABS), key="look", on_change="rerun", bind="query-params")
-    for tab, draw in zip(tabs, TABS.values(), strict=True):
-        if tab.open:
-            with tab, guarded():
-                draw(contest)
+    label, tab = tabs("look", list(TABS))
+    with tab, guarded():
+        TABS[label](contest)

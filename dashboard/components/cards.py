@@ -9,7 +9,9 @@ import streamlit as st
 
 from dashboard.components.pictures import picture
 from dashboard.components.text import item_name, kcal, plain
+from dashboard.state import freshness, selection
 from dashboard.state.selection import DatasetContext
+from dashboard.state.widgets import bind
 
 Layout = Literal["large", "medium", "small", "tiny", "rows"]
 Tone = Literal["hit", "gain", "loss", "quiet"]
@@ -91,7 +93,12 @@ def pick(
     selected: Iterable[int | None] = (),
 ) -> None:
     """Cards that call `on_click(item)`. Each lies under a clear button, read aloud as `verb` and its name."""
-    marked = set(selected)
+    marked, drawn = set(selected), freshness.drawn_from()
+
+    def clicked(item: int) -> None:
+        if freshness.identity(context.name) == drawn:  # Or else the index is another recipe's by now.
+            on_click(item)
+
     with st.container(key=f"pl-pick-{layout}-{key}"):
         for place, card in enumerate(cards):
             with st.container():
@@ -99,12 +106,15 @@ def pick(
                 st.html(f'<div class="pl-{layout}">{body}</div>')
                 label = f"{verb} {plain(item_name(context.data, card.item))}"
                 # Keyed by place, so that the browser keeps its buttons when the list changes.
-                st.button(label, f"pl-over-{key}-{place}", on_click=on_click, args=(card.item,))
+                st.button(label, f"pl-over-{key}-{place}", on_click=clicked, args=(card.item,))
 
 
-def paged(total: int, size: int, key: str) -> slice:
+def paged(total: int, size: int, param: str = "page") -> slice:
     """Which of many to show, with a control to turn the page when there is more than one."""
-    page = st.pagination(-(-total // size), key=key, max_visible_pages=3, width=190) if total > size else 1
+    pages = max(1, -(-total // size))
+    page = min(pages, getattr(selection.state(), param))
+    if pages > 1:
+        st.pagination(pages, max_visible_pages=3, width=190, **bind(param, page))
     return slice((page - 1) * size, page * size)
 
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import streamlit as st
 
 from dashboard.components.text import plain
+from dashboard.state import selection
+from dashboard.state.params import BadLink
 from engine.errors import PalateError
 
 
@@ -14,5 +16,14 @@ def guarded() -> Iterator[None]:
     """Shows a PalateError in place of the rest of the block. Every page runs in one; fragments do not."""
     try:
         yield
+    except BadLink as error:
+        st.warning(plain(error), icon=":material/link_off:")
+        st.button(
+            error.remedy,
+            f"clear-{error.param}",
+            type="primary",
+            on_click=selection.choose,
+            kwargs={error.param: None},
+        )
     except PalateError as error:
         st.warning(plain(error), icon=":material/info:")

@@ -8,8 +8,10 @@ from typing import Any
 import streamlit as st
 
 from dashboard.components.jobs import running_jobs
+from dashboard.components.text import plain
 from dashboard.safety import read_only
-from dashboard.state import selection
+from dashboard.state import freshness, selection
+from dashboard.state.widgets import bind
 from engine.api.workspace import Workspace
 from engine.errors import PalateError
 
@@ -26,6 +28,9 @@ def dress() -> None:
 def header(title: str) -> None:
     """Drawn even when the URL names something unknown, so that there is always a way on."""
     st.set_page_config(page_title=f"{title} · Palate")
+    change = freshness.change()
+    with st.container(key="pl-watch"):
+        freshness.watch()
     with st.container(horizontal=True, vertical_alignment="center", key="pl-header"):
         st.title("Palate" if title == "Home" else title, anchor=False, width="content")
         badges = st.container(horizontal=True, gap="xsmall", width="content")
@@ -42,6 +47,8 @@ def header(title: str) -> None:
                 reason = "A program made up these diners and their tastes, and drew the pictures."
                 badges.badge("Simulated diners", icon=":material/science:", color="orange", help=reason)
             _model_select(context, badges)
+    if change:
+        st.info(plain(change), icon=":material/sync:")
 
 
 def url_select(
@@ -54,19 +61,16 @@ def url_select(
     **style: Any,
 ) -> None:
     """A select box that shows `current`, or nothing if that is unknown, and writes its choice to the URL."""
-    key = f"select-{param}"
-    st.session_state[key] = current if current in options else None
     st.selectbox(
         label,
         options,
         index=None,
         format_func=describe,
-        key=key,
-        on_change=lambda: selection.choose(**{param: st.session_state[key]}),
         placeholder=label,
         required=True,
         label_visibility="collapsed",
         icon=icon and f":material/{icon}:",
+        **bind(param, current if current in options else None),
         **style,
     )
 

@@ -11,6 +11,7 @@ from dashboard.components import metrics
 from dashboard.components.jobs import DEVICES, duration, job_panel, keep_up_with
 from dashboard.components.text import count, note
 from dashboard.state.selection import DatasetContext
+from dashboard.state.widgets import bind, one_of
 from engine.analysis.audit.figures import diner_notes
 from engine.api import tasks
 from engine.api.measurements import Measurements
@@ -36,7 +37,7 @@ def controls(context: DatasetContext) -> tuple[str, int, Measurements]:
         kind for kind in (*METRICS_AT_K, *METRICS_WITHOUT_K) if kind != "cer" or context.data.has_calories
     ]
     kind = _select("Metric", "metric", {kind: metrics.label(_metric(kind, 10)) for kind in kinds}, 190)
-    k = _select("Length of a list", "k", {k: f"Top {k}" for k in KS}, 110, KS.index(10))
+    k = _select("Length of a list", "k", {k: f"Top {k}" for k in KS}, 110, 10)
     protocol = _select("Ranked against", "protocol", PROTOCOLS, 170)
     metric = _metric(kind, k)
     with st.popover("What is measured?", type="tertiary", icon=":material/help:"):
@@ -94,14 +95,14 @@ def _metric(kind: str, k: int) -> str:
     return kind if kind in METRICS_WITHOUT_K else f"{kind}@{k}"
 
 
-def _select(label: str, key: str, options: dict[T, str], width: int, index: int = 0) -> T:
-    return st.selectbox(
+def _select(label: str, param: str, options: dict[T, str], width: int, default: T | None = None) -> T:
+    chosen = one_of(param, options, default)
+    st.selectbox(
         label,
         list(options),
-        index,
-        options.__getitem__,
-        key,
+        format_func=options.__getitem__,
         label_visibility="collapsed",
         width=width,
-        bind="query-params",
+        **bind(param, chosen),
     )
+    return chosen

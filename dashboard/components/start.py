@@ -3,37 +3,23 @@
 import streamlit as st
 
 from dashboard import navigation
-from dashboard.components.text import answer, plain
+from dashboard.components.text import answer
 from dashboard.safety import read_only
 from dashboard.state import selection
 from dashboard.state.selection import DatasetContext
 from dashboard.state.view import View
 from engine.api.workspace import Workspace
-from engine.errors import PalateError
 from engine.evaluation.result import Protocol
 
 
 def current_view() -> View:
-    """Stops the page, with a message and a button, if the link is stale or nothing has been trained."""
-    unknown = "data"
-    try:
-        context = selection.context()
-        unknown = "model"
-        checkpoint = selection.checkpoint(context)
-        unknown = "alpha"
-        alpha = selection.alpha(checkpoint) if checkpoint else None
-        unknown = "diner"
-        user = selection.diner(context)
-    except PalateError as error:
-        st.warning(plain(error), icon=":material/link_off:")
-        labels = {"data": "Open the demo", "model": "Use the default model", "alpha": "Use the default α"}
-        label = labels.get(unknown, "Choose another diner")
-        st.button(label, type="primary", on_click=selection.choose, kwargs={unknown: None})
-        st.stop()
+    """Raises BadLink if the link is stale. Stops the page, with a way on, if nothing has been trained."""
+    context = selection.context()
+    checkpoint = selection.checkpoint(context)
     if checkpoint is None:
         _untrained(context)
         st.stop()
-    return View(context, checkpoint, alpha, user)
+    return View(context, checkpoint, selection.alpha(checkpoint), selection.diner(context))
 
 
 def offer_popularity(context: DatasetContext, label: str) -> None:

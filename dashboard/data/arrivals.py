@@ -11,9 +11,6 @@ from dashboard.state import selection
 from engine.api.workspace import Workspace
 from engine.jobs.job import Job, Request
 
-TAB = "tab"
-TABS = ("Profile", "Browse", "Import", "Fetch")
-
 
 def jobs_of(task: Callable[..., str]) -> list[Job]:
     """Found on disk, so that they outlast a reload. Their arguments can hold paths, which are the owner's."""
@@ -54,12 +51,11 @@ def report(notes: tuple[str, ...]) -> None:
 
 
 def open_dataset(name: str) -> None:
-    selection.choose(data=name)
-    st.session_state[TAB] = TABS[0]
+    selection.choose(data=name, tab=None)
 
 
 def open_import() -> None:
-    st.session_state[TAB] = TABS[2]
+    selection.choose(tab="Import")
 
 
 def _open(job: Job) -> None:

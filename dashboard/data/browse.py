@@ -5,7 +5,9 @@ import streamlit as st
 from dashboard.components import cards
 from dashboard.components.finder import search_box
 from dashboard.components.text import count, item_name, note, noun, plain
+from dashboard.state import selection
 from dashboard.state.selection import DatasetContext
+from dashboard.state.widgets import bind, one_of
 from engine.analysis.profile import by_calories
 
 PAGE = 20
@@ -13,21 +15,21 @@ ORDERS = ("Most chosen", "Lightest", "Heartiest")
 
 
 def show(context: DatasetContext) -> None:
-    data = context.data
+    data, state = context.data, selection.state()
+    order = one_of("order", ORDERS if data.has_calories else ORDERS[:1])
     with st.container(horizontal=True, vertical_alignment="center"):
-        query, items = search_box(data, width=330)
-        order = ORDERS[0]
+        query, items = search_box(data, width=330, **bind("search", state.search, lambda text: text or None))
         if data.has_calories:
-            order = st.segmented_control(
-                "Order", ORDERS, default=order, required=True, label_visibility="collapsed"
+            st.segmented_control(
+                "Order", ORDERS, required=True, label_visibility="collapsed", **bind("order", order)
             )
         note(count(len(items), noun(data)) + (" found" if query.strip() else ""))
     if order != ORDERS[0]:
         items = by_calories(data, items, descending=order == "Heartiest")
-    shelf = st.container()
-    shown = items[cards.paged(len(items), PAGE, f"browse-{data.digest}-{query}-{order}")]
+    place = st.container()
+    shown = items[cards.paged(len(items), PAGE)]
     found = [cards.Card(int(item), note=f"{data.popularity[item]:,} chose it") for item in shown]
-    with shelf:
+    with place:
         cards.pick(context, found, "browse", lambda item: st.session_state.update(browsed=item), "Open")
     if (item := st.session_state.pop("browsed", None)) is not None:
         _details(context, item)

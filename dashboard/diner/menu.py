@@ -15,6 +15,7 @@ from dashboard.components.portrait import portrait
 from dashboard.components.text import answer, count, kcal, listed, note, noun
 from dashboard.state import selection
 from dashboard.state.view import View
+from dashboard.state.widgets import bind, one_of
 from engine.analysis.diners import history, mean_kcal
 from engine.analysis.groups.lean import calorie_leans
 from engine.analysis.outcome import Outcome
@@ -28,23 +29,19 @@ LEANS = {"light": "A light eater. ", "hearty": "A hearty eater. ", "none": "No c
 def list_length(place: DeltaGenerator) -> int:
     row = place.container(horizontal=True, vertical_alignment="center")
     row.subheader("Recommended", anchor=False, help=f"Click any card for its reasons. {metrics.HELD_OUT}")
-    return row.segmented_control(
-        "Length of the list",
-        LENGTHS,
-        default=ahead.LIST,
-        required=True,
-        key="top",
-        bind="query-params",
-        label_visibility="collapsed",
+    k = one_of("top", LENGTHS, ahead.LIST)
+    row.segmented_control(
+        "Length of the list", LENGTHS, required=True, label_visibility="collapsed", **bind("top", k)
     )
+    return k
 
 
 def selected(outcome: Outcome) -> int | None:
     """The recipe in the URL, or else the first on the list."""
-    if "recipe" not in st.query_params:
+    if (item_id := selection.state().recipe) is None:
         return next(iter(outcome.items.tolist()), None)
     with suppress(PalateError):
-        return outcome.data.item_index(st.query_params["recipe"])
+        return outcome.data.item_index(item_id)
     return None
 
 
@@ -75,7 +72,7 @@ def past_choices(view: View, item: int | None) -> None:
             "Their history", anchor=False, help="What the model learned from, the latest or best rated first."
         )
         size = ahead.HISTORY * (1 if view.data.has_recipes else 2)
-        rows = rows.iloc[cards.paged(len(rows), size, f"history-{view.user}")]
+        rows = rows.iloc[cards.paged(len(rows), size)]
     shown = [
         cards.Card(chosen, note=f"★ {rating:g}" if np.isfinite(rating) else "")
         for chosen, rating in zip(rows["item"], rows["rating"], strict=True)
@@ -86,8 +83,8 @@ def past_choices(view: View, item: int | None) -> None:
 def why(view: View, item: int | None) -> None:
     if item is not None:
         reasons.show(view, view.user, item)
-    elif "recipe" in st.query_params:
-        note(f"There is no {noun(view.data)} with the id {st.query_params['recipe']!r}. Click any card.")
+    elif item_id := selection.state().recipe:
+        note(f"There is no {noun(view.data)} with the id {item_id!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         recipe_popover(view.context, f"Another {noun(view.data)}", "Explain")
         if (

@@ -10,6 +10,7 @@ from dashboard.components import cards, metrics, palette
 from dashboard.components.frame import url_select
 from dashboard.components.start import offer_popularity
 from dashboard.components.text import count, item_name, note, noun
+from dashboard.state import selection
 from dashboard.state.view import View
 from engine.analysis.outcome import Outcome
 from engine.errors import PalateError
@@ -54,7 +55,7 @@ def _other(view: View) -> View | None:
     default = next(
         (key for key, found in others.items() if found.spec.model == "popularity"), next(iter(others))
     )
-    key = st.query_params.get("versus", default)
+    key = selection.state().versus or default
     with suppress(PalateError):  # It is raised below, once there is a box to choose another from.
         key = view.context.find(key).spec.key
     key = default if key == view.checkpoint.key else key
@@ -90,7 +91,7 @@ def _ranks(results: list[tuple[View, Outcome]], k: int) -> None:
     first = results[0][1]
     table = st.container()
     order = np.argsort(first.ranks)
-    order = order[cards.paged(len(order), HELD_OUT_ROWS, f"held-out-{first.user}")]
+    order = order[cards.paged(len(order), HELD_OUT_ROWS, "ranks_page")]
 
     def along(rank: int) -> float:
         return min(1.0, np.log(rank) / np.log(max(2, first.candidates)))

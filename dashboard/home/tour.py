@@ -82,11 +82,11 @@ def steps(data: Dataset) -> None:
 
 def is_on() -> bool:
     """Only on a page that the tour opened. The menu leaves the tour."""
-    return st.query_params.get("tour") in [str(place + 1) for place in range(len(STEPS))]
+    return 0 < _number() <= len(STEPS)
 
 
 def guide() -> None:
-    number, data = int(st.query_params["tour"]), selection.context().data
+    number, data = _number(), selection.context().data
     with st.container(horizontal=True, vertical_alignment="center", key=f"pl-guide-{number}"):
         st.html(_numbered(number, STEPS[number - 1].words, data))
         _onward(number, data)
@@ -95,7 +95,11 @@ def guide() -> None:
 def foot() -> None:
     """The same way on, for someone who has scrolled down."""
     with navigation.foot():
-        _onward(int(st.query_params["tour"]), selection.context().data)
+        _onward(_number(), selection.context().data)
+
+
+def _number() -> int:
+    return selection.state().tour or 0
 
 
 def _onward(number: int, data: Dataset) -> None:

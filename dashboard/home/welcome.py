@@ -64,4 +64,4 @@ def own_data() -> None:
         fetch.on_home()
     with own, st.card("Your own"):
         st.markdown("A table of who chose what is enough. Add ingredients, calories and photos for the rest.")
-        navigation.link("data", "Import your files")
+        navigation.link("data", "Import your files", tab="Import")

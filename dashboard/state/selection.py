@@ -1,13 +1,14 @@
-"""The data set, checkpoint, fusion α and diner. The URL holds them, so a copied link opens the same view.
+"""The view state, read from the URL and written back once per action.
 
-They are not bound to widgets, which would turn an unknown value into the default without a word.
+Nothing else touches `st.query_params`, where each separate change would add to the browser's history.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
 
+from dashboard.state import history
+from dashboard.state.params import CARRIED, BadLink, Query, Value, ViewState, changed, parse
 from engine.api.workspace import DEMO, Workspace
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
@@ -15,19 +16,7 @@ from engine.models.registry import MODELS
 from engine.store.checkpoints import Checkpoint
 from engine.store.datasets import StoredDataset
 
-CARRIED = ("data", "model", "alpha", "diner")
-# What stops making sense when the key changes.
 RECIPE_EDITS = ("kcal", "put", "cut")
-OF_DINER = ("recipe", "add", "drop", *RECIPE_EDITS)
-OF_DATA = ("versus", "rival", "likes", "why", "without", "cap", "rule", "group", "threshold")
-OF_MODEL = ("alpha", "box", "levels", "ssl")
-DEPENDENT = {
-    "data": ("model", "diner", *OF_MODEL, *OF_DINER, *OF_DATA),
-    "model": OF_MODEL,
-    "diner": OF_DINER,
-    "recipe": RECIPE_EDITS,
-}
-FUSED_MODEL = "bcpmlp"
 
 
 @dataclass(frozen=True)
@@ -52,79 +41,105 @@ class DatasetContext:
         )
 
 
-def restore() -> None:
-    """The menu opens a page with a bare URL, which then gets the session's last selection."""
-    if not params():
-        st.query_params.update(st.session_state.get("selection", {"data": DEMO}))
-    st.session_state["selection"] = params()
+def begin() -> None:
+    """Call it once, before a page is drawn."""
+    st.session_state["carried"], st.session_state["pinned"] = _carried(_query()), {}
+    history.begin()
+    pin()
 
 
-def params(**changes: str | None) -> dict[str, str]:
-    """What a link carries to another page, with any changes. None leaves a parameter out."""
-    carried = {key: st.query_params.get(key) for key in CARRIED} | changes
-    return {key: value for key, value in carried.items() if value is not None}
+def state() -> ViewState:
+    return parse(_query())[0]
 
 
-def choose(**changes: str | float | list[str] | None) -> None:
-    """Set URL parameters, or clear them with None: `choose(model=checkpoint.key, alpha=0.5)`.
+def check() -> None:
+    """Raises BadLink for a parameter of the wrong type, which `state` reads as its default."""
+    for error in parse(_query())[1]:
+        raise error
+
+
+def choose(**changes: Value) -> None:
+    """Set URL parameters, or clear them with None, as one entry in the browser's history.
 
     Call it from a widget's callback, or follow it with `st.rerun()`.
     """
-    wanted = {
-        key: value if isinstance(value, list) else [] if value is None else [str(value)]
-        for key, value in changes.items()
-    }
-    changed = {key: values for key, values in wanted.items() if values != st.query_params.get_all(key)}
-    stale = [name for key in changed for name in DEPENDENT.get(key, ()) if name not in wanted]
-    for key in stale + [key for key, values in changed.items() if not values]:
-        st.query_params.pop(key, None)
-    st.query_params.update({key: values for key, values in changed.items() if values})
-    st.session_state["selection"] = params()
+    query = {"data": [DEMO]} | changed(_with_pins(), changes)
+    st.session_state["carried"], st.session_state["pinned"] = _carried(query), {}
+    st.query_params.from_dict(query)
+
+
+def toggle(name: str, value: str) -> None:
+    """Add a value to a parameter that holds several, or take it out."""
+    values = _query().get(name, [])
+    choose(**{name: [other for other in values if other != value] if value in values else [*values, value]})
 
 
 def pin(**defaults: str) -> None:
-    """Write into the URL what is shown by default, which may be something else when the link is opened."""
-    st.query_params.update({key: value for key, value in defaults.items() if key not in st.query_params})
-    st.session_state["selection"] = params()
+    """Show in the URL a default that may differ when the link is opened later. It makes no history entry."""
+    st.session_state["pinned"] |= {name: [value] for name, value in defaults.items()}
+    history.complete(_url(), _with_pins())
 
 
-def toggle(key: str, value: str) -> None:
-    """Add a value to a parameter that holds several, or take it out."""
-    values = st.query_params.get_all(key)
-    choose(**{key: [other for other in values if other != value] if value in values else [*values, value]})
+def link_params(**changes: Value) -> Query:
+    """What a link carries to another page, with any changes. None leaves a parameter out."""
+    return changed(_carried(_with_pins()), changes)
+
+
+def _url() -> Query:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def _query() -> Query:
+    """The menu opens a page with a bare URL, which stands for the session's last selection."""
+    url, demo = _url(), {"data": [DEMO]}
+    return demo | (url if _carried(url) else st.session_state.get("carried", {}) | url)
+
+
+def _with_pins() -> Query:
+    query = _query()
+    return query | {name: value for name, value in st.session_state["pinned"].items() if name not in query}
+
+
+def _carried(query: Query) -> Query:
+    return {name: query[name] for name in CARRIED if name in query}
 
 
 def number(key: str, label: str, high: float) -> float | None:
-    if key not in st.query_params:
-        return None
-    with suppress(ValueError):
-        if 0 <= (value := float(st.query_params[key])) <= high:
-            return value
-    raise PalateError(f"{label} cannot be {st.query_params[key]!r}. Choose a number from 0 to {high:,.0f}.")
+    found: float | None = getattr(state(), key)
+    return found
 
 
 def name() -> str:
-    return st.query_params.get("data", DEMO)
+    return state().data
 
 
 def context() -> DatasetContext:
     workspace, order = Workspace(), list(MODELS)
-    checkpoints = sorted(workspace.checkpoints(name()), key=lambda found: order.index(found.spec.model))
-    return DatasetContext(workspace.stored(name()), workspace.dataset(name()), checkpoints)
+    try:
+        checkpoints = sorted(workspace.checkpoints(name()), key=lambda found: order.index(found.spec.model))
+        return DatasetContext(workspace.stored(name()), workspace.dataset(name()), checkpoints)
+    except PalateError as error:
+        raise BadLink("data", error, "Open the demo") from None
 
 
 def checkpoint(context: DatasetContext) -> Checkpoint | None:
     """None only when nothing has been trained."""
-    if "model" in st.query_params:
-        return context.find(st.query_params["model"])
-    return next(iter(context.checkpoints), None)
+    if (key := state().model) is None:
+        return next(iter(context.checkpoints), None)
+    try:
+        return context.find(key)
+    except PalateError as error:
+        raise BadLink("model", error, "Use the default model") from None
 
 
 def alpha(checkpoint: Checkpoint) -> float | None:
     """The fusion α, or None for the checkpoint's own and for a model that has none."""
-    return number("alpha", "The fusion α", 1) if checkpoint.spec.model == FUSED_MODEL else None
+    return state().alpha if checkpoint.spec.config.abilities.knob else None
 
 
 def diner(context: DatasetContext) -> int | None:
     """The index of the diner whom the URL names, if it names one."""
-    return context.data.user_index(st.query_params["diner"]) if "diner" in st.query_params else None
+    try:
+        return None if (user_id := state().diner) is None else context.data.user_index(user_id)
+    except PalateError as error:
+        raise BadLink("diner", error, "Choose another diner") from None

@@ -10,12 +10,14 @@ from dashboard.components.finder import recipe_finder
 from dashboard.components.text import answer, count, item_name, listed, note, noun
 from dashboard.state import selection
 from dashboard.state.view import View
+from dashboard.state.widgets import tabs
 from dashboard.what_if import parts
 from engine.analysis.diners import calorie_halves, history
 from engine.data.dataset import Dataset
 
 EDITS = ("add", "drop")
 SHOWN = 15
+TABS = ("Take out of the history", "Add to the history")
 
 
 def show(view: View) -> None:
@@ -42,14 +44,13 @@ def show(view: View) -> None:
         question = f"What if diner {view.user_id} had chosen differently?"
         answer(question, "Click a card in their history to take it out, or add something new.")
     controls, lists = st.columns(parts.COLUMNS, gap="large")
-    labels = ["Take out of the history", "Add to the history"]
-    taking, adding = controls.tabs(labels, key="editing", on_change="rerun")
-    toggle = partial(parts.toggle_item, data, "add")
-    if taking.open:
-        with taking:
+    with controls:
+        label, tab = tabs("editing", TABS)
+    with tab:
+        if label == TABS[0]:
             _take_out(view, own, dropped)
-    else:
-        with adding:
+        else:
+            toggle = partial(parts.toggle_item, data, "add")
             recipe_finder(view.context, "add", toggle, "Add", SHOWN, hidden=own, selected=added)
     with lists:
         parts.picked("Added:", data, "add", added)
@@ -63,7 +64,7 @@ def _take_out(view: View, own: list[int], dropped: list[int]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name, half in zip(("lighter", "heartier"), calorie_halves(data, np.array(own, int)), strict=True):
             if len(half):
-                ids = data.items["item_id"].iloc[half].tolist()
+                ids = data.items["item_id"].iloc[list(dict.fromkeys([*dropped, *half]))].tolist()
                 st.button(
                     f"The {name} half",
                     on_click=selection.choose,
@@ -71,7 +72,7 @@ def _take_out(view: View, own: list[int], dropped: list[int]) -> None:
                     icon=":material/remove:",
                 )
         st.space("stretch")
-        page = own[cards.paged(len(own), SHOWN, f"own-{view.user}")]
+        page = own[cards.paged(len(own), SHOWN)]
     shown = [cards.Card(item, badge="− Removed" if item in dropped else "", tone="loss") for item in page]
     toggle = partial(parts.toggle_item, data, "drop")
     cards.pick(view.context, shown, "own", toggle, "Remove or restore", "medium")

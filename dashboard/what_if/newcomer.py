@@ -10,6 +10,7 @@ from dashboard.components.finder import recipe_finder
 from dashboard.components.text import answer, count, item_name, listed, noun
 from dashboard.state import selection
 from dashboard.state.view import View
+from dashboard.state.widgets import bind
 from dashboard.what_if import parts
 
 EDITS = ("likes", "why")
@@ -66,6 +67,7 @@ def _own_list(view: View, liked: list[int], popular: np.ndarray, mine: np.ndarra
     )
     with st.container(border=True, key="pl-why"):
         reasons.show(view, None, item, tuple(liked))
-    with st.expander("Before and after your picks", on_change="rerun") as section:
-        if section.open:
+    is_open = selection.state().changes
+    with st.expander("Before and after your picks", **bind("changes", is_open, lambda on: on or None)):
+        if is_open:
             parts.before_and_after(view, popular, mine)

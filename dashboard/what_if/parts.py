@@ -11,7 +11,9 @@ import streamlit as st
 from dashboard.components import cards
 from dashboard.components.text import answer, count, item_name, kcal, noun, plain
 from dashboard.state import selection
+from dashboard.state.params import spell
 from dashboard.state.view import View
+from dashboard.state.widgets import bind
 from engine.analysis.diners import mean_kcal
 from engine.analysis.search import search_ingredients
 from engine.data.dataset import Dataset
@@ -25,7 +27,8 @@ T = TypeVar("T")
 
 
 def items_in(data: Dataset, param: str) -> list[int]:
-    return list(dict.fromkeys(data.item_index(item_id) for item_id in st.query_params.get_all(param)))
+    ids = spell(getattr(selection.state(), param))
+    return list(dict.fromkeys(data.item_index(item_id) for item_id in ids))
 
 
 def toggle_item(data: Dataset, param: str, item: int) -> None:
@@ -69,14 +72,27 @@ def report(view: View, edit: str, before: np.ndarray, after: np.ndarray, remark:
 
 
 def kcal_slider(label: str, param: str, value: float, top: float, unset: float | None = None) -> None:
-    """Writes to the URL, or clears it at `unset`."""
-    key = f"slider-{param}"
-    st.session_state[key] = round(min(value, top))
+    """A slider, and a box in which to type the number. They write to the URL, or clear it at `unset`."""
 
-    def moved() -> None:
-        selection.choose(**{param: None if st.session_state[key] == unset else st.session_state[key]})
+    def write(number: int | None) -> int | None:
+        return None if number == unset else number
 
-    st.slider(label, 0, round(top), step=10 if top > 200 else 1, format="%d kcal", key=key, on_change=moved)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        step = 10 if top > 200 else 1
+        st.slider(
+            label, 0, round(top), step=step, format="%d kcal", **bind(param, round(min(value, top)), write)
+        )
+        st.number_input(
+            f"{label}, typed",
+            0,
+            MAX_KCAL,
+            None,
+            step,
+            placeholder="kcal",
+            label_visibility="collapsed",
+            width=100,
+            **bind(param, write(round(value)), key=f"typed-{param}"),
+        )
 
 
 def chips(
@@ -104,7 +120,7 @@ def require_histories(view: View) -> None:
 def cannot(view: View, error: PalateError) -> None:
     """The reason, and the model that is most likely to answer."""
     st.warning(plain(error), icon=":material/info:")
-    able = ("schgn",) if st.query_params.get("ask") == "recipe" else ("schgn", "ease")
+    able = ("schgn",) if selection.state().ask == "recipe" else ("schgn", "ease")
     other = next((found for found in view.context.checkpoints if found.spec.model in able), None)
     if other and other.spec != view.checkpoint.spec:
         label = plain(f"Use {other.spec.label}")

@@ -105,7 +105,9 @@ def run_page(page, **params):
 
 def shown(app, css_class=None):
     """The text of a page's HTML under AppTest: all of it, or a list with each element of one class."""
-    markup = "".join(element.proto.body for element in app.main.get("html"))
+    markup = "".join(
+        element.proto.body for element in app.main.get("html") if not element.proto.unsafe_allow_javascript
+    )
     if css_class:
         return [html.unescape(text) for text in re.findall(f'class="{css_class}">([^<]*)', markup)]
     return html.unescape(re.sub("<[^>]*>", " ", markup))

@@ -58,9 +58,9 @@ def test_the_next_diners_are_drawn_ahead(stocked, monkeypatch):
 
 def test_the_second_model_may_be_named_and_an_unknown_one_leaves_the_choice(stocked):
     app = run_page("diner", data="awkward", versus="ease")
-    assert app.selectbox("select-versus").value == stocked.spec("awkward", "ease").key
+    assert app.selectbox("url-versus").value == stocked.spec("awkward", "ease").key
     app = run_page("diner", data="awkward", versus="nothing")
-    assert app.selectbox("select-versus").value is None and "no checkpoint" in app.warning[0].value
+    assert app.selectbox("url-versus").value is None and "no checkpoint" in app.warning[0].value
 
 
 def test_blank_calories_are_never_zero(stocked):

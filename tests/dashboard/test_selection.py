@@ -19,7 +19,7 @@ def test_a_stale_link_offers_a_way_on(stocked):
 
 def test_another_data_set_drops_the_diner_and_model_of_the_last(stocked):
     app = run_page("diner", data="awkward", model="schgn", diner="5", recipe="40")
-    app.selectbox("select-data").select("films").run()
+    app.selectbox("url-data").select("films").run()
     assert not app.warning and "recipe" not in app.query_params
     assert "EASE" in shown(app, "pl-answer")[0]
 

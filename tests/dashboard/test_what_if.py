@@ -52,7 +52,7 @@ def test_a_new_diner_picks_among_other_dishes_than_their_list_and_can_take_one_b
 
 def test_data_without_recipes_are_offered_only_what_they_can_answer(stocked):
     app = what_if(data="films", diner="7", ask="recipe")
-    assert len(app.segmented_control("question").options) == 2
+    assert len(app.segmented_control("url-ask").options) == 2
     assert "no ingredients or calories" in shown(app) and "had chosen differently" in shown(app)
 
 
@@ -66,7 +66,7 @@ def test_a_recipe_edit_reports_the_new_score(stocked):
 
     view = stocked.load("awkward", epochs=2).ranker.view(5)
     app = what_if(ask="recipe", recipe="4")
-    app.slider("slider-kcal").set_value(700).run()
+    app.slider("url-kcal").set_value(700).run()
     app.button("chip-close-salt").click().run()
     kept = [name for name in view.ranker.data.items["ingredients"][4] if name != "salt"]
     after = edit_recipe(view, 4, 700, kept).after

@@ -1,0 +1,54 @@
+"""The one way to tie a widget to a URL parameter.
+
+Streamlit's own `bind` makes no history entry, is lost on leaving a page, and passes off an unknown value as
+the default.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard.state import selection
+from dashboard.state.params import BadLink, Value
+
+T = TypeVar("T")
+
+
+def bind(
+    param: str, value: object, write: Callable[[Any], Value] | None = None, key: str = "", **also: Value
+) -> Any:
+    """The keywords that make any widget show `value` and put a change in the URL: `**bind("top", k)`.
+
+    write: turns the widget's value into the parameter's; None clears it. also: parameters to set with it.
+    key: for a second widget on the same parameter.
+    """
+    key = key or f"url-{param}"
+    st.session_state[key] = value
+
+    def changed() -> None:
+        new = st.session_state[key]
+        selection.choose(**{param: write(new) if write else new}, **also)
+
+    return {"key": key, "on_change": changed}
+
+
+def one_of(param: str, options: Iterable[T], default: T | None = None) -> T:
+    """The option that the URL names, or else `default` or the first. A mapping's labels name its keys too.
+
+    Raises BadLink for any other value, since showing the default in its place would mislead.
+    """
+    offered, asked = list(options), getattr(selection.state(), param)
+    if asked is None:
+        return offered[0] if default is None else default
+    for option in offered:
+        if asked == option or (isinstance(options, Mapping) and asked == options[option]):
+            return option
+    raise BadLink(param, f"The link asks for the {param} {asked!r}, which is not on offer here.")
+
+
+def tabs(param: str, labels: Sequence[str]) -> tuple[str, DeltaGenerator]:
+    """Draws tabs, and returns the open one's label and container."""
+    label = one_of(param, labels)
+    return label, st.tabs(labels, **bind(param, label))[labels.index(label)]

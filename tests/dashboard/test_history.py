@@ -1,0 +1,90 @@
+"""One action makes one history entry, and Back, Forward and a reload restore exactly that view."""
+
+import pytest
+
+DINER = {"data": "awkward", "model": "ease", "diner": "5"}
+
+
+def button(name, role="button", nth=0):
+    return lambda page: page.get_by_test_id("stMain").get_by_role(role, name=name).nth(nth).click()
+
+
+def menu(name):
+    return lambda page: page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+
+
+def select(label, option):
+    def act(page):
+        page.get_by_role("combobox", name=label, exact=True).click()
+        page.get_by_role("option", name=option).first.click()
+
+    return act
+
+
+def typed(label, text):
+    def act(page):
+        page.get_by_label(label).first.fill(text)
+        page.get_by_label(label).first.press("Enter")
+
+    return act
+
+
+def slide(page):
+    for _ in range(4):
+        page.get_by_role("slider").first.press("ArrowLeft")
+        page.wait_for_timeout(250)
+
+
+# A page, and the kinds of control that are then used one after the other.
+WALKS = {
+    "diner": {
+        "card": button("Explain", nth=2),
+        "segmented control": button("20", "radio"),
+        "button that clears several parameters": button("Anyone"),
+        "select box": select("Model", "Popularity"),
+        "menu": menu("Data"),
+        "tab": button("Browse", "tab"),
+        "pagination": button("Page 2"),
+        "text box": typed("Search recipes", "Dish 4"),
+    },
+    "what_if?ask=limits": {
+        "slider, by keyboard": slide,
+        "number box": typed("typed", "500"),
+        "link to another page": button("Next:", "link"),
+    },
+}
+
+
+def view(tab):
+    """The address, the words on the page, and what each control shows."""
+    main = tab.settle().page.get_by_test_id("stMain")
+    values = main.locator("input").evaluate_all("all => all.map(one => one.value)")
+    chosen = main.locator('[aria-checked="true"], [aria-selected="true"]').all_inner_texts()
+    return tab.page.url.partition("?")[0], tab.params, tab.text, values, chosen
+
+
+@pytest.mark.parametrize("start", WALKS)
+def test_each_action_is_one_entry_that_back_forward_and_a_reload_restore(stocked, tab, start):
+    path, _, ask = start.partition("?ask=")
+    page = tab.open(path, **DINER, **({"ask": ask} if ask else {})).page
+    views = [view(tab)]
+    for kind, act in WALKS[start].items():
+        entries = page.evaluate("history.length")
+        act(page)
+        views.append(view(tab))
+        assert views[-1] != views[-2] and page.evaluate("history.length") == entries + 1, kind
+    for earlier in reversed(views[:-1]):
+        page.go_back()
+        assert view(tab) == earlier
+    for later in views[1:3]:
+        page.go_forward()
+        assert view(tab) == later
+    page.reload()
+    assert view(tab) == views[2]
+
+
+def test_a_pages_defaults_reach_the_url_without_an_entry(stocked, tab):
+    page = tab.open("data", data="films").page
+    entries = page.evaluate("history.length")
+    assert set(tab.open("diner", data="films").params) == {"data", "model", "diner"}
+    assert page.evaluate("history.length") == entries + 1
