@@ -45,7 +45,7 @@ def test_a_slider_selects_another_checkpoint_or_offers_to_train_it(clubs):
 
 def test_the_fusion_slider_shows_what_a_fresh_evaluation_finds(clubs):
     recommender = clubs.train("clubs", "bcpmlp", epochs=2, source_epochs=1, pmlp_epochs=1, alpha=0.9)
-    app = run_page("tune", data="clubs", metric="Choices found", k="Top 5")
+    app = run_page("tune", data="clubs", metric="Choices found", k="5")
     app.slider[0].set_value(0.07).run()
     assert app.query_params["alpha"] == "0.07"
     fresh = recommender.fused_at(0.07).evaluate().estimate("recall@5")
