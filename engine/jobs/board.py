@@ -6,16 +6,19 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from engine.errors import PalateError
 from engine.jobs.job import ALIVE, CANCEL, LOG, STATE, Job, Request
-from engine.store.files import lock_for
+from engine.store.files import lock_for, remove
 
 POLL = 0.02
+PATIENCE = 10.0  # Seconds that a cancelled job gets to end by itself.
 # torch's threads otherwise spin while they wait for each other, which all but stops two jobs on few cores.
 # With no spin at all, a lone job takes half as long again.
 SHARING = {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "500"}
@@ -66,12 +69,34 @@ class Jobs:
         with lock_for(folder):
             if not ((job := self.find(request)) and job.running):
                 for name in (STATE, CANCEL):
-                    (folder / name).unlink(missing_ok=True)
+                    remove(folder / name)
 
     def wait(self, request: Request) -> Job | None:
+        """The job once it has ended. One that is cancelled and does not answer is killed."""
+        folder, deadline = self._folder(request), time.monotonic() + PATIENCE
         while (job := self.find(request)) and job.running:
+            if not (folder / CANCEL).exists():
+                deadline = time.monotonic() + PATIENCE
+            elif time.monotonic() > deadline:
+                _kill(job, folder)
             time.sleep(POLL)
         return job
+
+    def forget(self, dataset: str) -> None:
+        """Stop every job of a data set, wait until they have ended, and forget them and their outcomes.
+
+        A job that calls this, as an import does when it replaces a data set, goes on.
+        """
+        requests = [
+            job.request
+            for job in self.all()
+            if job.request.dataset == dataset and not (job.running and job.pid == os.getpid())
+        ]
+        for request in requests:
+            self.cancel(request)
+        for request in requests:
+            self.wait(request)
+            self.dismiss(request)
 
     def _folder(self, request: Request) -> Path:
         return self.home / "jobs" / request.key
@@ -84,7 +109,7 @@ class Jobs:
                 stdout=log,
                 stderr=log,
                 env={**SHARING, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                process_group=0,  # Ctrl-C on the dashboard leaves the job running.
+                **_apart(),
             )
         # The thread hands over the request and, in the end, reaps the process.
         feeder = threading.Thread(
@@ -96,6 +121,25 @@ class Jobs:
         if job := self.find(request):
             return job
         raise PalateError(f"The job's process ended as it started. See {folder / LOG}, then start it again.")
+
+
+def _apart() -> dict[str, Any]:
+    """Options for Popen, so that Ctrl-C on the dashboard leaves a job running."""
+    if sys.platform == "win32":
+        # It ignores `process_group`. With a hidden console of its own, a job also outlasts the window.
+        own_console = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        return {"creationflags": own_console | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    return {"process_group": 0}
+
+
+def _kill(job: Job, folder: Path) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        process = psutil.Process(job.pid)
+        # In a workspace that machines share, the id may be that of another program here.
+        if any(argument.endswith(folder.name) for argument in process.cmdline()):
+            process.kill()
 
 
 def _read(folder: Path) -> Job | None:

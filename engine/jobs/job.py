@@ -33,6 +33,11 @@ class Request:
         return cls(f"{task.__module__}:{task.__name__}", title, json.loads(json.dumps(arguments)))
 
     @property
+    def dataset(self) -> str | None:
+        """The data set that it works on or makes. Tasks take it as the argument `name`."""
+        return self.arguments.get("name")
+
+    @property
     def key(self) -> str:
         call = json.dumps([self.task, self.arguments], sort_keys=True)
         return hashlib.sha256(call.encode()).hexdigest()[:16]

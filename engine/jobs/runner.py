@@ -112,7 +112,7 @@ def _stop(*_: object) -> NoReturn:
 def main() -> None:
     home, folder = map(Path, sys.argv[1:])
     with FileLock(folder / ALIVE):
-        if hasattr(os, "nice"):
+        if sys.platform != "win32":  # There the process is started at a low priority.
             os.nice(NICENESS)  # The dashboard's redraws go first.
         Runner(folder, Request(**json.load(sys.stdin))).run(home)
 

@@ -8,7 +8,7 @@ from engine.progress import CurvePoint, Progress
 from engine.store.files import staged
 
 
-def write_slowly(workspace, report, target):
+def write_slowly(workspace, report, target, name=None):
     """Half writes `target`, and finishes once the test has made a file called `go`."""
     with (workspace.home / "runs").open("a") as runs:
         runs.write("x")
@@ -28,5 +28,10 @@ def wait_policy(workspace, report):
     return os.environ.get("OMP_WAIT_POLICY")
 
 
-def fail(workspace, report, mistake):
+def fail(workspace, report, mistake, name=None):
     raise PalateError("No such file. Choose another.") if mistake else KeyError("oops")
+
+
+def forget(workspace, report, name):
+    workspace.jobs.forget(name)
+    return "went on"

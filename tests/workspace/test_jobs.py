@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,12 +8,13 @@ import pytest
 
 from engine import PalateError, Workspace
 from engine.api.tasks import audit, auditing, training
-from engine.jobs.job import Request
+from engine.jobs import board
+from engine.jobs.job import Job, Request
 from engine.progress import silent
 from tests.factories import planted
 from tests.workspace import job_tasks
 
-SLOW = Request.of(job_tasks.write_slowly, "Writing", target="made.txt")
+SLOW = Request.of(job_tasks.write_slowly, "Writing", target="made.txt", name="clubs")
 
 
 def half_way(workspace):
@@ -75,6 +78,44 @@ def test_a_failure_keeps_its_reason(workspace, mistake, reason):
     job = workspace.jobs.wait(request)
     assert job.status == "failed"
     assert job.reason.startswith(reason)
+
+
+def ended(workspace, request):
+    """Records a failure without running a process."""
+    Job(request, 1, time.time(), "failed").write(folder := workspace.home / "jobs" / request.key)
+    return folder
+
+
+def test_forgetting_a_data_set_stops_its_jobs_and_drops_their_failures(workspace):
+    old, other = (Request.of(job_tasks.fail, "Failing", name=name) for name in ("clubs", "other"))
+    for request in (old, other):
+        ended(workspace, request)
+    half_way(workspace)
+    replacing = Request.of(job_tasks.forget, "Replacing", name="clubs")
+    workspace.jobs.start(replacing)
+    assert workspace.jobs.wait(replacing).result == "went on"
+    assert [job.request for job in workspace.jobs.all()] == [replacing, other]
+    assert [path.name for path in workspace.home.glob("*made.txt*")] in ([], [".made.txt.lock"])
+
+
+def test_a_job_that_does_not_answer_is_killed(workspace, monkeypatch):
+    monkeypatch.setattr(board, "PATIENCE", 0.1)
+    psutil.Process(half_way(workspace).pid).suspend()
+    workspace.jobs.cancel(SLOW)
+    assert workspace.jobs.wait(SLOW).status == "cancelled"
+
+
+def test_a_job_has_its_own_process_group_on_either_system(monkeypatch):
+    assert board._apart() == {"process_group": 0} or sys.platform == "win32"
+    flags = {
+        "CREATE_NEW_PROCESS_GROUP": 0x200,
+        "CREATE_NO_WINDOW": 0x8000000,
+        "BELOW_NORMAL_PRIORITY_CLASS": 0x4000,
+    }
+    for name, value in flags.items():
+        monkeypatch.setattr(subprocess, name, value, raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert board._apart() == {"creationflags": sum(flags.values())}
 
 
 def test_a_workspace_that_cannot_be_written_says_so(tmp_path):
