@@ -22,6 +22,7 @@ class Progress:
     """`done` of at most `total` units of the named stage are finished.
 
     part: which of several checkpoints is in hand. Each goes through its own stages.
+    note: a line for a command to print at once, such as the size of a download.
     """
 
     stage: str
@@ -29,6 +30,7 @@ class Progress:
     total: int
     point: CurvePoint | None = None
     part: str = ""
+    note: str = ""
 
 
 Report = Callable[[Progress], None]
