@@ -9,7 +9,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from engine.data.attributes import Attribute
+from engine.data.attributes import Attribute, find_attribute
 from engine.data.dataset import Dataset
 from engine.data.diets.asking import Exclusion, exclusions
 from engine.data.diets.evidence import NO_INGREDIENTS, evidence_of
@@ -114,7 +114,7 @@ class Limits:
                 evidence_of(data).left_out(found),
             )
         for column, most in self.max.items():
-            attribute = _attribute(data, column)
+            attribute = find_attribute(data.attributes, column)
             values = pd.Series(attribute.values)[~(attribute.values <= most)]
             amounts = {value: f"has {_amount(attribute, value)}" for value in values.dropna().unique()}
             reasons = values.map(amounts).astype("str").fillna(f"has no figure for {attribute.label}")
@@ -140,16 +140,5 @@ def _texts(values: Iterable[object] | str | None) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(map(str, () if values is None else values))
 
 
-def _attribute(data: Dataset, column: str) -> Attribute:
-    for spelling in ("name", "label", "unit"):  # So "Sodium" and "kcal" serve, where they can mean only one.
-        fits = [
-            one for one in data.attributes.values() if getattr(one, spelling).lower() == str(column).lower()
-        ]
-        if len(fits) == 1:
-            return fits[0]
-    remedy = f"Choose from {', '.join(data.attributes)}." if data.attributes else "Remove the cap."
-    raise PalateError(f"This data set has no column of numbers called {column!r} to cap. {remedy}")
-
-
 def _amount(attribute: Attribute, value: float) -> str:
-    return f"{value:,.10g} {attribute.unit}".strip()
+    return f"{value:,.6g} {attribute.unit}".strip()

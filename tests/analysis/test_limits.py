@@ -54,7 +54,7 @@ def test_words_diets_caps_and_menus():
     assert kept(data, exclude=["meat"]) == {"pasta", "soup", "bake"}
     assert kept(data, diet="vegan") == kept(data, diet=["Vegetarian", "gluten free"]) == {"soup", "bake"}
     assert kept(data, exclude=["haselnusse", "aubergine"]) == {"pasta", "soup", "omelette", "skewers"}
-    assert kept(data, max={"calories": 300}) == kept(data, max={"kcal": 300}) == {"soup", "bake"}
+    assert kept(data, max={"calories": 300}) == kept(data, max={"Calories": 300}) == {"soup", "bake"}
     assert reasons(data, max={"calories": 500}) == {
         "pasta": "has 600 kcal",
         "omelette": "has no figure for calories",

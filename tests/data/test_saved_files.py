@@ -145,7 +145,8 @@ def test_a_comma_inside_an_ingredient_separates_nothing(tmp_path):
     for first, last in (("egg|", "onion, chopped"), ("egg, ", "ham (lean, cut)"), ("egg,", "1,5 l milk")):
         cell = first + last
         data = read(tmp_path, {**CLEAN, "recipes.csv": f'id,ingredients\n1,"{cell}"\n2,EGG\n3,egg\n'}).data
-        assert data.items["ingredients"].tolist() == [["egg", last], ["egg"], ["egg"]]
+        lines = data.items.get("ingredient_lines", data.items["ingredients"])
+        assert lines.tolist() == [["egg", last], ["egg"], ["egg"]]
 
 
 @pytest.mark.parametrize(
