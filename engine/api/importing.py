@@ -1,11 +1,12 @@
-"""From a source to a stored data set, photos included."""
+"""From a source to a data set that is ready to store, photos included."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,57 +18,58 @@ from engine.data.photos import BrokenPhotoError, NoWeightsError
 from engine.errors import PalateError
 from engine.evaluation.fusion import Arrays
 from engine.progress import Progress, Report
-from engine.store.datasets import StoredDataset
 from engine.store.files import lock_for, remove, writing
 from engine.store.leftovers import UNFINISHED, clear_leftovers
 from engine.store.results import Results
-
-if TYPE_CHECKING:
-    from engine.api.workspace import Workspace
 
 NAMED_PROBLEMS = 10
 
 
 @dataclass(frozen=True)
-class Prepared:
+class Photo:
     item: int
     digest: bytes
     crop: np.ndarray
     thumbnail: Path
 
 
-def import_data(
-    workspace: "Workspace",
-    path: Path,
+class Import(NamedTuple):
+    """What is ready to store. `pictures` are items' thumbnails."""
+
+    data: Dataset
+    pictures: dict[int, Path]
+    notes: list[str]
+
+
+@contextmanager
+def prepared(
+    home: Path,
+    path: Any,
     name: str,
-    consent: bool,
     weights: str | Path | None,
     features: bool,
     report: Report,
-    preface: Sequence[str],
     options: dict[str, Any],
-) -> StoredDataset:
-    workspace.check_name(name, consent)
+) -> Iterator[Import]:
+    """See `Workspace.import_data`. Unless the block ends well, the photos' features are kept for a retry."""
     if weights and not (weights := typed_path(weights)).is_dir():
         raise PalateError(f"There is no folder {weights}. --weights names a copy of {photos.WEIGHTS}.")
     source = read_source(path, ImportOptions.of(options), report)
     if not len(source.data.rows_in(Split.TRAIN)):
         raise PalateError("No row is a train row. Correct the split column, or choose another --split.")
-    clear_leftovers(workspace.home)
-    scratch = workspace.home / UNFINISHED / name
+    clear_leftovers(home)
+    scratch = home / UNFINISHED / name
     with writing(scratch), lock_for(scratch):
-        workspace.check_name(name, consent)  # Another import may have finished during the wait.
         scratch.mkdir(exist_ok=True)
         try:
             network = str(weights or photos.WEIGHTS) if features else None
             data, thumbnails, notes = _with_photos(source, scratch, network, report)
             report(Progress("Storing", 0, 0))
-            stored = workspace.add(name, data, [*preface, *source.notes, *notes], thumbnails, consent)
+            yield Import(data, thumbnails, [*source.notes, *notes])
         finally:
             for thumbnail in scratch.glob("*.jpg"):  # Quick to make again, unlike the features.
                 thumbnail.unlink()
         remove(scratch)
-    return stored
 
 
 def _with_photos(
@@ -112,7 +114,7 @@ def _with_photos(
     return replace(data, items=items, image_features=features), thumbnails, notes
 
 
-def _batches(source: Source, scratch: Path, problems: list[str], report: Report) -> Iterator[list[Prepared]]:
+def _batches(source: Source, scratch: Path, problems: list[str], report: Report) -> Iterator[list[Photo]]:
     files = list(source.photos.items())
     with ThreadPoolExecutor() as pool:
         for start in range(0, len(files), photos.BATCH):
@@ -127,15 +129,15 @@ def _batches(source: Source, scratch: Path, problems: list[str], report: Report)
             yield batch
 
 
-def _prepare(item: int, file: File, scratch: Path) -> Prepared:
+def _prepare(item: int, file: File, scratch: Path) -> Photo:
     content = photos.read_photo(file)
     image = photos.decode(content, file.name)
     thumbnail = scratch / f"{item}.jpg"
     thumbnail.write_bytes(photos.thumbnail(image))
-    return Prepared(item, hashlib.sha256(content).digest(), photos.crop(image), thumbnail)
+    return Photo(item, hashlib.sha256(content).digest(), photos.crop(image), thumbnail)
 
 
-def _features(batch: list[Prepared], weights: str, kept: Results) -> np.ndarray:
+def _features(batch: list[Photo], weights: str, kept: Results) -> np.ndarray:
     def compute() -> Arrays:
         return {"features": photos.embed([photo.crop for photo in batch], weights)}
 

@@ -1,55 +1,71 @@
-"""The stored evaluations of all of a data set's checkpoints, under one protocol."""
+"""The stored evaluations of a data set's recommenders, under one protocol."""
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from engine.api.context import DatasetContext
 from engine.api.recommender import Recommender
+from engine.api.trained import Trained
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
+from engine.evaluation.fusion import FusionSweep
 from engine.evaluation.result import Evaluation, Protocol
-from engine.store.checkpoints import Spec
-
-if TYPE_CHECKING:
-    from engine.api.workspace import Workspace
-    from engine.evaluation.fusion import FusionSweep
+from engine.progress import Report, silent
+from engine.store.spec import Spec
 
 
 class Measurements:
-    """Only reads, so it never trains, scores or imports torch.
+    """Except for `measure`, it only reads, so it never trains, scores or imports torch.
 
     On large data it uses a seeded sample of users, unless as many checkpoints are evaluated on all of them.
     """
 
-    def __init__(self, workspace: "Workspace", name: str, protocol: str = "full") -> None:
-        self.workspace, self.name, self.data = workspace, name, workspace.dataset(name)
+    def __init__(self, context: DatasetContext, protocol: str = "full", *old: Any) -> None:
+        if old or not isinstance(context, DatasetContext):  # TRANSITION
+            self.workspace: Any = context
+            context, protocol = self.workspace.context(protocol), old[0] if old else "full"
+        self.context, self.name, self.data = context, context.name, context.data
         if not self.data.test.nnz:
             raise PalateError(
-                f"{name} has no test rows to measure models on. "
+                f"{self.name} has no liked test rows to measure models on. "
                 "Import it without its split column, or mark some rows in that column."
             )
-        self.checkpoints = {checkpoint.spec: checkpoint for checkpoint in workspace.checkpoints(name)}
+        self.checkpoints = {checkpoint.spec: checkpoint for checkpoint in context.checkpoints}
         self.protocol, everyone = Protocol.affordable(self.data, protocol), Protocol(protocol)
         self.is_large = self.protocol != everyone
+        self._opened: dict[Spec, Trained] = {}
         if self.is_large:
             recommenders = [self.recommender(spec) for spec in self.checkpoints]
             sampled, whole = (sum(r.is_evaluated(p) for r in recommenders) for p in (self.protocol, everyone))
-            self.protocol = everyone if whole >= max(sampled, 1) else self.protocol
+            self.protocol = everyone if whole >= max(sampled, 1) or not recommenders else self.protocol
 
-    def recommender(self, spec: Spec) -> Recommender:
-        return self.workspace.open(self.name, self.checkpoints[spec])
+    def recommender(self, spec: Spec) -> Trained:
+        """Opened anew, so that its weights go when the caller is done with it."""
+        return self.context.open(self.checkpoints[spec])
 
     def evaluation(self, spec: Spec) -> Evaluation | None:
         if spec not in self.checkpoints:
             return None
-        kept, key = _kept(self.data), (spec, self.checkpoints[spec].weights_digest, self.protocol)
-        if key not in kept and (recommender := self.recommender(spec)).is_evaluated(self.protocol):
-            kept[key] = recommender.evaluate(self.protocol)
-        return kept.get(key)
+        if spec not in self._opened:
+            self._opened[spec] = self.recommender(spec)
+        return self.of(self._opened[spec])
 
-    def fusion_sweep(self, spec: Spec) -> "FusionSweep | None":
-        kept, key = _kept(self.data), (spec, self.checkpoints[spec].weights_digest, self.protocol, "fusion")
-        if key not in kept and (recommender := self.recommender(spec)).is_swept(self.protocol):
+    def of(self, recommender: Recommender) -> Evaluation | None:
+        """Any recommender's evaluation, if it has been measured."""
+        known = _kept(self.data).get((recommender.identity, self.protocol))
+        return known or (self.measure(recommender) if recommender.is_evaluated(self.protocol) else None)
+
+    def measure(self, recommender: Recommender, report: Report = silent) -> Evaluation:
+        """Evaluate it now. The result is kept in memory too, in case the disk could not take it."""
+        evaluation = recommender.evaluate(self.protocol, report)
+        _kept(self.data)[recommender.identity, self.protocol] = evaluation
+        return evaluation
+
+    def fusion_sweep(self, spec: Spec) -> FusionSweep | None:
+        recommender = self.recommender(spec)
+        kept, key = _kept(self.data), (recommender.identity, self.protocol, "fusion")
+        if key not in kept and recommender.is_swept(self.protocol):
             kept[key] = recommender.fusion_sweep(self.protocol)
         return kept.get(key)
 
@@ -71,8 +87,8 @@ class Measurements:
 
     def key(self, specs: Iterable[Spec]) -> str:
         """Changes whenever what is known of these checkpoints does."""
-        known = [spec.key + self.checkpoints[spec].weights_digest for spec in specs if self.evaluation(spec)]
-        return repr((self.data.digest, self.protocol, known))
+        known = [self._opened[spec].identity for spec in specs if self.evaluation(spec)]
+        return repr((self.context.stored.id, self.protocol, known))
 
 
 @lru_cache(maxsize=2)

@@ -1,111 +1,159 @@
-"""A checkpoint with its data: the object that evaluates, recommends and explains."""
+"""A recommender is whatever gives lists. What can be asked of any of them is here."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple
-from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from engine.analysis.limits import Limits
+from engine.analysis.outcome import Outcome
+from engine.analysis.outside.mistakes import WARNING
+from engine.analysis.restrictions import restrictions_of
+from engine.api.checks import Id, Length, Texts, checked
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.evaluation.fusion import Arrays, FusionSweep
+from engine.evaluation.lists import Allowed, Lists, evaluate_lists, judged_users
+from engine.evaluation.metrics import KEPT_ITEMS, MAX_K, ranks_in_lists
 from engine.evaluation.result import ARRAYS, Evaluation, Protocol
+from engine.models.config import Abilities
 from engine.progress import Report, silent
 from engine.store.checkpoints import Checkpoint
+from engine.store.datasets import StoredDataset
 from engine.store.results import Results
 
 if TYPE_CHECKING:
-    from engine.analysis.audit.map import Box
-    from engine.analysis.audit.measures import Measures
     from engine.analysis.audit.result import Audit
     from engine.analysis.explanation import Explanation
-    from engine.evaluation.ranker import Ranker
-    from engine.models.base import Model, Scorer
 
 
-class Recommender:
-    """Cheap to make: torch and the weights load only when a score is needed that no stored result holds.
+class Recommender(ABC):
+    """Get one from `Workspace.load`. It is cheap to make, and loads its weights or lists on first use.
 
-    `alpha` is BC-PMLP's fusion α as `fused_at` set it, or None for the checkpoint's own.
+    key: what `load`, `--model` and links call it. label: its full name. name: a short one, for sentences.
+    kind: its model's name, "lists" or "calibrated". version: changes with its weights or lists.
+    checkpoint: None unless it is a trained model. has_scores: whether it scores every item, as AUC needs.
+    alpha: the value of its knob as `fused_at` set it, or None for its own.
     """
 
-    def __init__(self, data: Dataset, checkpoint: Checkpoint, results: Results, device: str) -> None:
-        self.data, self.checkpoint, self.results, self.device = data, checkpoint, results, device
-        self.alpha: float | None = None
-        self._origin: Recommender | None = None  # The one that holds the weights, if this is fused from it.
+    key: str
+    label: str
+    name: str
+    kind: str
+    version: str
+    checkpoint: Checkpoint | None = None
+    abilities = Abilities()
+    has_scores = False
+    alpha: float | None = None
+    device = "auto"
+
+    def __init__(self, stored: StoredDataset, data: Dataset, results: Results) -> None:
+        self.stored, self.data, self.results = stored, data, results
         self._evaluations: dict[Protocol, Evaluation] = {}
-        self._measures: dict[tuple[Protocol, bool], Measures] = {}
-        self._sweeps: dict[Protocol, FusionSweep] = {}
+        self._measures: dict[Any, Any] = {}
 
     @property
-    def label(self) -> str:
-        return self.checkpoint.spec.label + ("" if self.alpha is None else f", fusion α {self.alpha:g}")
-
-    @cached_property
-    def model(self) -> "Model[Any]":
-        from engine.models.devices import pick_device
-
-        if self._origin:
-            return self._origin.model
-        return self.checkpoint.load(self.data).to(pick_device(self.device))
-
-    @cached_property
-    def scorer(self) -> "Scorer":
-        if self._origin and self.alpha is not None:
-            return self._origin.scorer.with_knob(self.alpha)
-        return self.model.scorer()
-
-    @cached_property
-    def ranker(self) -> "Ranker":
-        from engine.evaluation.ranker import Ranker
-
-        return Ranker(self.scorer, self.data)
-
-    def fused_at(self, alpha: float | None) -> "Recommender":
-        """The same weights, not loaded again, with another fusion α. None changes nothing."""
-        if alpha is None:
-            return self
-        if not 0 <= alpha <= 1:
-            raise PalateError(f"The fusion α cannot be {alpha}. Choose a number from 0 to 1.")
-        other = Recommender(self.data, self.checkpoint, self.results, self.device)
-        other.alpha, other._origin, other._sweeps = float(alpha), self, self._sweeps
-        return other
+    def identity(self) -> str:
+        """Changes whenever its lists or its data set could, so it can key a cache."""
+        return f"{self.stored.folder}:{self.stored.id}:{self.key}:{self.version}:{self.alpha}"
 
     @property
-    def fusion_alpha(self) -> float | None:
-        """The α in use, or None for a model without one."""
-        knob = self.checkpoint.spec.config.abilities.knob
-        return self.checkpoint.decisions.get(knob or "") if self.alpha is None else self.alpha
+    def notes(self) -> list[str]:
+        """What anyone who reads its lists or figures has to know."""
+        return []
 
-    def is_swept(self, protocol: Protocol) -> bool:
-        return self.results.has(self._sweep_name(protocol))
+    @property
+    def warnings(self) -> list[str]:
+        """Those of `notes` that put its figures in doubt."""
+        return [note for note in self.notes if note.startswith(WARNING)]
 
-    def fusion_sweep(self, protocol: Protocol | str = "full", report: Report = silent) -> FusionSweep:
-        """The evaluation at every fusion α."""
-        chosen = Protocol.of(protocol)
+    @property
+    def beneath(self) -> Checkpoint | None:
+        """The checkpoint that its lists come from, directly or not."""
+        return self.checkpoint
 
-        def compute() -> Arrays:
-            from engine.evaluation.crossings import sweep
+    @property
+    def source(self) -> dict[str, str]:
+        """All that is needed to tell its results from another's, and to make them again."""
+        return {
+            "dataset": self.stored.name + " (simulated diners)" * self.stored.simulated,
+            "data_digest": self.data.digest,
+            "checkpoint": self.label,
+            "weights_digest": self.version,
+        }
 
-            return sweep(self.scorer, self.data, chosen, report).arrays()
+    @checked
+    def recommend(
+        self,
+        user_ids: Texts | None = None,
+        k: Length = 10,
+        report: Report = silent,
+        as_tested: bool = False,
+        exclude: Texts = (),
+        diet: Texts = (),
+        max: Mapping[str, float] | None = None,
+        menu: Path | Iterable[Id] | None = None,
+        remark: Callable[[str], None] | None = None,
+    ) -> pd.DataFrame:
+        """Lists for use: nothing that the user already has, and nothing against their `restrictions`.
 
-        if chosen not in self._sweeps:
-            read = partial(self.results.get, self._sweep_name(chosen), compute)
-            self._sweeps[chosen] = FusionSweep(self.data, chosen, read)
-        return self._sweeps[chosen]
+        user_ids: one id, several or, by default, everyone. k: the most items on a list.
+        as_tested: give the lists that `evaluate` and `audit` judge, which know nothing of the test rows.
+        exclude: ingredients or families to leave out. diet: diets to keep to. max: a cap by attribute.
+        menu: the only item ids to offer, or a file of them. remark: is told what else the caller should know.
 
-    def is_evaluated(self, protocol: Protocol) -> bool:
-        return self.results.has(self.result_name(protocol))
+        Returns `user_id`, `rank`, `item_id` and `score`. Raises PalateError for an unknown id, word or diet.
+        """
+        data = self.data
+        users = np.arange(data.n_users)
+        if user_ids is not None:
+            users = np.array([data.user_index(user_id) for user_id in user_ids], np.int64)
+        if isinstance(menu, Path):
+            from engine.data.importing.menu import read_menu
 
+            menu = read_menu(menu, data)
+        limits = Limits(tuple(exclude), tuple(diet), max or {}, None if menu is None else tuple(menu))
+        lists = self.lists(users, k, as_tested, limits, report)
+        if remark:
+            restricted = [] if as_tested else restrictions_of(data).notes(users)
+            for note in [*limits.notes(data), *restricted, *self._list_notes(users, as_tested)]:
+                remark(note)
+        return lists.table(data, users)
+
+    def lists(
+        self,
+        users: np.ndarray,
+        k: int,
+        as_tested: bool = False,
+        limits: Limits | None = None,
+        report: Report = silent,
+    ) -> Lists:
+        """As `recommend`, with indices in and out. A list can be narrower than k, and is padded with −1."""
+        return self._lists(users, k, as_tested, self._allowed(as_tested, limits), report)
+
+    @checked
+    def explain(self, user_id: Id, item_id: Id, as_tested: bool = False) -> "Explanation":
+        """Why an item has the score that `recommend` gives it, with the same `as_tested`.
+
+        Returns the score as a baseline and contributions, with their evidence. Raises PalateError for an
+        unknown id, and for outside lists, whose reasons Palate cannot know.
+        """
+        return self._explain(self.data.user_index(user_id), self.data.item_index(item_id), as_tested)
+
+    @checked
     def evaluate(self, protocol: Protocol | str = "full", report: Report = silent) -> Evaluation:
+        """Measure the tested lists on the liked test rows, under the protocol "full" or "sampled".
+
+        Returns every metric for every judged user; see `Evaluation.estimate`. It is computed once and stored.
+        Raises PalateError without test rows, and for the sampled protocol without scores.
+        """
         chosen = Protocol.of(protocol)
 
-        def compute() -> Arrays:
-            from engine.evaluation.protocols import evaluate
-
-            found = evaluate(self.scorer, self.data, chosen, report)
+        def compute() -> dict[str, np.ndarray]:
+            found = self._evaluate(chosen, report)
             return {name: getattr(found, name) for name in ARRAYS}
 
         if chosen not in self._evaluations:
@@ -113,56 +161,82 @@ class Recommender:
             self._evaluations[chosen] = Evaluation(self.data, chosen, **arrays)
         return self._evaluations[chosen]
 
-    def recommend(
-        self, user_ids: str | Sequence[str] | None = None, k: int = 10, report: Report = silent
-    ) -> pd.DataFrame:
-        """`user_id`, `rank`, `item_id` and `score` for one user, several or, by default, all."""
-        if k < 1:
-            raise PalateError(f"A list cannot have {k} items. Choose a k of 1 or more.")
-        if user_ids is None:
-            users = np.arange(self.data.n_users)
-        else:
-            users = np.array([self.data.user_index(user_id) for user_id in np.atleast_1d(user_ids).tolist()])
-        lists = self.ranker.lists(users, k, report)
-        row, position = np.nonzero(lists.items >= 0)
-        return pd.DataFrame(
-            {
-                "user_id": self.data.users["user_id"].array[users[row]],
-                "rank": position + 1,
-                "item_id": self.data.items["item_id"].array[lists.items[row, position]],
-                "score": lists.scores[row, position],
-            }
-        )
+    def is_evaluated(self, protocol: Protocol) -> bool:
+        """Whether `evaluate` would only have to read."""
+        return protocol in self._evaluations or self.results.has(self.result_name(protocol))
 
-    def explain(self, user_id: str, item_id: str) -> "Explanation":
-        from engine.analysis.explanation import explain
+    def quickest(self, name: str = "full") -> Protocol:
+        """The protocol on everyone where that is stored or cheap, and else on a seeded sample."""
+        everyone = Protocol(name)
+        is_cheap = self.kind == "lists" or self.is_evaluated(everyone)
+        return everyone if is_cheap else Protocol.affordable(self.data, name)
 
-        return explain(self.ranker, self.data.user_index(user_id), self.data.item_index(item_id))
+    def outcome(self, user: int) -> Outcome:
+        """One user's tested list, and where their held-out items stand on it."""
+        items = self.lists(np.array([user]), MAX_K, as_tested=True).items
+        return Outcome(self.data, user, items[items >= 0], ranks_in_lists(items, self.data.test[[user]]))
 
+    @checked
     def audit(
         self,
         rule: str | None = None,
         threshold: int = 1,
         estimated: bool = True,
-        box: "Box | None" = None,
-        protocol: Protocol | None = None,
+        box: Any = None,
+        protocol: Protocol | str | None = None,
         report: Report = silent,
+        **more: Any,
     ) -> "Audit":
-        """Whom this checkpoint serves badly. Large data are sampled unless `protocol` says otherwise.
+        """Whom the tested lists serve badly. Large data are sampled unless `protocol` is given.
 
         rule: "lean", "paper" (with its `threshold`), "activity" or a column of users.csv.
         estimated: whether estimated calories count. box: a region of the map, to use in place of a rule.
+
+        Returns an Audit, with `findings`, `fix` and exports. Raises PalateError for an unknown rule.
         """
         from engine.api.audits import audit
 
-        return audit(self, self._measures, rule, threshold, estimated, box, protocol, report)
+        chosen = self.quickest() if protocol is None else Protocol.of(protocol)
+        return audit(self, self._measures, rule, threshold, estimated, box, chosen, report, **more)
+
+    def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
+        """Each user's mean attention over their list, by component. None without `abilities.attention`."""
+        return None
+
+    def fused_at(self, alpha: float | None) -> "Recommender":
+        """The same weights with their knob, such as BC-PMLP's fusion α, at another value from 0 to 1.
+
+        None changes nothing. Raises PalateError for a recommender without a knob.
+        """
+        if alpha is None:
+            return self
+        raise PalateError(
+            f"{self.label} has no fusion α for --alpha. For a self-supervised weight, use --alpha-ssl."
+        )
 
     def result_name(self, protocol: Protocol) -> str:
-        return _name(*astuple(protocol), self.alpha)
+        return "-".join(map(str, (*astuple(protocol), self.alpha))).lower()
 
-    def _sweep_name(self, protocol: Protocol) -> str:
-        return _name("fusion", *astuple(protocol))
+    @abstractmethod
+    def _lists(
+        self, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None, report: Report
+    ) -> Lists: ...
 
+    @abstractmethod
+    def _explain(self, user: int, item: int, as_tested: bool) -> "Explanation": ...
 
-def _name(*parts: object) -> str:
-    return "-".join(map(str, parts)).lower()
+    def _evaluate(self, protocol: Protocol, report: Report) -> Evaluation:
+        lists = self.lists(judged_users(self.data, protocol), KEPT_ITEMS, as_tested=True, report=report)
+        return evaluate_lists(lists.items, self.data, protocol)
+
+    def _list_notes(self, users: np.ndarray, as_tested: bool) -> Sequence[str]:
+        return ()
+
+    def _allowed(self, as_tested: bool, limits: Limits | None) -> Allowed | None:
+        restrictions = None if as_tested else restrictions_of(self.data)
+        if not limits and not restrictions:
+            return None
+        mask = limits.allowed(self.data) if limits else np.ones(self.data.n_items, bool)
+        if restrictions:
+            return Allowed(restrictions.masks & mask, restrictions.group)
+        return Allowed(mask[None], np.zeros(self.data.n_users, np.int64))

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from engine.api.recommender import Recommender
+from engine.api.context import DatasetContext
+from engine.api.trained import Trained
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.result import PROTOCOLS, Protocol
@@ -13,9 +14,6 @@ from engine.models.registry import MODELS
 from engine.models.schgn.config import SchgnConfig
 from engine.progress import Report, silent
 from engine.store.checkpoints import Spec
-
-if TYPE_CHECKING:
-    from engine.api.workspace import Workspace
 
 LEVELS = (2, 5, 10, 20, 50, 100)
 # None, the paper's, the default, and then the first of the others that make up five.
@@ -55,26 +53,26 @@ def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]
 
 
 def fill(
-    workspace: "Workspace",
-    name: str,
+    context: DatasetContext,
     specs: list[Spec],
     device: str = "auto",
     all_users: bool = False,
     report: Report = silent,
-) -> Iterator[Recommender]:
+) -> Iterator[Trained]:
     """Train and evaluate each in turn. What is stored is kept, so an interrupted sweep resumes."""
-    data = workspace.dataset(name)
+    data = context.data
     protocols = [Protocol.affordable(data, protocol) for protocol in PROTOCOLS if data.test.nnz]
     if all_users:
         protocols = [replace(protocol, max_users=None) for protocol in protocols]
     for spec in specs:
-        recommender = workspace.train(name, spec.model, device, report, **spec.config.model_dump())
+        recommender = context.train(spec, device, report)
         for protocol in protocols:
             if not recommender.is_evaluated(protocol):
                 recommender.evaluate(protocol, report)
             # Tune's slider reads this. Seeds and ablations get theirs when someone asks.
             if recommender.fusion_alpha is not None and not spec.changes.keys() & {"seed", "without"}:
                 recommender.fusion_sweep(protocol, report)
+        recommender.results.require_stored()
         yield recommender
 
 
@@ -83,14 +81,13 @@ def default_models(data: Dataset) -> tuple[str, ...]:
     return "popularity", "ease", "schgn" if data.has_recipes else "bcpmlp"
 
 
-def untrained_models(
-    workspace: "Workspace", name: str, models: Iterable[str] = MODELS
-) -> tuple[list[Spec], list[str]]:
+def untrained_models(context: DatasetContext, models: Iterable[str] = MODELS) -> tuple[list[Spec], list[str]]:
     """The default of each model that has no checkpoint, and the reasons of those that do not fit the data."""
-    data, trained = workspace.dataset(name), {found.spec.model for found in workspace.checkpoints(name)}
+    data, trained = context.data, {found.model for found in context.checkpoints}
     specs, refusals = [], []
-    for spec in (Spec.of(data, model) for model in models if model not in trained):
+    for model in (model for model in models if model not in trained):
         try:
+            spec = Spec.of(data, model)
             MODELS[spec.model].model.check(data, spec.config)
             specs.append(spec)
         except PalateError as error:

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from engine.cli import audit, compare, data, models, queries, sweep
+from engine.cli import audit, compare, data, models, queries, recommenders, sweep
 from engine.cli.app import app as open_dashboard
 from engine.errors import PalateError
 
@@ -19,7 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("import")(data.import_)
+app.command("import-lists")(recommenders.import_lists)
 app.command()(data.fetch)
+app.command()(recommenders.export)
 app.command()(data.delete)
 app.command("list")(models.list_)
 app.command()(models.train)
@@ -29,11 +31,15 @@ app.command()(compare.compare)
 app.command()(queries.recommend)
 app.command()(queries.explain)
 app.command()(audit.audit)
+app.command()(recommenders.calibrate)
 app.command("app")(open_dashboard)
 
 
 def main() -> None:
     atexit.register(gc.freeze)  # Or Python searches all of torch's objects for garbage as it leaves.
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Under PYTHONUNBUFFERED, Python drops the rest of a write that a full disk cuts short.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", buffering=1, closefd=False)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # On Windows a pipe gets a code page, which lacks α.
     try:

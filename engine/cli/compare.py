@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from engine.cli.options import Name, ProtocolName
-from engine.cli.output import print_table, progress_bar, remark
+from engine.cli.output import print_table, progress_bar, remark, write_file
 from engine.errors import PalateError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def compare(
     train: Annotated[bool, Option("--train", help="First train each model that has no checkpoint.")] = False,
     csv: Annotated[Path | None, Option(metavar="FOLDER", help="Write every table there, as CSV.")] = None,
 ) -> None:
-    """Set the trained models side by side, and say which differences are real."""
+    """Set the recommenders side by side, and say which differences are real."""
     from engine import Workspace
     from engine.analysis.comparison.published import NOTE
     from engine.api.sweep import untrained_models
@@ -35,7 +35,7 @@ def compare(
     workspace = Workspace()
     with progress_bar() as report:
         if train:
-            specs, refusals = untrained_models(workspace, name)
+            specs, refusals = untrained_models(workspace.context(name))
             remark(*refusals)
             for spec in specs:
                 remark(f"Training {spec.label}")
@@ -52,15 +52,17 @@ def compare(
     if (published := tables.get("published")) is not None:
         print(f"\n{NOTE}")
         print_table(list(published.columns), published.itertuples(index=False))
+    if (notes := tables.get("notes")) is not None:
+        print("", *notes["note"], sep="\n")
     if csv:
         try:
             csv.mkdir(parents=True, exist_ok=True)
-            for title, table in tables.items():
-                (csv / f"{title}.csv").write_text(to_csv(table), encoding="utf-8-sig")
         except OSError as error:
             raise PalateError(
                 f"Could not write in {csv}: {error.strerror}. Choose another folder."
             ) from error
+        for title, table in tables.items():
+            write_file(csv / f"{title}.csv", to_csv(table), "utf-8-sig")
         remark(f"Wrote {', '.join(tables)} to {csv}.")
 
 

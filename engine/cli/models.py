@@ -1,11 +1,13 @@
 """Commands that make and list checkpoints."""
 
+import shlex
+
 from engine.cli.options import Choice, Name, options_for, with_choice
 from engine.cli.output import print_table, progress_bar, remark, valid_ndcg
 
 
 def list_() -> None:
-    """List the data sets, and their checkpoints by the options that choose them."""
+    """List the data sets, and their recommenders by the options that choose them."""
     from engine import Workspace
 
     listing = Workspace().listing()
@@ -14,10 +16,12 @@ def list_() -> None:
         print(f"{stored.name}: {sizes}{' (simulated diners)' if stored.simulated else ''}")
         if checkpoints:
             rows = [
-                (f"  {valid_ndcg(c.valid)}", f"{c.seconds:.0f} s on {c.device}", options_for(c.spec))
+                (f"  {valid_ndcg(c.valid)}", f"{c.seconds:.0f} s on {c.device}", options_for(c))
                 for c in checkpoints
             ]
             print_table(("  valid NDCG@10", "trained in", "checkpoint"), rows)
+        for saved in listing.saved[stored]:
+            print(f"  {saved.kind}: --model {shlex.quote(saved.label)}")
     remark(*listing.problems)
 
 
@@ -30,6 +34,6 @@ def train(name: Name, choice: Choice) -> None:
         checkpoint = Workspace().train(name, report=report, **choice.settings).checkpoint
     remark(*checkpoint.notes)
     print(
-        f"{checkpoint.spec.label} on {name}: valid NDCG@10 {valid_ndcg(checkpoint.valid)}, "
+        f"{checkpoint.label} on {name}: valid NDCG@10 {valid_ndcg(checkpoint.valid)}, "
         f"trained in {checkpoint.seconds:.0f} s on {checkpoint.device}."
     )

@@ -8,18 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from engine.cli.output import remark
 from engine.errors import PalateError
 from engine.models.registry import MODELS
 
 if TYPE_CHECKING:
     from engine.api.recommender import Recommender
-    from engine.store.checkpoints import Spec
+    from engine.store.checkpoints import Checkpoint
 
 Name = Annotated[str, Argument(help="A data set; see `palate list`.")]
 Device = Annotated[str, Option(help="auto, cpu or cuda.")]
 Alpha = Annotated[float | None, Option(help="bcpmlp's fusion α, 0 to 1. Needs no retraining.")]
 ProtocolName = Annotated[str, Option(help="full ranks the catalogue; sampled ranks 500 drawn items.")]
 Preset = Annotated[str | None, Option(help="tuned (the default) or paper.")]
+AsTested = Annotated[
+    bool, Option("--as-tested", help="The lists that are evaluated, which know nothing of the test rows.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -58,16 +62,28 @@ class Choice:
     def load(self, name: str, alpha: float | None = None) -> "Recommender":
         from engine import Workspace
 
-        return Workspace().load(name, **self.settings).fused_at(alpha)
+        recommender = Workspace().load(name, **self.settings).fused_at(alpha)
+        remark(*(recommender.notes if recommender.checkpoint else recommender.warnings))
+        return recommender
 
 
-def options_for(spec: "Spec") -> str:
+def options_for(checkpoint: "Checkpoint") -> str:
     """What to type to choose this checkpoint."""
-    words = [f"--model {spec.model}"]
-    for name, value in spec.changes.items():
+    if checkpoint.has_earlier_defaults:
+        return f"--model {checkpoint.key}  ({checkpoint.label})"
+    words = [f"--model {checkpoint.model}"]
+    for name, value in checkpoint.options.items():
         flag = f"--{name.replace('_', '-')} " if name in Choice.__dataclass_fields__ else f"--set {name}="
-        words += [f"{flag}{part}" for part in (value if isinstance(value, tuple) else [value])]
+        words += [f"{flag}{part}" for part in (value if isinstance(value, list) else [value])]
     return " ".join(words)
+
+
+def pairs(given: list[str] | None, example: str) -> dict[str, str]:
+    """The values of an option that is repeated as NAME=VALUE."""
+    for pair in given or []:
+        if "=" not in pair:
+            raise PalateError(f"{pair!r} needs an equals sign, as in {example}.")
+    return dict(pair.split("=", 1) for pair in given or [])
 
 
 def with_choice(command: Callable[..., None]) -> Callable[..., None]:

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from engine.progress import Progress, Report
@@ -12,6 +13,14 @@ from engine.progress import Progress, Report
 def remark(*lines: str) -> None:
     for line in lines:
         print(line, file=sys.stderr)
+
+
+def write_file(path: Path, text: str, encoding: str = "utf-8") -> None:
+    """Any file at `path` stays as it is until the new one is whole."""
+    from engine.store.files import replacing
+
+    with replacing(path) as file:
+        file.write(text.encode(encoding))
 
 
 def print_json(content: Any) -> None:

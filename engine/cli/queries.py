@@ -1,12 +1,13 @@
-"""Commands that read a checkpoint."""
+"""Commands that read a recommender."""
 
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from engine.cli.options import Alpha, Choice, Json, Name, ProtocolName, with_choice
+from engine.cli.options import Alpha, AsTested, Choice, Json, Name, ProtocolName, with_choice
 from engine.cli.output import print_json, print_table, progress_bar, remark
 from engine.errors import PalateError
 
@@ -27,7 +28,7 @@ def evaluate(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Measure a checkpoint on the test rows, with 95% intervals over users."""
+    """Measure a recommender on the test rows, with 95% intervals over users."""
     from engine.evaluation.result import Protocol
 
     if uniform and protocol != "sampled":
@@ -39,7 +40,9 @@ def evaluate(
     with progress_bar() as report:
         evaluation = recommender.evaluate(chosen, report)
     if as_json:
-        print_json({"dataset": name, "checkpoint": recommender.label, **evaluation.to_json()})
+        content = evaluation.to_json()
+        content["notes"] += recommender.notes
+        print_json({"dataset": name, "checkpoint": recommender.label, **content})
         return
     print(f"{recommender.label} on {name}: {protocol} protocol, {len(evaluation.users):,} users")
     rows = {key: value for key, value in evaluation.summary().items() if key.partition("@")[2] in SHOWN_KS}
@@ -58,17 +61,29 @@ def recommend(
     everyone: Annotated[bool, Option("--all", help="Every user.")] = False,
     k: Annotated[int, Option("-k", help="The length of each list.")] = 10,
     alpha: Alpha = None,
+    as_tested: AsTested = False,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="WORD", help="Leave out an ingredient, or a family such as nuts.")
+    ] = None,
+    diet: Annotated[
+        list[str] | None, Option(help="Keep to a diet, such as vegetarian or gluten-free.")
+    ] = None,
+    caps: Annotated[
+        list[str] | None, Option("--max", metavar="COLUMN=X", help="A cap per dish, as in calories=600.")
+    ] = None,
+    menu: Annotated[Path | None, Option(metavar="FILE", help="Offer only the dishes in this file.")] = None,
 ) -> None:
-    """Print recommendations as CSV: user_id,rank,item_id,score."""
+    """Print lists of what each user does not have yet, as CSV: user_id,rank,item_id,score."""
+    from engine.analysis.limits import read_caps
     from engine.data.export import to_csv
 
     if (user is not None) == everyone:
         raise PalateError("Say whose lists to print: either --user ID or --all.")
     recommender = choice.load(name, alpha)
     with progress_bar() as report:
-        lists = recommender.recommend(user, k, report)
-    if user is not None and not recommender.data.activity[recommender.data.user_index(user)]:
-        remark("This user has no train rows, so this is the popularity list.")
+        lists = recommender.recommend(
+            user, k, report, as_tested, exclude or (), diet or (), read_caps(caps or []), menu, remark
+        )
     sys.stdout.write(to_csv(lists))
 
 
@@ -79,10 +94,11 @@ def explain(
     item: Annotated[str, Option(help="The item's id.")],
     choice: Choice,
     alpha: Alpha = None,
+    as_tested: AsTested = False,
     as_json: Json = False,
 ) -> None:
     """Show why a model gives a user's item its score."""
-    explanation = choice.load(name, alpha).explain(user, item)
+    explanation = choice.load(name, alpha).explain(user, item, as_tested)
     if as_json:
         print_json(explanation.to_json())
         return

@@ -31,7 +31,7 @@ def sweep(
     remark(f"{len(specs)} checkpoints, of which {len(set(specs) - cached)} need training.")
     rows = []
     with progress_bar() as report:
-        for recommender in fill(workspace, name, specs, device, all_users, report):
+        for recommender in fill(workspace.context(name), specs, device, all_users, report):
             checkpoint = recommender.checkpoint
             state = "cached" if checkpoint.spec in cached else f"trained in {checkpoint.seconds:.0f} s"
             rows.append((recommender.label, valid_ndcg(checkpoint.valid), state))

@@ -6,10 +6,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from engine.api.context import DatasetContext
 from engine.api.sweep import fill, grid
-from engine.api.workspace import ASSETS, DEMO, Workspace
+from engine.api.workspace import ASSETS, DEMO
 from engine.data import photos
 from engine.data.build import build_dataset
+from engine.data.dataset import Dataset
 from engine.demo.cookbook import read_cookbook
 from engine.demo.diners import DinerSettings, simulate
 from engine.illustration import illustrate
@@ -25,15 +27,6 @@ TRUTH = ASSETS / "truth.parquet"
 COMPONENTS = 128
 PICTURE_WIDTH = 384
 NOTE = "The cookbook is model-written, its pictures are illustrations, and the diners are simulated."
-
-
-class _DemoWorkspace(Workspace):
-    """A workspace that writes the demo's checkpoints into the package, at half size."""
-
-    half_precision = True
-
-    def _folders(self, name: str) -> list[Path]:
-        return [FOLDER]
 
 
 def build_data(report: Report) -> None:
@@ -57,9 +50,8 @@ def build_data(report: Report) -> None:
     _tidy()
 
 
-def shipped(workspace: Workspace) -> list[Spec]:
+def shipped(data: Dataset) -> list[Spec]:
     """Every model, both papers' presets, and what the Tune and Compare pages read."""
-    data = workspace.dataset(DEMO)
     papers = ("schgn", "bcpmlp")
     specs = [Spec.of(data, model) for model in MODELS] + [
         Spec.of(data, model, preset="paper") for model in papers
@@ -68,15 +60,13 @@ def shipped(workspace: Workspace) -> list[Spec]:
 
 
 def build_checkpoints(report: Report) -> None:
-    """Train what is missing, and drop what is no longer shipped."""
-    workspace = _DemoWorkspace()
-    specs = shipped(workspace)
-    for recommender in fill(workspace, DEMO, specs, report=report):
+    """Train what is missing, at half size, and drop what is no longer shipped."""
+    context, kept = DatasetContext([FOLDER], half_precision=True), set()
+    for recommender in fill(context, shipped(context.data), report=report):
         recommender.audit().attention  # noqa: B018  Stored, so that the Audit page need not load torch.
-    keys = tuple(spec.key for spec in specs)
-    for path in [*FOLDER.glob("checkpoints/*/[!.]*"), *FOLDER.glob("results/*/[!.]*")]:
-        if not path.name.startswith(keys):
-            remove(path)
+        kept |= {recommender.checkpoint.folder, *recommender.results.folders}
+    for path in {*FOLDER.glob("checkpoints/*/[!.]*"), *FOLDER.glob("results/*/[!.]*")} - kept:
+        remove(path)
     _tidy()
 
 

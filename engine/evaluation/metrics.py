@@ -8,21 +8,30 @@ from scipy.sparse import csr_array
 from engine.data.dataset import row_indices
 from engine.errors import PalateError
 
+USUAL_K = 10
 MAX_K = 50
+KEPT_ITEMS = 100  # Of each tested list. A calibration needs more candidates than any metric does.
 KS = tuple(range(5, MAX_K + 1, 5))
 RANK_METRICS = ("ndcg", "recall", "precision", "hit")
 METRICS_AT_K = (*RANK_METRICS, "coverage")
 METRICS_WITHOUT_K = ("auc", "cer")
+NEW_NDCG = "new_ndcg@10"  # Items without train rows, ranked among themselves.
+NEED_SCORES = ("auc", NEW_NDCG)
+ROWS_PER_PASS = 2**16
 UNLISTED = np.iinfo(np.int32).max  # The rank of a held-out row that is known only to be past the list.
 
 
 def parse_metric(name: str) -> tuple[str, int]:
     """ "ndcg@10" -> ("ndcg", 10); "auc" -> ("auc", 0)."""
     metric, _, k = name.partition("@")
-    if name in METRICS_WITHOUT_K or (metric in METRICS_AT_K and k.isdecimal() and 1 <= int(k) <= MAX_K):
+    if name in (*METRICS_WITHOUT_K, NEW_NDCG) or (
+        metric in METRICS_AT_K and k.isdecimal() and 1 <= int(k) <= MAX_K
+    ):
         return metric, int(k or 0)
     at_k = ", ".join(f"{known}@k" for known in METRICS_AT_K)
-    raise PalateError(f"There is no metric {name!r}. Choose auc, cer or, for k from 1 to {MAX_K}, {at_k}.")
+    raise PalateError(
+        f"There is no metric {name!r}. Choose auc, cer, {NEW_NDCG} or, for k from 1 to {MAX_K}, {at_k}."
+    )
 
 
 def rank_metrics(
@@ -57,8 +66,13 @@ def rank_metric(metric: str, k: int, ranks: np.ndarray, owner: np.ndarray, n_use
 
 def ranks_in_lists(lists: np.ndarray, held_out: csr_array) -> np.ndarray:
     """The rank of each entry of `held_out` in its row of `lists`, [users, k], or UNLISTED."""
-    found = lists[row_indices(held_out)] == held_out.indices[:, None]
-    return np.where(found.any(1), found.argmax(1) + 1, UNLISTED)
+    users, items = row_indices(held_out), held_out.indices.astype(lists.dtype)
+    ranks = np.full(len(users), UNLISTED, np.int32)
+    for start in range(0, len(users), ROWS_PER_PASS):
+        some = slice(start, start + ROWS_PER_PASS)
+        entry, place = np.divmod(np.flatnonzero(lists[users[some]] == items[some, None]), lists.shape[1])
+        ranks[start + entry] = place + 1
+    return ranks
 
 
 def list_metric(name: str, lists: np.ndarray, held_out: csr_array) -> np.ndarray:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, row_indices
 from engine.evaluation.hashing import pair_hash
 from engine.evaluation.ordering import NO_ITEM, sort_rows
 from engine.models.sparse import entries_of
@@ -13,7 +13,7 @@ BUCKETS_PER_ITEM = 16
 
 
 class NegativeSampler:
-    """Draws, without replacement, `count` items that a user has in no split."""
+    """Draws, without replacement, `count` items that a user has not seen and did not like in a test row."""
 
     def __init__(self, data: Dataset, count: int, uniform: bool, device: torch.device) -> None:
         self.count, self.n_items = count, data.n_items
@@ -25,11 +25,12 @@ class NegativeSampler:
         edges = torch.arange(0, 2**32 + 1, 2**self.shift, device=device)
         at_edges = torch.searchsorted(self.bounds, edges, right=True, out_int32=True)
         self.buckets = at_edges[:-1].where(at_edges[:-1] == at_edges[1:], NO_ITEM)
-        owner, self.known = (
-            torch.tensor(data.rows[name].to_numpy()).to(device).long() for name in ("user", "item")
+        known = data.seen + data.test
+        users, self.known, self.starts = (
+            torch.tensor(array).to(device).long()
+            for array in (row_indices(known), known.indices, known.indptr)
         )
-        self.starts = torch.searchsorted(owner, torch.arange(data.n_users + 1, device=device))
-        taken = torch.bincount(owner[self.drawable[self.known]], minlength=data.n_users)
+        taken = torch.bincount(users[self.drawable[self.known]], minlength=data.n_users)
         self.available = self.drawable.sum() - taken
 
     def draw(self, users: Tensor, repeat: int) -> Tensor:

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from engine.evaluation.hashing import MASK, pair_hash
+from engine.evaluation.lists import NO_ITEM
 
 EXCLUDED = -math.inf  # The score of an item that may not be listed.
-NO_ITEM = -1  # Pads a list that ran out of items.
 TIE_SEED = 0
 
 

@@ -8,13 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.data.dataset import Dataset
-from engine.errors import PalateError
+from engine.data.dataset import Dataset, Split
 from engine.evaluation import metrics
 from engine.evaluation.negatives import NegativeSampler
 from engine.evaluation.ordering import EXCLUDED, NO_ITEM, standing, top_columns
 from engine.evaluation.ranker import Ranker
-from engine.evaluation.result import Evaluation, Protocol
+from engine.evaluation.result import Evaluation, Protocol, new_items
 from engine.models.base import Scorer
 from engine.models.sparse import Rows
 from engine.progress import Report, silent
@@ -29,6 +28,7 @@ class _Judged(NamedTuple):
     lists: np.ndarray
     ranks: np.ndarray
     auc: np.ndarray
+    new_ranks: np.ndarray
 
 
 class Candidates(NamedTuple):
@@ -47,12 +47,7 @@ class Plan:
     """Who is judged under a protocol, in which chunks, against which items and how many times."""
 
     def __init__(self, data: Dataset, protocol: Protocol, device: torch.device) -> None:
-        self.users, held_out = protocol.users(data), protocol.held_out(data)
-        if not len(self.users):
-            raise PalateError(
-                f"This data set has no {protocol.split.name.lower()} rows to evaluate on. "
-                "Import it without its split column, or mark some rows in that column."
-            )
+        self.users, held_out = protocol.require_users(data), protocol.held_out(data)
         self.held, self.counts = Rows(held_out).to(device), np.diff(held_out.indptr)[self.users]
         # Users with like numbers of held-out rows share a chunk, so that little of it is padding.
         self.order = np.argsort(self.counts, kind="stable")
@@ -71,7 +66,7 @@ class Plan:
         return ranker.chunks(self.users[self.order], self.width, "Evaluating", report, breaks)
 
     def candidates(self, rankers: Sequence[Ranker], users: Tensor) -> Iterator[list[Candidates]]:
-        """For each repeat, a contest for each ranker, all on the same items."""
+        """For each repeat, the candidates of each ranker, all on the same items."""
         positives = _padded(self.held, users)
         if self.sampler is None:
             yield [Candidates(ranker.scores(users), users, ranker.items, positives) for ranker in rankers]
@@ -93,35 +88,50 @@ def evaluate(
     protocol, started = protocol or Protocol(), time.perf_counter()
     plan, ranker = Plan(data, protocol, scorer.device), Ranker(scorer, data, protocol.split)
     users, counts, order, short = plan.users, plan.counts, plan.order, plan.short
+    new = ranker.tensor(np.flatnonzero(new_items(data) & (protocol.name == "full")))
+    width = metrics.KEPT_ITEMS if protocol.name == "full" and protocol.split == Split.TEST else metrics.MAX_K
     judged = [
-        [_judge(*contest) for [contest] in plan.candidates([ranker], chunk)]
+        [_judge(*candidates, new, width) for [candidates] in plan.candidates([ranker], chunk)]
         for chunk in plan.chunks(ranker, report)
     ]
     repeats = list(zip(*judged, strict=True))
-    lists, ranks, auc = (
+    lists, ranks, auc, new_ranks = (
         np.stack([np.concatenate([chunk[field] for chunk in repeat]) for repeat in repeats])
-        for field in range(3)
+        for field in range(len(_Judged._fields))
     )
-    back = np.argsort(order)
-    lists, ranks = lists[:, back], ranks[:, np.argsort(np.repeat(order, counts[order]), kind="stable")]
-    coverage = np.mean([metrics.coverage(repeat, data.n_items) for repeat in lists], axis=0)
+    back, entries = np.argsort(order), np.argsort(np.repeat(order, counts[order]), kind="stable")
+    lists, ranks = lists[:, back], ranks[:, entries]
+    coverage = np.mean(
+        [metrics.coverage(repeat[:, : metrics.MAX_K], data.n_items) for repeat in lists], axis=0
+    )
     kept = lists[0] if protocol.name == "full" else lists[0, :, :0]
     timing = np.array(time.perf_counter() - started), np.array(scorer.device.type)
-    return Evaluation(
-        data, protocol, users, kept, ranks, auc[:, back], lists[:, :, 0].copy(), coverage, short, *timing
-    )
+    per_user = kept, ranks, auc[:, back], lists[:, :, 0].copy()
+    return Evaluation(data, protocol, users, *per_user, coverage, short, *timing, new_ranks[0, entries])
 
 
-def _judge(scores: Tensor, users: Tensor, items: Tensor, positives: Tensor) -> _Judged:
+def _judge(
+    scores: Tensor, users: Tensor, items: Tensor, positives: Tensor, new: Tensor, width: int
+) -> _Judged:
     real = positives != NO_ITEM
     place = standing(scores, users, items, positives.where(real, positives[:, :1]))
     count = real.sum(1)
     negatives = (scores > EXCLUDED).sum(1) - count
     # Mann-Whitney: among themselves, n positives beat n²/2 columns, counting each one's tie with itself.
     auc = ((place.beaten * real).sum(1) - count.double() ** 2 / 2) / (count * negatives)
-    columns = top_columns(scores, users, items, metrics.MAX_K)
+    columns = top_columns(scores, users, items, width)
     lists = items.expand_as(scores).gather(1, columns.clamp(min=0)).where(columns != NO_ITEM, NO_ITEM)
-    return _Judged(*(part.cpu().numpy() for part in (lists.int(), place.rank[real].int(), auc.float())))
+    new_ranks = _ranks_among(new, scores, users, positives)
+    parts = lists.int(), place.rank[real].int(), auc.float(), new_ranks[real].int()
+    return _Judged(*(part.cpu().numpy() for part in parts))
+
+
+def _ranks_among(items: Tensor, scores: Tensor, users: Tensor, positives: Tensor) -> Tensor:
+    """Each positive's rank among `items`, which are sorted columns of the catalogue; 0 if it is not one."""
+    if not len(items):
+        return torch.zeros_like(positives)
+    columns = torch.searchsorted(items, positives).clamp_(max=len(items) - 1)
+    return standing(scores[:, items], users, items, columns).rank * (items[columns] == positives)
 
 
 def _padded(held: Rows, users: Tensor) -> Tensor:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,35 +11,44 @@ from torch import Tensor
 
 from engine.data.dataset import Dataset, Split, one_row, row_of
 from engine.errors import PalateError
+from engine.evaluation.lists import Allowed, Lists
 from engine.evaluation.ordering import EXCLUDED, NO_ITEM, standing, top_columns
 from engine.models.base import Scorer
+from engine.models.devices import block_rows
 from engine.models.sparse import Rows
 from engine.progress import Progress, Report, silent
 
-CELLS_PER_CHUNK = {"cpu": 2**21, "cuda": 2**28}
+BYTES_PER_SCORE = 32  # With its sorted copy and their indices.
 NEW_USER = -1  # Stands for someone outside the data set in the tie-break.
 
 
-class Lists(NamedTuple):
-    """Each [users, k]. A list that ran out is padded with NO_ITEM and NaN."""
-
-    items: np.ndarray
-    scores: np.ndarray
-
-
 class Ranker:
-    """Ranks what a user has not yet seen by the time of `split`."""
+    """Ranks what a user has not yet seen by the time of `split`: these are the lists that are tested.
+
+    histories: what each user's scores build on. omitted: what their list leaves out.
+    """
 
     def __init__(self, scorer: Scorer, data: Dataset, split: Split = Split.TEST) -> None:
         self.scorer, self.data, self.device = scorer, data, scorer.device
-        self._seen = data.seen if split == Split.TEST else data.train_with_dislikes
+        self.histories = data.train
+        self.omitted = data.seen if split == Split.TEST else data.train_with_dislikes
         self.items = torch.arange(data.n_items, device=self.device)
         self._popularity = self.tensor(data.popularity).float()
-        self._cold = self.tensor(data.activity) == 0
+
+    @classmethod
+    def for_use(cls, scorer: Scorer, data: Dataset, new_history: bool) -> "Ranker":
+        """Lists of nothing that a user has in any split and, given `new_history`, built on all they liked."""
+        ranker = cls(scorer.with_histories(data.liked) if new_history else scorer, data)
+        ranker.histories, ranker.omitted = data.liked if new_history else data.train, data.known
+        return ranker
 
     @cached_property
-    def seen(self) -> Rows:
-        return Rows(self._seen).to(self.device)
+    def _omitted(self) -> Rows:
+        return Rows(self.omitted).to(self.device)
+
+    @cached_property
+    def _cold(self) -> Tensor:
+        return self.tensor(np.diff(self.histories.indptr)) == 0
 
     def tensor(self, indices: np.ndarray) -> Tensor:
         return torch.tensor(indices, dtype=torch.int64, device=self.device)
@@ -52,7 +60,7 @@ class Ranker:
 
         A run also ends at each position in `breaks`.
         """
-        step = max(1, CELLS_PER_CHUNK[self.device.type] // width)
+        step = block_rows(BYTES_PER_SCORE * width, self.device)
         for start, stop in pairwise(sorted({*range(0, len(users), step), *breaks, len(users)})):
             yield self.tensor(users[start:stop])
             report(Progress(stage, int(stop), len(users)))
@@ -66,47 +74,56 @@ class Ranker:
         if not scores.sum().isfinite():
             raise PalateError("The model's scores are not finite (NaN). Train it with a lower learning rate.")
         if items is None:
-            position, entries = self.seen.of(users)
-            scores[position, self.seen.column[entries]] = EXCLUDED
+            position, entries = self._omitted.of(users)
+            scores[position, self._omitted.column[entries]] = EXCLUDED
         return scores
 
-    def lists(self, users: np.ndarray, k: int, report: Report = silent) -> Lists:
+    def lists(
+        self, users: np.ndarray, k: int, report: Report = silent, allowed: Allowed | None = None
+    ) -> Lists:
         k = min(k, self.data.n_items)
         if not len(users):
             return Lists(np.empty((0, k), np.int64), np.empty((0, k), np.float32))
-        chunks = self.chunks(users, self.data.n_items, "Ranking", report)
-        parts = [_top(self.scores(chunk), chunk, self.items, k) for chunk in chunks]
+        parts = []
+        for chunk in self.chunks(users, self.data.n_items, "Ranking", report):
+            scores = self.scores(chunk)
+            if allowed:
+                scores.masked_fill_(
+                    ~torch.tensor(allowed.of(chunk.cpu().numpy()), device=self.device), EXCLUDED
+                )
+            parts.append(_top(scores, chunk, self.items, k))
         return Lists(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
     @torch.no_grad()
-    def view(self, user: int | None, history: np.ndarray | None = None) -> "View":
+    def view(self, user: int | None, history: np.ndarray | None = None) -> "Ranking":
         """The catalogue for a user as they are, a user with an edited `history`, or a new one (None)."""
-        own = np.empty(0, np.int64) if user is None else row_of(self.data.train, user)
+        own = np.empty(0, np.int64) if user is None else row_of(self.histories, user)
         history = own if history is None else np.unique(history).astype(np.int64)
-        if not len(history):
-            scores = self._popularity
-        elif np.array_equal(history, own):
-            scores = self.scorer.score_all(self.tensor(np.array([user])))[0]
-        else:
-            scores = self.scorer.with_histories(one_row(history, self.data.n_items)).score_all(
-                self.items[:1]
-            )[0]
+        scorer, row = self.scorer, user or 0
+        if len(history) and not np.array_equal(history, own):
+            scorer, row = scorer.with_histories(one_row(history, self.data.n_items)), 0
+        scores = scorer.score_all(self.tensor(np.array([row])))[0] if len(history) else self._popularity
         allowed = np.ones(self.data.n_items, bool)
         allowed[history] = False
         if user is not None:
-            allowed[np.setdiff1d(row_of(self._seen, user), own)] = False
-        return View(self, user, history, scores.cpu().numpy(), allowed)
+            allowed[np.setdiff1d(row_of(self.omitted, user), own)] = False
+        return Ranking(self, user, history, scores.cpu().numpy(), allowed, scorer, row)
 
 
 @dataclass(frozen=True, eq=False)
-class View:
-    """One user's `scores` of every item, and which items are `allowed` on their list."""
+class Ranking:
+    """One user's `scores` of every item, and which items are `allowed` on their list.
+
+    The scores are those of `row` in `scorer`, unless the history is empty: then they are popularity.
+    """
 
     ranker: Ranker
     user: int | None
     history: np.ndarray
     scores: np.ndarray
     allowed: np.ndarray
+    scorer: Scorer
+    row: int
 
     def top(self, k: int) -> np.ndarray:
         """The list: at most k items, best first."""
@@ -120,7 +137,7 @@ class View:
     def rank(self, item: int) -> int | None:
         return int(self.ranks(np.array([item]))[0]) if self.allowed[item] else None
 
-    def with_score(self, item: int, score: float) -> "View":
+    def with_score(self, item: int, score: float) -> "Ranking":
         scores = self.scores.copy()
         scores[item] = score
         return replace(self, scores=scores)
@@ -132,6 +149,9 @@ class View:
             torch.tensor([NEW_USER if self.user is None else self.user]),
             torch.arange(len(scores)),
         )
+
+
+View = Ranking
 
 
 def _top(scores: Tensor, users: Tensor, items: Tensor, k: int) -> Lists:

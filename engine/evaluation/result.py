@@ -15,7 +15,7 @@ from engine.evaluation.intervals import Estimate, estimate, estimates, paired
 PROTOCOLS = ("full", "sampled")
 Z_95 = 1.96
 FEW_USERS = 10
-ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device")
+ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device", "new_ranks")
 AFFORDABLE_PAIRS = 10**8  # A few minutes of SCHGN's scoring on two cores.
 
 
@@ -47,23 +47,41 @@ class Protocol:
         users = max(1000, AFFORDABLE_PAIRS // data.n_items // 1000 * 1000)
         return cls(name, max_users=users if users < data.n_users else None)
 
+    def require_users(self, data: Dataset) -> np.ndarray:
+        if not len(users := self.users(data)):
+            raise PalateError(
+                f"This data set has no liked {self.split.name.lower()} rows to evaluate on. "
+                "Import it without its split column, or mark some rows in that column."
+            )
+        return users
+
     def held_out(self, data: Dataset) -> csr_array:
         return data.test if self.split == Split.TEST else data.valid
 
     def users(self, data: Dataset) -> np.ndarray:
         """Who is judged: users with held-out rows, in index order."""
         users = np.flatnonzero(np.diff(self.held_out(data).indptr))
+        if self.max_users is None:
+            return users
         return np.sort(np.random.default_rng(0).permutation(users)[: self.max_users])
+
+
+def new_items(data: Dataset) -> np.ndarray:
+    """A mask of the items without train rows."""
+    return np.bincount(data.train_with_dislikes.indices, minlength=data.n_items) == 0
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """Arrays run over `users`, the judged users' indices; the full protocol has one repeat.
 
-    lists: [users, 50] under the full protocol, padded with NO_ITEM; no columns under the sampled one.
-    ranks: [repeats, entries of `held_out`]. auc and first (the top item): [repeats, users].
+    lists: [users, up to 100] under the full protocol, padded with NO_ITEM; no columns under the sampled one.
+    ranks: [repeats, entries of `held_out`]. auc and first (the top item): [repeats, users]. auc has no
+        rows where only lists were judged.
     coverage: [50, 2], see `metrics.coverage`. short: [users], whether they had too few unseen items to draw.
     seconds: the wall time of scoring and ranking, on the kind of `device` named. NaN where it was not timed.
+    new_ranks: [entries of `held_out`], each new item's rank among the new items, and 0 for the
+        others. Empty where that was not measured.
     """
 
     data: Dataset
@@ -77,6 +95,7 @@ class Evaluation:
     short: np.ndarray
     seconds: np.ndarray = field(default_factory=lambda: np.array(np.nan))
     device: np.ndarray = field(default_factory=lambda: np.array(""))
+    new_ranks: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
     _estimates: dict[str, Estimate] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -98,7 +117,10 @@ class Evaluation:
         if metric == "coverage":
             raise PalateError("Coverage describes all lists together, so it has no value per diner.")
         if metric == "auc":
-            return self.auc.mean(0, dtype=np.float64)
+            return self.auc.mean(0, dtype=np.float64) if self.has_scores else np.full(len(self.users), np.nan)
+        if name == metrics.NEW_NDCG:
+            new = np.flatnonzero(self.new_ranks)
+            return metrics.rank_metric("ndcg", k, self.new_ranks[new], self.row[new], len(self.users))
         if metric == "cer":
             errors = np.ma.masked_invalid(
                 metrics.calorie_error(self.first, self.held_out, self.data.calories)
@@ -129,7 +151,7 @@ class Evaluation:
     def summary(self) -> dict[str, Estimate]:
         """Every metric that this data set defines."""
         names = [f"{metric}@{k}" for metric in metrics.METRICS_AT_K for k in metrics.KS]
-        found = {name: self.estimate(name) for name in (*names, *metrics.METRICS_WITHOUT_K)}
+        found = {name: self.estimate(name) for name in (*names, *metrics.METRICS_WITHOUT_K, metrics.NEW_NDCG)}
         return {name: value for name, value in found.items() if np.isfinite(value.mean)}
 
     def slices(self, name: str) -> dict[str, tuple[int, Estimate]]:
@@ -145,6 +167,11 @@ class Evaluation:
         return {key: (n, value) for key, n, value in zip(columns, counts, estimates(table), strict=True) if n}
 
     @property
+    def has_scores(self) -> bool:
+        """False where only lists were judged."""
+        return bool(self.auc.size)
+
+    @property
     def left_out(self) -> int:
         """Users with no held-out rows."""
         return int((np.diff(self.protocol.held_out(self.data).indptr) == 0).sum())
@@ -153,13 +180,18 @@ class Evaluation:
     def notes(self) -> list[str]:
         eligible, split = self.data.n_users - self.left_out, self.protocol.split.name.lower()
         cold, short = int((self.data.activity[self.users] == 0).sum()), int(self.short.sum())
+        liked = "liked " * (self.data.liked.nnz < len(self.data.rows))
         never_drawn = int((self.data.popularity == 0).sum())
         by_popularity = self.protocol.name == "sampled" and not self.protocol.uniform
         notes = {
             f"Measured on a seeded sample of {len(self.users):,} of {eligible:,} users.": len(self.users)
             < eligible,
-            f"Users with no {split} rows, who are left out: {self.left_out:,}.": self.left_out,
-            f"Users with no train rows, who get the popularity list and stay in the mean: {cold:,}.": cold,
+            f"Users with no {liked}{split} rows, who are left out: {self.left_out:,}.": self.left_out,
+            f"Users with no {liked}train rows, who get the popularity list and stay in the mean: "
+            f"{cold:,}.": cold and self.has_scores,
+            "AUC and the ranking among new items need a score for every item, so they are left out.": (
+                not self.has_scores
+            ),
             f"Users with fewer than {self.protocol.negatives} unseen items to draw, "
             f"for whom all of them are used: {short:,}.": short,
             f"Items with no train rows, which are never drawn, so that favouring them costs a model nothing: "

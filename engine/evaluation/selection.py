@@ -50,7 +50,8 @@ def fit(
     """half: round the weights to float16, so that what is measured is what will be stored."""
     if not data.train.nnz:
         raise PalateError("This data set has no train rows to learn from. Mark some in its split column.")
-    kind.check(data, config)
+    with device:
+        kind.check(data, config)
     started = time.perf_counter()
     visible = data.without_test()
     choosing = visible if visible.valid.nnz else with_stand_in_valid(visible)

@@ -1,25 +1,21 @@
-"""The checkpoints and results of one data set, as it is now."""
+"""The checkpoints of one data set: finding those that fit it as it is now, and adding one."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.models.registry import entry
-from engine.progress import Report
-from engine.store.checkpoints import MANIFEST, Checkpoint, Spec, store
-from engine.store.datasets import CHECKPOINTS, RESULTS, StoredDataset
+from engine.store.checkpoints import MANIFEST, Checkpoint, inputs_of, store
+from engine.store.datasets import CHECKPOINTS, StoredDataset
 from engine.store.files import NewerFormatError, each_readable, lock_for, writing
-from engine.store.results import Results
+from engine.store.fingerprints import digest
+from engine.store.migration import open_dataset, upgraded
+from engine.store.spec import Settings, Spec
 
 if TYPE_CHECKING:
-    import torch
-
     from engine.evaluation.selection import Fit
 
 
@@ -30,39 +26,47 @@ class CheckpointStore:
     stored: StoredDataset
     folders: Sequence[Path]
 
-    def checkpoints(self, problems: list[str] | None = None) -> list[Checkpoint]:
-        """One for each set of settings, the plainest first."""
-        folders = [path for root in self._roots(CHECKPOINTS) for path in sorted(root.glob("[!.]*/"))]
-        distinct: dict[str, Checkpoint] = {}
-        found = each_readable(_read, folders, problems)
-        for checkpoint in sorted(found, key=lambda each: each.folder.name != each.spec.key):
-            distinct.setdefault(checkpoint.spec.key, checkpoint)
-        return sorted(distinct.values(), key=lambda each: (len(each.spec.changes), each.spec.label))
+    def checkpoints(self, problems: list[str] | None = None, model: str = "*") -> list[Checkpoint]:
+        """One for each set of settings, the plainest first. Unreadable ones are named in `problems`."""
+        paths = [path for root in self.folders for path in root.glob(f"{CHECKPOINTS}/*/{model}-*/")]
+        found = each_readable(self._read, sorted(path for path in paths if path.name[0] != "."), problems)
+        distinct: dict[Spec, Checkpoint] = {}
+        # Where a damaged checkpoint was trained again, the newer one counts.
+        for checkpoint in sorted(found, key=lambda each: each.folder != self._folder(each.spec)):
+            if self.stored.has(checkpoint.inputs):
+                distinct.setdefault(checkpoint.spec, checkpoint)
+        return sorted(distinct.values(), key=lambda c: (len(c.options), c.has_earlier_defaults, c.label))
 
     def find(self, spec: Spec) -> Checkpoint | None:
-        """A folder bears the key of the release that wrote it, so failing that the settings are compared."""
-        for root in self._roots(CHECKPOINTS):
-            if (root / spec.key).exists():
-                return _read(root / spec.key)
-        folders = [path for root in self._roots(CHECKPOINTS) for path in sorted(root.glob(f"{spec.model}-*"))]
-        for checkpoint in each_readable(_read, folders):
-            config = checkpoint.spec.config.resolved(self.stored.load())
-            if replace(checkpoint.spec, config=config).key == spec.key:
-                return checkpoint
+        """The one with exactly these settings."""
+        if self._folder(spec).exists():
+            return self._read(self._folder(spec))
+        return next((found for found in self.checkpoints(model=spec.model) if found.spec == spec), None)
+
+    def find_by_options(self, model: str, options: Settings) -> Checkpoint | None:
+        """One that was trained with these options and no others, whatever the defaults then were."""
+        for found in self.checkpoints(model=model):
+            named = all(_same(found.settings.get(name), value) for name, value in options.items())
+            if named and found.options.keys() <= options.keys():
+                return found
         return None
 
-    def results(self, checkpoint: Checkpoint) -> Results:
-        name = f"{checkpoint.folder.name}-{checkpoint.weights_digest}"
-        return Results([root / name for root in self._roots(RESULTS)])
-
-    def train(self, data: Dataset, spec: Spec, device: str, report: Report, half: bool) -> Checkpoint:
-        """Train and store a checkpoint, unless a sound one with these settings exists."""
-        from engine.models.devices import pick_device
-
-        chosen, folder = pick_device(device), self.folders[0] / CHECKPOINTS / data.digest / spec.key
+    def add(self, spec: Spec, fit: "Callable[[], Fit]", half: bool) -> Checkpoint:
+        """Store what `fit` returns, unless a sound checkpoint with these settings exists."""
+        if found := self._find_sound(spec):
+            return found
+        folder, inputs = self._folder(spec), inputs_of(spec, self.stored.fingerprints)
         # Held throughout, so that a second process asking for the same model waits and then finds it.
         with writing(folder), lock_for(folder):
-            return self._find_sound(spec) or store(folder, spec, _fit(data, spec, chosen, report, half), half)
+            if found := self._find_sound(spec):
+                return found
+            fitted = fit()
+            if not any(now.has(inputs) for now in each_readable(open_dataset, [self.stored.folder])):
+                raise PalateError(
+                    f"{self.stored.name} was deleted or imported again while this model trained. "
+                    "Train it on the new data."
+                )
+            return store(folder, spec, inputs, fitted, half)
 
     def _find_sound(self, spec: Spec) -> Checkpoint | None:
         try:
@@ -73,30 +77,23 @@ class CheckpointStore:
         except PalateError:
             return None
 
-    def _roots(self, kind: str) -> list[Path]:
-        return [folder / kind / self.stored.digest for folder in self.folders]
+    def _folder(self, spec: Spec) -> Path:
+        inputs = inputs_of(spec, self.stored.fingerprints)
+        return self.folders[0] / CHECKPOINTS / digest(*inputs.values()) / spec.key
+
+    def _read(self, folder: Path) -> Checkpoint:
+        with suppress(OSError):
+            return _read_unchanged(folder, (folder / MANIFEST).stat().st_mtime_ns, self.stored)
+        return Checkpoint.read(folder)
 
 
-def _fit(data: Dataset, spec: Spec, device: "torch.device", report: Report, half: bool) -> "Fit":
-    from engine.evaluation.selection import fit
-
-    try:
-        return fit(entry(spec.model).model, spec.config, data, device, report, half)
-    except RuntimeError as error:  # torch has no error of its own for the CPU's memory.
-        if not re.search("allocate memory|out of memory|not enough memory", str(error)):
-            raise
-        raise PalateError(
-            f"{spec.label} does not fit in the memory of the {device.type} device. "
-            "Choose smaller settings, less data or another --device."
-        ) from error
-
-
-def _read(folder: Path) -> Checkpoint:
-    with suppress(OSError):
-        return _read_unchanged(folder, (folder / MANIFEST).stat().st_mtime_ns)
-    return Checkpoint.read(folder)
+def _same(stored: object, given: object) -> bool:
+    """A setting from the command line is text, unless today's model knows its type."""
+    with suppress(TypeError, ValueError):
+        return float(stored) == float(given)  # type: ignore[arg-type]
+    return str(stored).lower() == str(given).lower()
 
 
 @lru_cache(maxsize=512)
-def _read_unchanged(folder: Path, modified: int) -> Checkpoint:
-    return Checkpoint.read(folder)
+def _read_unchanged(folder: Path, modified: int, stored: StoredDataset) -> Checkpoint:
+    return upgraded(Checkpoint.read(folder), stored)

@@ -1,16 +1,16 @@
 """A data set on disk: `dataset.json`, which points at one complete folder of tables and pictures."""
 
+import secrets
 import shutil
 import zlib
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
-from pydantic import TypeAdapter
 from safetensors import safe_open
 from safetensors.numpy import save
 
@@ -18,20 +18,21 @@ from engine.data.dataset import Dataset, RatingScale
 from engine.errors import PalateError
 from engine.store.files import (
     NewerFormatError,
+    as_manifest,
     holds_only,
     lock_for,
-    read_manifest,
+    read_typed,
     reading,
     remove,
     staged,
-    write_manifest,
     writing,
 )
+from engine.store.fingerprints import IDS, TESTING, TRAINING, Fingerprints, chosen, digest, fingerprints
 
 MANIFEST = "dataset.json"
 DELETED = ".deleted"  # The manifest of a data set whose files are being removed.
 FEATURES = "features.safetensors"
-CHECKPOINTS, RESULTS = "checkpoints", "results"
+CHECKPOINTS, SAVED, RESULTS = "checkpoints", "recommenders", "results"
 TABLES = ("users", "items", "rows")
 CONTENT = rf"({'|'.join(TABLES)})\.parquet|{FEATURES}|pictures"
 REMEDY = "Import the data set again under its name; its checkpoints are kept."
@@ -39,7 +40,10 @@ REMEDY = "Import the data set again under its name; its checkpoints are kept."
 
 @dataclass(frozen=True)
 class StoredDataset:
-    """What is known of a data set without opening its tables. `notes` is its import report."""
+    """What is known of a data set without opening its tables. `notes` is its import report.
+
+    digest: of all its tables. id: new on every import, even of the same tables, so it can key a cache.
+    """
 
     folder: Path
     version: int
@@ -50,11 +54,28 @@ class StoredDataset:
     simulated: bool
     notes: tuple[str, ...]
     scale: RatingScale | None = None
+    id: str = ""
+    fingerprints: Fingerprints = field(default_factory=dict, hash=False)
 
     @classmethod
     def read(cls, folder: Path) -> "StoredDataset":
-        with reading(folder / MANIFEST, REMEDY) as path:
-            return _STORED.validate_python({**read_manifest(path), "folder": folder})
+        return read_typed(cls, folder / MANIFEST, REMEDY, folder=folder)
+
+    def manifest(self) -> str:
+        return as_manifest({name: value for name, value in asdict(self).items() if name != "folder"})
+
+    def write_manifest(self) -> None:
+        with staged(self.folder / MANIFEST) as partial:
+            partial.write_text(self.manifest())
+
+    def has(self, inputs: Fingerprints) -> bool:
+        """Whether what was made from these inputs still fits."""
+        return bool(inputs) and inputs.items() <= self.fingerprints.items()
+
+    def results_of(self, key: str, version: str, inputs: Fingerprints) -> Path:
+        """Where a recommender's results go, within a data set's folder: tied to it and to the rows."""
+        rows = chosen(self.fingerprints, (IDS, TRAINING, TESTING))
+        return Path(RESULTS, digest(*rows.values()), f"{key}-{digest(version, *inputs.values())}")
 
     @property
     def name(self) -> str:
@@ -83,13 +104,10 @@ class StoredDataset:
                 raise ValueError("its checksum has changed")
         users, items, rows = tables
         data = Dataset(users, items, rows.astype({"date": "datetime64[s]"}), features, self.scale)
-        # The digest was taken when the data were stored. Taking it again would be slow, and could differ
-        # under another pandas, cutting the data set off from its checkpoints.
-        vars(data)["digest"] = self.digest
+        vars(data)["digest"] = self.digest  # Taking it again would be slow.
         return data
 
 
-_STORED = TypeAdapter(StoredDataset)
 _in_use: WeakValueDictionary[StoredDataset, Dataset] = WeakValueDictionary()
 
 
@@ -114,14 +132,12 @@ def store(
         versions = (path.name.removeprefix("version-") for path in folder.glob("version-*"))
         version = 1 + max(map(int, filter(str.isdecimal, versions)), default=0)
         sizes = data.n_users, data.n_items, len(data.rows)
-        stored = StoredDataset(folder, version, data.digest, *sizes, simulated, tuple(notes), data.scale)
+        details = simulated, tuple(notes), data.scale, secrets.token_hex(8), fingerprints(data)
+        stored = StoredDataset(folder, version, data.digest, *sizes, *details)
         try:
             with staged(stored.content) as content:
                 _write(content, data, {stored.picture(item).name: file for item, file in pictures.items()})
-            with staged(folder / MANIFEST) as manifest:
-                write_manifest(
-                    manifest, {key: value for key, value in asdict(stored).items() if key != "folder"}
-                )
+            stored.write_manifest()
         finally:
             with suppress(OSError):
                 tidy(folder)
@@ -153,7 +169,7 @@ def tidy(folder: Path) -> None:
     """Finish a deletion, and remove tables that the manifest does not point at. Hold the manifest's lock."""
     if (folder / DELETED).exists():
         # By name: the folder may have been the user's first, with the very files that were imported.
-        for path in (folder / CHECKPOINTS, folder / RESULTS):
+        for path in (folder / CHECKPOINTS, folder / SAVED, folder / RESULTS):
             remove(path)
         (folder / DELETED).unlink()
     try:

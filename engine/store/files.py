@@ -3,17 +3,20 @@
 import json
 import os
 import re
+import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from filelock import FileLock
+from pydantic import TypeAdapter, ValidationError
 
 from engine.errors import PalateError
 
-FORMAT = 1
+FORMAT = 2
 T = TypeVar("T")
 
 
@@ -42,6 +45,32 @@ def staged(target: Path) -> Iterator[Path]:
             _flush_name(target)
         finally:
             remove(partial)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[IO[bytes]]:
+    """A file of the user's to write, which takes the place of any at `target` only once it is whole."""
+    try:
+        if target.exists() and not target.is_file():  # A pipe or a device has nothing to lose.
+            with target.open("wb") as file:
+                yield file
+            return
+        real = target.resolve()
+        partial = real.with_name(f".{secrets.token_hex(4)}.partial")
+        try:
+            with partial.open("xb") as file:
+                if real.exists():
+                    shutil.copymode(real, partial)
+                yield file
+            _flush(partial)
+            partial.replace(real)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise PalateError(
+            f"Could not write {target}: {error.strerror or error}. Any file there is unchanged. "
+            "Name a file in a folder that exists and has room."
+        ) from error
 
 
 @contextmanager
@@ -78,6 +107,9 @@ def reading(path: Path, remedy: str) -> Iterator[Path]:
         raise
     except Exception as error:
         cause = str(error).strip().split("\n")[0] or type(error).__name__
+        if isinstance(error, ValidationError):
+            problem = error.errors()[0]
+            cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
         raise PalateError(f"{path} is damaged or missing ({cause}). {remedy}") from error
 
 
@@ -95,15 +127,36 @@ def each_readable(
     return found
 
 
+def as_manifest(content: dict[str, Any]) -> str:
+    return json.dumps({"format": FORMAT, **content})
+
+
 def write_manifest(path: Path, content: dict[str, Any]) -> None:
-    path.write_text(json.dumps({"format": FORMAT, **content}), encoding="utf-8")
+    path.write_text(as_manifest(content), encoding="utf-8")
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
-    content: dict[str, Any] = json.loads(path.read_bytes())
+    return _content(path.read_bytes(), path)
+
+
+def read_typed(kind: type[T], path: Path, remedy: str, /, **more: Any) -> T:
+    """The dataclass that a manifest describes, with every field checked. `more` adds fields to it."""
+    with reading(path, remedy):
+        return typed(kind, path.read_bytes(), path, **more)
+
+
+def typed(kind: type[T], manifest: str | bytes, source: Path, /, **more: Any) -> T:
+    return _adapter(kind).validate_python({**_content(manifest, source), **more})  # type: ignore[arg-type]
+
+
+_adapter = cache(TypeAdapter)
+
+
+def _content(manifest: str | bytes, source: Path) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads(manifest)
     if (version := content.pop("format")) > FORMAT:
         raise NewerFormatError(
-            f"{path} has format {version}, and this Palate reads up to {FORMAT}. Upgrade Palate."
+            f"{source} has format {version}, and this Palate reads up to {FORMAT}. Upgrade Palate."
         )
     return content
 

@@ -2,21 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from engine.errors import PalateError
-from engine.evaluation.fusion import Arrays
-from engine.store.files import FORMAT, reading, staged
+from engine.store.files import reading, staged
+
+Arrays = dict[str, np.ndarray]
+VERSION = 2  # Of the arrays' meaning. Raising it has every result computed again.
 
 
 @dataclass(frozen=True)
 class Results:
-    """The results of one set of weights, looked for in each of `folders` and written to the first."""
+    """The results of one recommender, looked for in each of `folders` and written to the first.
+
+    source: the tables that were measured. Once they are deleted or replaced, nothing more is written.
+    """
 
     folders: Sequence[Path]
+    source: Path | None = None
+    _failures: list[PalateError] = field(default_factory=list, compare=False)
 
     def has(self, name: str) -> bool:
         return any(path.exists() for path in self._paths(name))
@@ -28,10 +35,18 @@ class Results:
             with suppress(PalateError), reading(path, ""), np.load(path) as stored:
                 return {key: stored[key] for key in only or stored}
         arrays = compute()
-        # A full or read-only disk costs the next caller time, and need not cost this one the answer.
-        with suppress(PalateError), staged(self._paths(name)[0]) as partial, partial.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
+        if self.source is None or self.source.exists():
+            try:
+                with staged(self._paths(name)[0]) as partial, partial.open("wb") as file:
+                    np.savez_compressed(file, allow_pickle=False, **arrays)
+            except PalateError as error:  # A full or read-only disk need not cost this caller the answer.
+                self._failures.append(error)
         return arrays
 
+    def require_stored(self) -> None:
+        """Raise if a result could not be written. For callers whose whole purpose was to store it."""
+        if self._failures:
+            raise self._failures[0]
+
     def _paths(self, name: str) -> list[Path]:
-        return [folder / f"{name}.{FORMAT}.npz" for folder in self.folders]
+        return [folder / f"{name}.{VERSION}.npz" for folder in self.folders]

@@ -21,7 +21,7 @@ def test_the_data_follow_the_cookbook(workspace):
 
 
 def test_every_checkpoint_of_todays_defaults_ships_with_its_results(workspace):
-    for spec in shipped(workspace):
+    for spec in shipped(workspace.dataset("demo")):
         checkpoint = workspace.find("demo", spec)
         assert checkpoint, f"Run python -m engine.demo --keep-data: {spec.label} is missing"
         recommender = workspace.open("demo", checkpoint)

@@ -44,7 +44,7 @@ def test_a_grid_gives_one_entrant_with_its_seeds_and_ablations(clubs):
     }
     assert tables["ablations"]["without"].tolist() == ["ssl"]
 
-    grid = Grid(Measurements(clubs, "clubs"), clubs.spec("clubs", epochs=1, levels=2))
+    grid = Grid(Measurements(clubs.context("clubs")), clubs.spec("clubs", epochs=1, levels=2))
     table = grid.table("ndcg@10").set_index(["levels", "alpha_ssl"])
     # Only what was evaluated has a figure: not the cell of two levels, and nothing in between.
     assert set(table["mean"].dropna().index) == {grid.default, (grid.default[0], 0.0)}
@@ -65,7 +65,7 @@ def test_mistakes_name_their_remedy(clubs):
     clubs.add("untested", dataset([(1, 1, "train")]))
     clubs.add("plain", dataset([(1, 1, "train"), (1, 2, "test"), (2, 3, "train")]))
     for name, options, message in [
-        ("untested", {}, "no test rows"),
+        ("untested", {}, "no liked test rows"),
         ("plain", {}, "palate compare plain --train"),
         ("clubs", {"against": "lda"}, "Choose from ease, popularity"),
     ]:

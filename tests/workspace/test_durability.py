@@ -1,19 +1,16 @@
 """Kills, full disks, races and damage lose nothing that was stored."""
 
-import itertools
 import json
 import os
-import shutil
-import signal
 
 import pytest
 
-from engine import PalateError, Workspace
+from engine import PalateError
 from engine.store.files import lock_for
 from engine.store.leftovers import clear_leftovers
 from tests.data.sources import CLEAN, INTERACTIONS, write
 from tests.factories import planted
-from tests.workspace.victims import PROCESSES, REFUSED, finish, start
+from tests.workspace.victims import PROCESSES, REFUSED, finish, killed_at_every_step, start
 
 
 @pytest.fixture
@@ -34,17 +31,6 @@ def files(home):
     return sorted(
         str(path.relative_to(home)) for path in home.rglob("*") if path.is_file() and path.suffix != ".lock"
     )
-
-
-def killed_at_every_step(kept, method, *arguments, **options):
-    """A copy of the workspace after each."""
-    for step in itertools.count():
-        home = shutil.copytree(kept.home, kept.home.with_name(f"killed-{step}"))
-        code = finish(start(home, method, *arguments, kill_at=step, **options))
-        if code == 0:
-            return
-        assert code == -signal.SIGKILL
-        yield Workspace(home)
 
 
 def test_a_killed_import_leaves_the_old_data_or_the_new(kept, tmp_path):

@@ -8,28 +8,71 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from engine import PalateError, Workspace
 from engine.models.baselines import config as baselines
-from engine.models.registry import MODELS
-from engine.store import checkpoint_store as shelf
+from engine.store import checkpoint_store
+from engine.store.files import FORMAT
 from tests.factories import planted
+from tests.workspace.victims import finish, killed_at_every_step, start
 
-# Written by Palate 0.1 from `planted(24, 24, 5)`, with the lists that it gave. Never write it again: when
-# the format changes, add a folder for the new one.
+# Written by Palate 0.1 from `planted` data, with the lists that it gave. Never write it again: when the
+# format changes, add a folder for the new one.
 FORMAT_1 = Path(__file__).with_name("format-1")
+LISTS = pd.read_parquet(FORMAT_1 / "lists.parquet")
+COLUMNS = ["user_id", "rank", "item_id"]
 
 
-@pytest.mark.parametrize("model", ["schgn", "ease"])
-def test_a_format_1_workspace_opens_and_scores_as_it_did(workspace, model):
+@pytest.fixture
+def released(workspace):
     shutil.copytree(FORMAT_1, workspace.home)
-    assert workspace.listing().problems == []
-    [stored] = (found for found in workspace.checkpoints("clubs") if found.spec.model == model)
-    recommender = workspace.load("clubs", model, "cpu", **stored.spec.changes)
-    assert recommender.checkpoint.folder == stored.folder
+    return workspace
 
-    then = pd.read_csv(FORMAT_1 / f"{model}.csv", dtype={"user_id": "str", "item_id": "str"})
-    now = then.merge(recommender.recommend(k=24), on=["user_id", "item_id"], suffixes=("", "_now"))
-    assert now["score_now"].tolist() == pytest.approx(then["score"].tolist(), abs=1e-4)
-    assert len(recommender.evaluate().users) == 24
+
+def formats(workspace):
+    return {
+        json.loads(path.read_text())["format"] for path in workspace.home.glob("datasets/clubs/**/*.json")
+    }
+
+
+@pytest.mark.parametrize("key", LISTS["key"].unique())
+def test_a_format_1_checkpoint_is_found_by_its_options_and_key_and_gives_its_lists(released, key):
+    then = LISTS[LISTS["key"] == key].reset_index(drop=True)
+    recommender = released.load(then["data"][0], device="cpu", **json.loads(then["options"][0]))
+    assert recommender.key == released.load(then["data"][0], key).key == key
+    now = recommender.recommend(then["user_id"].unique(), k=3, as_tested=True)
+    pd.testing.assert_frame_equal(now[COLUMNS], then[COLUMNS], check_dtype=False)
+    assert now["score"].tolist() == pytest.approx(then["score"].tolist(), abs=1e-4)
+
+
+def test_stored_low_ratings_keep_their_meaning(released):
+    data = released.dataset("clubs")
+    assert data.rows["rating"].min() == 1 and data.liked.nnz == len(data.rows)
+    assert released.listing().problems == [] and formats(released) == {FORMAT}
+
+
+def test_a_killed_migration_runs_again(released):
+    deaths = 0
+    for after in killed_at_every_step(released, "stored", "clubs", every=4):
+        deaths += 1
+        problems = []
+        assert len(after.checkpoints("clubs", problems)) == 9 and not problems and formats(after) == {FORMAT}
+    assert deaths >= 4
+
+
+def test_format_1_opens_where_nothing_can_be_written(released):
+    assert finish(start(released.home, "compare", "clubs", file_limit=0)) == 0
+    assert formats(released) == {1}
+
+
+def test_migrated_checkpoints_outlast_a_change_that_they_never_read(released):
+    data = released.dataset("clubs")
+    released.add("clubs", replace(data, users=data.users.assign(site="north")), replace=True)
+    assert len(released.checkpoints("clubs")) == 9
+
+
+@pytest.mark.parametrize("key", ["ease-24d3e796dad7", "schgn-5527712b2d15", "bcpmlp-fedcc006da14"])
+def test_links_to_the_released_demo_resolve(workspace, key):
+    assert workspace.load("demo", key).kind == key.partition("-")[0]
 
 
 class WithNewSetting(baselines.EaseConfig):
@@ -48,11 +91,8 @@ def upgrade(workspace, monkeypatch):
     old.evaluate()
 
     def to(config):
-        monkeypatch.setattr(baselines, "LaterConfig", config, raising=False)
-        monkeypatch.setitem(
-            MODELS, "ease", replace(MODELS["ease"], config_path="baselines.config:LaterConfig")
-        )
-        shelf._read_unchanged.cache_clear()
+        monkeypatch.setattr(baselines, "EaseConfig", config)
+        checkpoint_store._read_unchanged.cache_clear()
         return old
 
     return to
@@ -60,37 +100,44 @@ def upgrade(workspace, monkeypatch):
 
 def test_a_new_setting_loses_neither_checkpoint_nor_results(workspace, upgrade):
     old = upgrade(WithNewSetting)
-    assert workspace.spec("clubs", "ease").key != old.checkpoint.folder.name
     for found in (workspace.load("clubs", "ease"), workspace.train("clubs", "ease")):
-        assert found.checkpoint.folder == old.checkpoint.folder
-        assert found.is_evaluated(old.evaluate().protocol)
+        assert found.key == old.key and found.is_evaluated(old.evaluate().protocol) and not found.notes
     assert workspace.find("clubs", workspace.spec("clubs", "ease", shrinkage=1)) is None
 
 
-def test_a_changed_default_is_chosen_by_its_old_value(workspace, upgrade):
+def test_after_a_change_of_default_the_same_options_find_it_and_say_so(workspace, upgrade):
     old = upgrade(WithNewDefault)
-    [listed] = workspace.checkpoints("clubs")
-    assert listed.spec.changes == {"l2": None}
-    assert workspace.load("clubs", "ease", l2=None).checkpoint.folder == old.checkpoint.folder
-    assert workspace.find("clubs", workspace.spec("clubs", "ease")) is None
+    found = workspace.load("clubs", "ease")
+    assert found.key == old.key and "earlier defaults" in found.notes[0] and "earlier defaults" in found.label
+    with pytest.raises(PalateError, match="no checkpoint"):
+        workspace.load("clubs", "ease", l2=7)
+    new = workspace.train("clubs", "ease")
+    assert workspace.load("clubs", "ease").key == new.key != old.key == workspace.load("clubs", old.key).key
 
 
 def test_a_damaged_older_checkpoint_gives_way_to_its_retraining(workspace, upgrade):
     old = upgrade(WithNewSetting)
     (old.checkpoint.folder / "weights.safetensors").write_bytes(b"")
-    mended = workspace.train("clubs", "ease").checkpoint
-    assert (
-        [found.folder for found in workspace.checkpoints("clubs")]
-        == [mended.folder]
-        != [old.checkpoint.folder]
-    )
+    mended = workspace.train("clubs", "ease")
+    assert [found.key for found in workspace.checkpoints("clubs")] == [mended.key] != [old.key]
 
 
-def test_a_setting_that_this_release_lacks_is_named(workspace):
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"settings": {"shrinkage": 1}}, "another release"),
+        ({"model": "mine"}, "register"),
+        ({"seconds": "x"}, "seconds"),
+        ({"valid": {"ndcg@10": []}}, "valid"),
+        ({"curve": [{"epoch": "one"}]}, "curve"),
+        ({"notes": 3}, "notes"),
+    ],
+)
+def test_a_checkpoint_that_cannot_be_read_is_named_and_the_rest_opens(workspace, change, cause):
     workspace.add("clubs", planted())
+    workspace.train("clubs", "popularity")
     path = workspace.train("clubs", "ease").checkpoint.folder / "checkpoint.json"
-    manifest = json.loads(path.read_text())
-    path.write_text(json.dumps({**manifest, "settings": {**manifest["settings"], "shrinkage": 1}}))
-    shelf._read_unchanged.cache_clear()
-    [problem] = workspace.listing().problems
-    assert str(path) in problem and "shrinkage" in problem and "another release" in problem
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    checkpoint_store._read_unchanged.cache_clear()
+    [problem] = Workspace(workspace.home).listing().problems
+    assert str(path) in problem and cause in problem and len(workspace.checkpoints("clubs")) == 1

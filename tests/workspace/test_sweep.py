@@ -33,7 +33,7 @@ def test_levels_are_not_swept_without_calories():
 
 def test_an_interrupted_sweep_resumes_and_stores_both_protocols(workspace):
     workspace.add("clubs", planted())
-    first = next(fill(workspace, "clubs", grid(workspace.dataset("clubs"), "ncf", epochs=1)))
+    first = next(fill(workspace.context("clubs"), grid(workspace.dataset("clubs"), "ncf", epochs=1)))
     result = CliRunner().invoke(app, ["sweep", "clubs", "--model", "ncf", "--set", "epochs=1"])
     assert "3 checkpoints, of which 2 need training" in result.stderr
     assert result.stdout.count("cached") == 1
@@ -64,7 +64,7 @@ def test_the_pages_jobs_train_what_is_missing_and_name_each_in_turn(workspace):
     assert {step.part for step in seen} == {f"{specs[n].label} ({n} of 2)" for n in (1, 2)}
     assert any(step.done for step in seen if "1 of 2" in step.part)
 
-    refusals = tasks.complete(workspace, seen.append, "clubs", ["ncf", "vbpr", "popularity"])
+    refusals = tasks.complete(workspace, seen.append, "clubs", ["ncf", "vbpr", "popularity"], "cpu")
     assert [reason.split()[0] for reason in refusals] == ["VBPR"]
     assert Counter(found.spec.model for found in workspace.checkpoints("clubs")) == {
         "ncf": 3,

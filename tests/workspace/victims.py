@@ -1,8 +1,10 @@
 """Work on a workspace in a real process, which is killed, runs out of disk, or races another."""
 
+import itertools
 import multiprocessing
 import os
 import resource
+import shutil
 import signal
 import sys
 
@@ -36,6 +38,17 @@ def finish(process):
     process.join(120)
     process.kill()
     return process.exitcode
+
+
+def killed_at_every_step(workspace, method, *arguments, every=1, **options):
+    """A copy of the workspace after each."""
+    for step in itertools.count(step=every):
+        home = shutil.copytree(workspace.home, workspace.home.with_name(f"killed-{step}"))
+        code = finish(start(home, method, *arguments, kill_at=step, **options))
+        if code == 0:
+            return
+        assert code == -signal.SIGKILL
+        yield Workspace(home)
 
 
 def _work(home, method, arguments, options, kill_at, file_limit, barrier):

@@ -10,7 +10,6 @@ from engine.analysis.comparison.change import Change, direction, seed_spread
 from engine.errors import PalateError
 from engine.evaluation.metrics import KS, RANK_METRICS, parse_metric
 from engine.evaluation.result import Evaluation
-from engine.models.registry import entry
 from engine.progress import CurvePoint
 
 PERCENTILES = np.arange(1, 100)
@@ -18,19 +17,20 @@ PERCENTILES = np.arange(1, 100)
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """A checkpoint in a comparison. `seeds` holds its own evaluation and those of its other seeds.
+    """A recommender in a comparison. The last four fields are those of a trained one.
 
-    checkpoint: its spec's key. alpha: a fusion α other than its own.
+    checkpoint: its key. seeds: the evaluations of all of its seeds, or None if no seed changes it.
+    alpha: a value of its knob other than its own.
     """
 
     checkpoint: str
     model: str
     label: str
     evaluation: Evaluation
-    seeds: Sequence[Evaluation]
-    training_seconds: float
-    training_device: str
-    curve: Sequence[CurvePoint]
+    seeds: Sequence[Evaluation] | None
+    training_seconds: float = np.nan
+    training_device: str = ""
+    curve: Sequence[CurvePoint] = ()
     alpha: float | None = None
 
     @property
@@ -41,12 +41,12 @@ class Run:
         return self.evaluation.estimate(metric).mean
 
     def spread(self, metric: str) -> float:
-        return seed_spread(self.seeds, metric) if entry(self.model).seeded else 0.0
+        return 0.0 if self.seeds is None else seed_spread(self.seeds, metric)
 
     def against(self, reference: "Run", metric: str) -> Change:
-        """The spread to clear is the wider of those measured on models that take a seed."""
-        spreads = [run.spread(metric) for run in (self, reference) if entry(run.model).seeded]
-        return Change.between(self.evaluation, reference.evaluation, metric, np.fmax.reduce(spreads or [0.0]))
+        """The spread to clear is the wider of the two, and is unknown if either is."""
+        spread = float(np.maximum(self.spread(metric), reference.spread(metric)))
+        return Change.between(self.evaluation, reference.evaluation, metric, spread)
 
 
 def ranked(runs: Sequence[Run], metric: str) -> list[Run]:
@@ -57,7 +57,7 @@ def find(runs: Sequence[Run], name: str) -> Run:
     """By its key or, given a model's name, the plainest checkpoint of that model."""
     if found := [run for run in runs if name in (run.key, run.model)]:
         return min(found, key=lambda run: ("paper" in run.label, len(run.label)))
-    known = ", ".join(dict.fromkeys(run.model for run in runs))
+    known = ", ".join(dict.fromkeys(run.model if run.training_device else run.key for run in runs))
     raise PalateError(f"{name!r} is not among the models compared. Choose from {known}.")
 
 
@@ -74,7 +74,8 @@ def per_user_metric(metric: str) -> str:
 def leaderboard(runs: Sequence[Run], reference: Run, metric: str) -> pd.DataFrame:
     rows = []
     for run in runs:
-        seeds = [evaluation.estimate(metric).mean for evaluation in run.seeds]
+        evaluations = run.seeds or [run.evaluation]
+        seeds = [evaluation.estimate(metric).mean for evaluation in evaluations]
         rows.append(
             {
                 "model": run.label,
@@ -84,8 +85,8 @@ def leaderboard(runs: Sequence[Run], reference: Run, metric: str) -> pd.DataFram
                 "against": reference.label,
                 **run.against(reference, metric).columns(),
                 "seeds": len(seeds),
-                # At another fusion α, the seeds give a spread and no mean.
-                "seed_mean": np.mean(seeds) if run.evaluation in run.seeds else np.nan,
+                # For a variant of a checkpoint, its seeds give a spread and no mean.
+                "seed_mean": np.mean(seeds) if run.evaluation in evaluations else np.nan,
                 "seed_spread": run.spread(metric),
             }
         )
@@ -129,6 +130,7 @@ def costs(runs: Sequence[Run], metric: str) -> pd.DataFrame:
             "scoring_device": str(run.evaluation.device),
         }
         for run in runs
+        if run.training_device
     )
 
 

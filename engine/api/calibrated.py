@@ -1,0 +1,106 @@
+"""Another recommender with a calibration on top."""
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.calibration import calibrator
+from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator
+from engine.api.recommender import Recommender
+from engine.errors import PalateError
+from engine.evaluation.lists import Allowed, Lists, evaluate_lists, judged_users
+from engine.evaluation.result import Evaluation, Protocol
+from engine.models.config import Abilities
+from engine.progress import Report, silent
+from engine.store.checkpoints import Checkpoint
+from engine.store.results import Results
+from engine.store.saved import Saved
+
+if TYPE_CHECKING:
+    from engine.analysis.explanation import Explanation
+
+
+class Calibrated(Recommender):
+    """Only its settings are stored. The forecast is fitted again when it is first needed."""
+
+    kind = "calibrated"
+
+    def __init__(self, base: Recommender, results: Results, saved: Saved) -> None:
+        super().__init__(base.stored, base.data, results)
+        self.base, self.calibration = base, Calibration(**saved.settings["calibration"])
+        self.saved = saved
+        self.key = self.label = self.name = saved.label
+        self.version, self.abilities = (
+            saved.version + base.version,
+            Abilities(attention=base.abilities.attention),
+        )
+
+    @staticmethod
+    def settings(base: Recommender, calibration: Calibration) -> dict[str, Any]:
+        """What to store. Raises PalateError where `base` cannot be calibrated in this way."""
+        if isinstance(base, Calibrated):
+            raise PalateError(
+                f"{base.label} is calibrated, and a second one would undo that. Choose {base.base.label}."
+            )
+        column = Calibrator(base.data, calibration).attribute.name
+        return {
+            "base": base.key,
+            "alpha": base.alpha,
+            "calibration": asdict(calibration) | {"attribute": column},
+        }
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.base.warnings, *self.saved.notes]
+
+    @property
+    def beneath(self) -> Checkpoint | None:
+        return self.base.beneath
+
+    @property
+    def source(self) -> dict[str, str]:
+        settings = ", ".join(f"{name} {value}" for name, value in asdict(self.calibration).items())
+        return super().source | {"settings": f"{self.base.label}, calibrated with {settings}"}
+
+    def quickest(self, name: str = "full") -> Protocol:
+        return Protocol(name) if self.is_evaluated(Protocol(name)) else self.base.quickest(name)
+
+    def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
+        return self.base.component_attention(users, lists)
+
+    @cached_property
+    def _calibrator(self) -> Calibrator:
+        return Calibrator(self.data, self.calibration)
+
+    def _reranked(
+        self, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None, report: Report
+    ) -> calibrator.Calibrated:
+        candidates = self.base._lists(users, max(k, CANDIDATES), as_tested, allowed, report)
+        histories = self.data.train if as_tested else self.data.liked
+        return self._calibrator.apply(histories[users], *candidates)
+
+    def _lists(
+        self, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None, report: Report
+    ) -> Lists:
+        found = self._reranked(users, k, as_tested, allowed, report)
+        return Lists(found.items, found.scores).top(k)
+
+    def _list_notes(self, users: np.ndarray, as_tested: bool) -> list[str]:
+        return list(self.base._list_notes(users, as_tested))
+
+    def _evaluate(self, protocol: Protocol, report: Report) -> Evaluation:
+        users = judged_users(self.data, protocol)
+        lists = self._calibrator.tested(users, self.base.evaluate(protocol, report).lists)
+        return evaluate_lists(lists, self.data, protocol)
+
+    def _explain(self, user: int, item: int, as_tested: bool) -> "Explanation":
+        explanation = self.base._explain(user, item, as_tested)
+        found = self._reranked(
+            np.array([user]), CANDIDATES, as_tested, self._allowed(as_tested, None), silent
+        )
+        for place in np.flatnonzero(found.items[0] == item).tolist():
+            return explanation.adjusted("calibration", float(found.adjustments[0, place]), place + 1)
+        return explanation.adjusted("calibration", 0.0, explanation.rank)

@@ -1,0 +1,225 @@
+"""One stored data set with its recommenders: finding them, making them and removing them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, too_short
+from engine.analysis.outside.lists import OutsideLists
+from engine.analysis.outside.mistakes import mistakes
+from engine.api.calibrated import Calibrated
+from engine.api.outside import Outside
+from engine.api.recommender import Recommender
+from engine.api.trained import Trained
+from engine.data.dataset import Dataset
+from engine.errors import PalateError
+from engine.evaluation.metrics import USUAL_K
+from engine.models.registry import MODELS, entry
+from engine.progress import Report, silent
+from engine.store import archive
+from engine.store.checkpoint_store import CheckpointStore
+from engine.store.checkpoints import Checkpoint
+from engine.store.files import reading
+from engine.store.fingerprints import IDS, SPLIT, TRAINING, Fingerprints, of_field
+from engine.store.migration import format_1_key, open_dataset
+from engine.store.results import Results
+from engine.store.saved import REMEDY, Saved, SavedStore
+from engine.store.spec import Spec
+
+if TYPE_CHECKING:
+    from engine.evaluation.selection import Fit
+
+KEY = re.compile(r".+-[0-9a-f]{12}")
+LONGEST_LABEL = 64
+
+
+class DatasetContext:
+    """The data set as it was when this was made. Each of `folders` is looked in, the first is written to,
+    and the last holds the tables.
+
+    half_precision: round new checkpoints to float16, before anything is measured.
+    """
+
+    def __init__(self, folders: Sequence[Path], half_precision: bool = False) -> None:
+        self.folders, self.half_precision = folders, half_precision
+        self.stored = open_dataset(folders[-1])
+        self._checkpoints = CheckpointStore(self.stored, folders)
+        self._saved = SavedStore(self.stored, folders[0])
+
+    @property
+    def name(self) -> str:
+        return self.stored.name
+
+    @cached_property
+    def data(self) -> Dataset:
+        return self.stored.load()
+
+    @cached_property
+    def checkpoints(self) -> list[Checkpoint]:
+        """By model, and the plainest of each first."""
+        order = list(MODELS)
+        return sorted(self._checkpoints.checkpoints(), key=lambda found: order.index(found.model))
+
+    def contents(self, problems: list[str] | None = None) -> tuple[list[Checkpoint], list[Saved]]:
+        """Its checkpoints and saved recommenders, without opening its tables. `problems` names the rest."""
+        return self._checkpoints.checkpoints(problems), self._saved.all(problems)
+
+    def recommenders(self) -> list[Recommender]:
+        """Outside lists and calibrations, then every checkpoint."""
+        return [*self.saved(), *map(self.open, self.checkpoints)]
+
+    def saved(self) -> list[Recommender]:
+        found = []
+        for saved in self._saved.all():
+            with suppress(PalateError):  # A calibration goes with its base.
+                found.append(self._open_saved(saved))
+        return found
+
+    def recommender(self, key: str, device: str = "auto") -> Recommender:
+        """By a label, a checkpoint's key, or a model's name for its plainest checkpoint."""
+        for saved in self._saved.all() if key not in MODELS else ():
+            if saved.label == key:
+                return self._open_saved(saved, device)
+        for name_of in (lambda c: c.key, lambda c: c.model, lambda c: c.spec.key, format_1_key):
+            for checkpoint in self.checkpoints:
+                if name_of(checkpoint) == key:
+                    return self.open(checkpoint, device)
+        if KEY.fullmatch(key) or key in MODELS:
+            raise PalateError(
+                f"{self.name} has no checkpoint {key!r}. The link may be old. Choose another model."
+            )
+        known = ", ".join([*(saved.label for saved in self._saved.all()), *MODELS])
+        raise PalateError(f"There is no model called {key!r} for {self.name}. Choose from {known}.")
+
+    def find(self, spec: Spec) -> Checkpoint | None:
+        """The checkpoint with exactly these settings."""
+        return self._checkpoints.find(spec)
+
+    def trained_with(self, model: str, settings: dict[str, Any]) -> Checkpoint | None:
+        """What `train` makes of these settings today or, failing that, made under earlier defaults."""
+        try:
+            spec = Spec.of(self.data, model, **settings)
+        except PalateError:  # A setting may have been retired since.
+            if found := self._checkpoints.find_by_options(model, settings):
+                return found
+            raise
+        options = {name: spec.settings[name] for name in settings if name in spec.settings} | spec.changes
+        return self.find(spec) or self._checkpoints.find_by_options(model, options)
+
+    def open(self, checkpoint: Checkpoint, device: str = "auto") -> Trained:
+        results = self._results(checkpoint.key, checkpoint.weights_digest, checkpoint.inputs)
+        return Trained(self.stored, self.data, results, checkpoint, device)
+
+    def train(self, spec: Spec, device: str = "auto", report: Report = silent) -> Trained:
+        """Train and store a checkpoint, unless a sound one with these settings exists."""
+        fit = partial(self._fit, spec, device, report)
+        checkpoint = self._checkpoints.add(spec, fit, self.half_precision)
+        vars(self).pop("checkpoints", None)
+        return self.open(checkpoint, device)
+
+    def add_lists(
+        self, table: pd.DataFrame, label: str, replace: bool, notes: Sequence[str] = ()
+    ) -> Recommender:
+        """Save outside lists. See `OutsideLists.from_table`."""
+        lists, oddities = OutsideLists.from_table(table, self.data)
+        report = [*mistakes(lists, self.data), *lists.coverage_notes(self.data), *notes, *oddities]
+        saved = self._saved.add(
+            valid_label(label), Outside.kind, {}, vars(lists), report, [IDS, SPLIT], replace
+        )
+        return self._open_saved(saved)
+
+    def add_calibration(
+        self, base: Recommender, label: str, calibration: Calibration, replace: bool
+    ) -> Recommender:
+        """Save a calibration. It lasts as long as its base, its attribute and the valid rows do."""
+        if valid_label(label) == base.key:
+            raise PalateError(
+                f"A calibration cannot replace {label}, which it is made from. Choose another name."
+            )
+        settings, notes = Calibrated.settings(base, calibration), []
+        if not base.has_scores:
+            lists = base.lists(np.arange(self.data.n_users), USUAL_K + 1, as_tested=True).items
+            lists = lists[lists.max(1) >= 0]
+            if (short := too_short(lists)) == len(lists):
+                raise PalateError(
+                    f"The lists of {base.label} are too short to re-rank: none has more than {USUAL_K} new "
+                    f"items. Import longer ones, of {CANDIDATES} if you can."
+                )
+            notes = [f"Lists that are too short to re-rank, and stay as they are: {short:,}."] * bool(short)
+        fields = [settings["calibration"]["attribute"], *["calories_estimated"] * (not calibration.estimated)]
+        reads = [
+            IDS,
+            TRAINING,
+            *map(of_field, fields),
+            *(base.checkpoint.inputs if base.checkpoint else [SPLIT]),
+        ]
+        return self._open_saved(self._saved.add(label, Calibrated.kind, settings, {}, notes, reads, replace))
+
+    def remove(self, label: str) -> None:
+        """Delete outside lists or a calibration, and any calibration of it."""
+        found = [saved for saved in self._saved.all() if label in (saved.label, saved.settings.get("base"))]
+        if label not in [saved.label for saved in found]:
+            raise PalateError(
+                f"{self.name} has no outside lists or calibration called {label!r}. See `palate list`."
+            )
+        for saved in found:
+            self._saved.remove(saved)
+
+    def stranded_by(self, fingerprints: Fingerprints) -> list[str]:
+        """The labels of the recommenders that would not fit a replacement with these fingerprints."""
+        checkpoints, saved = self.contents()
+        everything: list[Checkpoint | Saved] = [*checkpoints, *saved]
+        return [each.label for each in everything if not each.inputs.items() <= fingerprints.items()]
+
+    def export(self, target: Path) -> None:
+        archive.write(target, self.stored, self.checkpoints, self._files())
+
+    def _files(self) -> Iterator[Path]:
+        yield from (saved.path for saved in self._saved.all())
+        for recommender in self.recommenders():
+            for folder in recommender.results.folders:
+                yield from folder.glob("[!.]*.npz")
+
+    def _open_saved(self, saved: Saved, device: str = "auto") -> Recommender:
+        key = saved.path.stem
+        if saved.kind == Outside.kind:
+            return Outside(self.stored, self.data, self._results(key, saved.version, saved.inputs), saved)
+        with reading(saved.path, REMEDY):
+            base = self.recommender(saved.settings["base"], device).fused_at(saved.settings["alpha"])
+            return Calibrated(base, self._results(key, saved.version + base.version, saved.inputs), saved)
+
+    def _results(self, key: str, version: str, inputs: Fingerprints) -> Results:
+        within = self.stored.results_of(key, version, inputs)
+        return Results([folder / within for folder in self.folders], self.stored.content)
+
+    def _fit(self, spec: Spec, device: str, report: Report) -> "Fit":
+        from engine.evaluation.selection import fit
+        from engine.models.devices import pick_device
+
+        chosen = pick_device(device)
+        try:
+            return fit(entry(spec.model).model, spec.config, self.data, chosen, report, self.half_precision)
+        except RuntimeError as error:  # torch has no error of its own for the CPU's memory.
+            if not re.search("allocate memory|out of memory|not enough memory", str(error)):
+                raise
+            raise PalateError(
+                f"{spec.label} does not fit in the memory of the {chosen.type} device. "
+                "Choose smaller settings, less data or another --device."
+            ) from error
+
+
+def valid_label(label: str) -> str:
+    """A label stands where a model's name or a checkpoint's key can, so it may look like neither."""
+    is_plain = 0 < len(label) <= LONGEST_LABEL and label.isprintable() and label == label.strip()
+    if not is_plain or label in MODELS or KEY.fullmatch(label):
+        raise PalateError(
+            f"A recommender cannot be called {label!r}. Use up to {LONGEST_LABEL} printable characters, "
+            "and not the name of a model."
+        )
+    return label

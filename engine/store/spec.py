@@ -1,0 +1,71 @@
+"""A model with its settings: what to train, and what to call it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from itertools import starmap
+from typing import Any
+
+from engine.data.dataset import Dataset
+from engine.models.config import Config
+from engine.models.registry import entry
+
+Settings = dict[str, Any]
+SOURCES = {"ncf": "NCF", "svdpp": "SVD++"}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A model with its full settings."""
+
+    model: str
+    config: Config
+
+    @classmethod
+    def of(cls, data: Dataset, model: str, /, **settings: Any) -> "Spec":
+        return cls(model, entry(model).config.build(model, settings).resolved(data))
+
+    def varied(self, data: Dataset, **changes: Any) -> "Spec":
+        return Spec.of(data, self.model, **{**self.config.model_dump(), **changes})
+
+    @property
+    def settings(self) -> Settings:
+        """All of them, as JSON values."""
+        return self.config.model_dump(mode="json")
+
+    @property
+    def key(self) -> str:
+        """The key that a new checkpoint of these settings is given."""
+        return new_key(self.model, self.settings)
+
+    @property
+    def changes(self) -> Settings:
+        """The settings that differ from the preset's, and the preset unless it is the default."""
+        preset = type(self.config).build(self.model, {"preset": self.config.preset})
+        return differences(self.settings, preset.model_dump(mode="json"))
+
+    @property
+    def label(self) -> str:
+        return self.label_with(self.changes)
+
+    def label_with(self, options: Settings) -> str:
+        """Such as "SCHGN tuned", "BC-PMLP tuned from NCF" or "SCHGN paper, levels 5, α 0.1"."""
+        changes = {name: value for name, value in options.items() if name != "preset"}
+        preset = f" {self.config.preset}" if self.config.paper is not None else ""
+        # Part of the name, since data without ratings leave no choice of it.
+        source = f" from {SOURCES[changes.pop('source')]}" if changes.get("source") in SOURCES else ""
+        return ", ".join([entry(self.model).label + preset + source, *starmap(_phrase, changes.items())])
+
+
+def new_key(model: str, settings: Settings) -> str:
+    return f"{model}-{hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]}"
+
+
+def differences(settings: Settings, preset: Settings) -> Settings:
+    defaults = preset | {"preset": "tuned"}
+    return {name: value for name, value in settings.items() if value != defaults.get(name, ...)}
+
+
+def _phrase(setting: str, value: object) -> str:
+    written = " and ".join(map(str, value)) if isinstance(value, list) else str(value).removesuffix(".0")
+    return f"{'α' if setting == 'alpha_ssl' else setting.replace('_', ' ')} {written}"
