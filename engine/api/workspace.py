@@ -24,6 +24,7 @@ from engine.errors import PalateError
 from engine.evaluation.result import Protocol
 from engine.jobs.board import Jobs
 from engine.models.registry import MODELS
+from engine.paths import ASSETS
 from engine.progress import Report, silent
 from engine.store import archive, datasets
 from engine.store.checkpoints import Checkpoint
@@ -35,8 +36,8 @@ from engine.store.saved import Saved
 from engine.store.spec import Spec
 
 DEMO = "demo"
-ASSETS = Path(__file__).parents[2] / "assets"
 NAME = re.compile(r"[^\W_][\w.-]{0,63}")
+WINDOWS_OWN = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.", re.IGNORECASE)
 Device = Literal["auto", "cpu", "cuda"]
 Confirm = Callable[[list[str]], None]
 
@@ -91,7 +92,11 @@ class Workspace:
 
     def check_name(self, name: str, replace: bool) -> None:
         """Raise unless a data set may be stored under this name."""
-        if not NAME.fullmatch(name) or name.lower() == DEMO:
+        if (
+            not NAME.fullmatch(name)
+            or name.lower() == DEMO
+            or (os.name == "nt" and WINDOWS_OWN.fullmatch(name))
+        ):
             raise PalateError(
                 f"A data set cannot be called {name!r}. Use up to 64 letters, digits, '.', '-' or '_', "
                 f"starting with a letter or digit, and not {DEMO!r}."
@@ -231,6 +236,7 @@ class Workspace:
             self.context(name).remove(model)
             return
         self.check_deletable(name)
+        self.jobs.forget(name)
         datasets.delete(self._folders(name)[0])
         clear_leftovers(self.home)
 
@@ -338,13 +344,14 @@ class Workspace:
         return comparison.tables(metric, against)
 
     def _make_way(self, name: str, data: Dataset, replace: bool, confirm: Confirm | None) -> list[str]:
-        """Ask before a replacement strands anything. Returns a note that names what it strands."""
+        """Ask before stranding anything, then stop the old data's jobs. Returns a note of what is stranded."""
         self.check_name(name, replace)
         stranded = []
         with suppress(PalateError):  # Absent, or damaged and about to be mended.
             stranded = self.context(name).stranded_by(fingerprints(data))
         if stranded and confirm:
             confirm(stranded)
+        self.jobs.forget(name)
         return [stranding(stranded)] * bool(stranded)
 
     def _require(self, name: str) -> None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from engine.cli.options import Name, ProtocolName
-from engine.cli.output import print_table, progress_bar, remark, write_file
+from engine.cli.output import print_table, remark, write_file
+from engine.cli.progress import progress_bar
 from engine.errors import PalateError
 
 if TYPE_CHECKING:

@@ -3,7 +3,8 @@
 import shlex
 
 from engine.cli.options import Choice, Name, options_for, with_choice
-from engine.cli.output import print_table, progress_bar, remark, valid_ndcg
+from engine.cli.output import print_table, remark, valid_ndcg
+from engine.cli.progress import progress_bar
 
 
 def list_() -> None:

@@ -8,7 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from engine.cli.options import Alpha, AsTested, Choice, Json, Name, ProtocolName, with_choice
-from engine.cli.output import print_json, print_table, progress_bar, remark
+from engine.cli.output import print_json, print_table, remark
+from engine.cli.progress import progress_bar
 from engine.errors import PalateError
 
 SHOWN_KS = ("", "5", "10", "20", "50")

@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from engine.cli.options import Choice, Device, Name, Preset
-from engine.cli.output import print_table, progress_bar, remark, valid_ndcg
+from engine.cli.output import print_table, remark, valid_ndcg
+from engine.cli.progress import progress_bar
 
 
 def sweep(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from engine.cli.output import progress_bar
+from engine.cli.progress import progress_bar
 from engine.demo.build import build_checkpoints, build_data
 
 

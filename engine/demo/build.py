@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.api.context import DatasetContext
 from engine.api.sweep import fill, grid
-from engine.api.workspace import ASSETS, DEMO
+from engine.api.workspace import DEMO
 from engine.data import photos
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset
@@ -16,6 +16,7 @@ from engine.demo.cookbook import read_cookbook
 from engine.demo.diners import DinerSettings, simulate
 from engine.illustration import illustrate
 from engine.models.registry import MODELS
+from engine.paths import ASSETS
 from engine.progress import Report
 from engine.store import datasets
 from engine.store.checkpoints import Spec

@@ -1,5 +1,6 @@
 """A data set with its recommenders and results as one zip, laid out as its folder is."""
 
+import os
 import re
 import zipfile
 import zlib
@@ -59,7 +60,7 @@ def unpacked(path: Path, home: Path) -> Iterator[StoredDataset]:
             stored = StoredDataset.read(Path(scratch))
             stored.load()
         except PalateError as error:
-            cause = str(error).replace(f"{scratch}/", "").removesuffix(datasets.REMEDY)
+            cause = str(error).replace(scratch + os.sep, "").removesuffix(datasets.REMEDY)
             raise PalateError(f"{path.name} cannot be restored: {cause}") from error
         yield stored
 

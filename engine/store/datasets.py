@@ -21,6 +21,7 @@ from engine.store.files import (
     as_manifest,
     holds_only,
     lock_for,
+    patiently,
     read_typed,
     reading,
     remove,
@@ -161,7 +162,7 @@ def require_free(folder: Path, replace: bool) -> None:
 def delete(folder: Path) -> None:
     """Remove a data set with its checkpoints and results. It is unlisted first, in one step."""
     with writing(folder / MANIFEST), lock_for(folder / MANIFEST):
-        (folder / MANIFEST).replace(folder / DELETED)
+        patiently((folder / MANIFEST).replace, folder / DELETED)
         tidy(folder)
 
 

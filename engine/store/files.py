@@ -5,6 +5,8 @@ import os
 import re
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -41,7 +43,7 @@ def staged(target: Path) -> Iterator[Path]:
                 _flush(path)
             if partial.is_dir():
                 remove(target)
-            partial.replace(target)
+            patiently(partial.replace, target)
             _flush_name(target)
         finally:
             remove(partial)
@@ -63,7 +65,7 @@ def replacing(target: Path) -> Iterator[IO[bytes]]:
                     shutil.copymode(real, partial)
                 yield file
             _flush(partial)
-            partial.replace(real)
+            patiently(partial.replace, real)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
@@ -86,11 +88,20 @@ def writing(target: Path) -> Iterator[None]:
         ) from error
 
 
+def patiently(operation: Callable[..., T], *arguments: Any) -> T:
+    """Windows refuses to replace, remove or open a file while another process reads or replaces it."""
+    for _ in range(100 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return operation(*arguments)
+        time.sleep(0.02)
+    return operation(*arguments)
+
+
 def remove(path: Path) -> None:
     if path.is_dir():
-        shutil.rmtree(path)
+        patiently(shutil.rmtree, path)
     else:
-        path.unlink(missing_ok=True)
+        patiently(path.unlink, True)
 
 
 def holds_only(folder: Path, pattern: str) -> bool:
@@ -136,13 +147,13 @@ def write_manifest(path: Path, content: dict[str, Any]) -> None:
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
-    return _content(path.read_bytes(), path)
+    return _content(patiently(path.read_bytes), path)
 
 
 def read_typed(kind: type[T], path: Path, remedy: str, /, **more: Any) -> T:
     """The dataclass that a manifest describes, with every field checked. `more` adds fields to it."""
     with reading(path, remedy):
-        return typed(kind, path.read_bytes(), path, **more)
+        return typed(kind, patiently(path.read_bytes), path, **more)
 
 
 def typed(kind: type[T], manifest: str | bytes, source: Path, /, **more: Any) -> T:

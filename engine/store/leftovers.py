@@ -11,7 +11,7 @@ from engine.store.files import holds_only, lock_for, remove
 
 UNFINISHED = "unfinished"  # The photo features of imports that were stopped, for resuming.
 RESTORING = ".restoring"  # Exports, unpacked.
-UPLOADS = "uploads"
+UPLOADS, DOWNLOADS = "uploads", "downloads"
 UPLOAD_NAME = "[0-9a-f]" * 16
 UNFINISHED_FILE = r"\d+\.jpg|\.?[0-9a-f]{32}\.\d+\.npz(\.lock|\.partial)?"
 STAGED_IN = ("checkpoints/*", "checkpoints/*/*", "recommenders/*", "results/*/*")
@@ -27,7 +27,7 @@ def clear_leftovers(home: Path) -> None:
             with _unless_in_use(), lock_for(target).acquire(blocking=False):
                 remove(partial)
     uploads = [*home.glob(f"{UPLOADS}/{UPLOAD_NAME}/"), *home.glob(f"{UPLOADS}/.{UPLOAD_NAME}.partial/")]
-    uploads += home.glob(f"{RESTORING}/*/")
+    uploads += [*home.glob(f"{RESTORING}/*/"), *home.glob(f"{DOWNLOADS}/{UPLOAD_NAME}/")]
     for folder in [*home.glob(f"{UNFINISHED}/*/"), *uploads]:
         with _unless_in_use():
             ours = folder in uploads or holds_only(folder, UNFINISHED_FILE)

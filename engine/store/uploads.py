@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from engine.data import limits
@@ -39,5 +40,5 @@ def discard_upload(home: Path, path: Path) -> None:
     """Remove what `save_uploads` returned. Any other path is left alone."""
     for folder in (path, path.parent):
         if folder.match(UPLOAD_NAME) and folder.resolve().parent == (home / UPLOADS).resolve():
-            with lock_for(folder):
+            with suppress(OSError), lock_for(folder):  # What stays is cleared with the leftovers.
                 remove(folder)

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.api.workspace import ASSETS
 from engine.demo.build import COOKBOOK, TRUTH, shipped
 from engine.demo.cookbook import read_cookbook
 from engine.evaluation.protocols import evaluate
 from engine.evaluation.result import Protocol
+from engine.paths import ASSETS
 
 
 def test_the_data_follow_the_cookbook(workspace):
