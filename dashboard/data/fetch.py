@@ -12,7 +12,7 @@ from engine.data.publishers import PUBLISHED
 
 
 def show() -> None:
-    note("Each is downloaded from its publisher when you press its button, and then imported.")
+    note("Each is downloaded from its publisher when you press its button. A stopped download resumes.")
     with guarded():
         arrivals.show(fetch)
     with st.grid(3, min_column_width=330):
@@ -42,13 +42,14 @@ def card(key: str) -> None:
 
 def _buttons(key: str) -> None:
     source = PUBLISHED[key]
-    busy = any(job.running and job.request.arguments["key"] == key for job in arrivals.jobs_of(fetch))
+    requests = fetching(key), fetching(key, photos=False)
+    busy = any(job.running and job.request in requests for job in arrivals.jobs_of(fetch))
     with st.container(horizontal=True):
         label = plain(f"Fetch {source.label}{' with photos' if source.photos else ''}")
         if st.button(label, f"fetch-{key}", icon=":material/cloud_download:", disabled=busy):
-            arrivals.start(fetching(key), fetch)
-        quicker = "Much quicker: the photos are downloaded one by one."
+            arrivals.start(requests[0], fetch)
+        quicker = "A much smaller download: only the tables."
         if source.photos and st.button(
             "Without photos", f"bare-{key}", quicker, type="tertiary", disabled=busy
         ):
-            arrivals.start(fetching(key, photos=False), fetch)
+            arrivals.start(requests[1], fetch)

@@ -1,11 +1,9 @@
-"""The public data sets that Palate can download, and how each is got from its publisher."""
+"""The public data sets that Palate can download, with their addresses and terms."""
 
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import PalateError
-from engine.progress import Progress, Report
 
 GROUPLENS = "https://files.grouplens.org/datasets/movielens"
 GROUPLENS_TERMS = (
@@ -14,12 +12,14 @@ GROUPLENS_TERMS = (
 KAGGLE_TERMS = (
     "The recipes and reviews belong to {} and its members. Read the licence on the Kaggle page first."
 )
-SECONDS_TO_ANSWER = 30
 
 
 @dataclass(frozen=True)
 class Published:
-    """A zip at `address`, or the named `files` and `photos` folder of the Kaggle data set `address`."""
+    """A zip at `address`, or the named `files` and `photos` folder of the Kaggle data set `address`.
+
+    md5: the zip's checksum, where its publisher states one.
+    """
 
     label: str
     summary: str
@@ -29,6 +29,12 @@ class Published:
     address: str
     files: tuple[str, ...] = ()
     photos: str | None = None
+    md5: str | None = None
+
+    @property
+    def notice(self) -> str:
+        """The credit and the terms, for the import's report."""
+        return f"{self.label}, from {self.credit} ({self.page}). {self.terms}"
 
     def by_hand(self, key: str) -> str:
         if not self.files:
@@ -66,6 +72,7 @@ PUBLISHED = {
         "https://grouplens.org/datasets/movielens/1m/",
         GROUPLENS_TERMS,
         f"{GROUPLENS}/ml-1m.zip",
+        md5="c4d9eecfca2ab87c1945afe126590906",
     ),
     "ml-100k": Published(
         "MovieLens-100K",
@@ -90,48 +97,3 @@ def published(key: str) -> Published:
     if key not in PUBLISHED:
         raise PalateError(f"Palate cannot fetch {key!r}. Choose from {', '.join(PUBLISHED)}.")
     return PUBLISHED[key]
-
-
-def download(key: str, scratch: Path, photos: bool, report: Report) -> Path:
-    """The zip, put in `scratch`, or the folder in kagglehub's cache, where a stopped download resumes."""
-    source = published(key)
-    try:
-        return _from_kaggle(source, photos, report) if source.files else _zip(source, scratch, report)
-    except Exception as error:  # The clients raise their own kinds, requests' and the system's.
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = (
-            f"the server answered {status}"
-            if status
-            else getattr(error, "strerror", None) or type(error).__name__
-        )
-        sign_in = " Kaggle may want a token in KAGGLE_API_TOKEN." * (
-            status in (401, 403) and bool(source.files)
-        )
-        bare = ", perhaps without the photos" * bool(status and photos and source.photos)
-        raise PalateError(
-            f"Could not download {source.label} ({cause}).{sign_in} "
-            f"Try again{bare}, or {source.by_hand(key)}."
-        ) from error
-
-
-def _zip(source: Published, scratch: Path, report: Report) -> Path:
-    import pooch
-
-    report(Progress(f"Downloading {source.label}", 0, 0))
-    pooch.get_logger().setLevel(logging.WARNING)
-    # No hash is pinned: a zip carries checksums, which are verified as it is read.
-    downloader = pooch.HTTPDownloader(timeout=SECONDS_TO_ANSWER)
-    return Path(
-        pooch.retrieve(source.address, None, Path(source.address).name, scratch, downloader=downloader)
-    )
-
-
-def _from_kaggle(source: Published, photos: bool, report: Report) -> Path:
-    import kagglehub
-
-    logging.getLogger("kagglehub").setLevel(logging.ERROR)  # It logs to standard output.
-    wanted = [*source.files, *([source.photos] if photos and source.photos else [])]
-    for name in wanted:
-        report(Progress(f"Downloading {name}", 0, 0))
-        path = Path(kagglehub.dataset_download(source.address, name))
-    return path.parent
