@@ -1,27 +1,42 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install -e
+MODULES := engine, streamlit, altair, pandas, pyarrow, sklearn, torch
 
-.PHONY: run test lint
+SUPPORTED := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+# Too quick to notice, since it imports none of them.
+PRESENT := $(BIN)/python -I -c \
+	'from importlib.util import find_spec; [find_spec(name).origin.strip() for name in "$(MODULES)".split(", ")]' 2>/dev/null
+WORKING := $(BIN)/python -I -c 'import $(MODULES)'
 
-run: .venv/installed
-	$(BIN)/streamlit run dashboard/Home.py
+.PHONY: run test lint settings environment
 
-test: .venv/installed-dev
-	$(BIN)/pytest
+run: environment
+	$(BIN)/python -m engine.cli app
 
-lint: .venv/installed-dev
+test lint: EXTRA := [dev]
+
+test: environment
+	$(BIN)/python -m pytest -n auto
+
+lint: environment
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+settings:
+	cp .streamlit/config.toml dashboard/.streamlit/config.toml
 
-.venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -e .
-	touch $@
-
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -e ".[dev]"
-	touch $@ .venv/installed
+# Installs what is missing. Only a .venv that cannot work is made anew, so a failed download costs nothing.
+environment:
+	@set -e; \
+	if [ ".venv/installed$(EXTRA)" -nt pyproject.toml ] && $(PRESENT); then exit; fi; \
+	renew() { \
+		$(PYTHON) $(SUPPORTED) || { echo "Palate needs Python 3.11 or later. Name one: make PYTHON=python3.13" >&2; exit 1; }; \
+		echo "Making a new .venv"; $(PYTHON) -m venv --clear .venv; new=1; \
+	}; \
+	new=; { $(BIN)/python $(SUPPORTED) && $(BIN)/pip --version; } >/dev/null 2>&1 || renew; \
+	installed=1; $(INSTALL) ".$(EXTRA)" || installed=; \
+	if [ -z "$$new" ] && ! $(WORKING) 2>/dev/null; then renew; $(INSTALL) ".$(EXTRA)"; installed=1; fi; \
+	[ -n "$$installed" ]; $(WORKING); touch .venv/installed ".venv/installed$(EXTRA)"

@@ -20,5 +20,6 @@ def read_only() -> bool:
 
 def stop_address_lookups() -> None:
     """Streamlit asks a public service for this machine's address when it meets a foreign Origin, and when
-    it starts on every interface. No setting turns that off."""
+    it starts on every interface. No setting turns that off, so this replaces a private function, and
+    pyproject.toml bounds Streamlit's version."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from tests.dashboard.driving import ROOT, Tab, serve
 
 if __name__ == "__main__":
-    theme = tomllib.loads((ROOT / "dashboard/.streamlit/config.toml").read_text())["theme"]["light"]
+    theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]["light"]
     with (
         TemporaryDirectory() as away,
         serve(Path(away, "home"), (sys.argv[1], "app"), "--port", cwd=away) as url,

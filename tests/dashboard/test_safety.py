@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 from http.client import HTTPConnection
 from unittest.mock import Mock
@@ -6,11 +7,9 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from streamlit import net_util
 from streamlit.testing.v1.util import patch_config_options
-from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from dashboard.safety import read_only, stop_address_lookups
+from dashboard.safety import read_only
 from engine.cli.app import app
 from engine.errors import PalateError
 from tests.dashboard.driving import ROOT, STREAMLIT, serve
@@ -84,9 +83,36 @@ def test_contradicting_options_are_refused():
         app(read_only=True, allow_writes=True)
 
 
-def test_a_foreign_origin_makes_no_call_to_an_address_service(monkeypatch):
-    monkeypatch.setattr(net_util, "get_external_ip", lookup := Mock())
-    monkeypatch.setattr(net_util, "get_internal_ip", Mock())
-    stop_address_lookups()
+LOOKUPS = """
+import importlib, sys
+from streamlit import net_util
+from streamlit.web import bootstrap
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+from streamlit.testing.v1.util import patch_config_options
+from dashboard.safety import stop_address_lookups
+
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        tried.append(event)
+        raise OSError("This test lets nothing out")
+
+def tries():
+    tried.clear()
     assert not is_url_from_allowed_origins("http://other.invalid")
-    lookup.assert_not_called()
+    with patch_config_options({"server.address": "0.0.0.0", "server.headless": True}):
+        bootstrap._print_url(False)
+    return tried.count("socket.getaddrinfo")
+
+tried = []
+sys.addaudithook(refuse)
+stop_address_lookups()
+assert not tries(), "The patch no longer works"
+importlib.reload(net_util)
+assert tries(), "Streamlit no longer looks its address up: remove the patch and the bound on its version"
+"""
+
+
+def test_the_server_asks_no_service_for_its_address():
+    """It watches the sockets, so it fails however Streamlit comes to bypass the patch."""
+    done = subprocess.run([sys.executable, "-c", LOOKUPS], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
