@@ -63,14 +63,21 @@ def svdpp(data: Dataset) -> None:
     print(f"Our SVD++: RMSE {error:.4f} after {epochs} epochs, in {ours:.1f} s: {verdict}")
 
 
-def cornac_bpr(data: Dataset) -> list[tuple[float, float]]:
-    """NDCG@10 on test rows, and the CPU seconds spent by then, all along each of its runs."""
+def cornac_rows(data: Dataset) -> object:
+    """The train rows as cornac's Dataset, each with the value 1."""
     import cornac
 
     rows = data.rows_in(Split.TRAIN)
     pairs = (rows["user"].to_numpy(np.int64), rows["item"].to_numpy(np.int64), np.ones(len(rows)))
     users, items = ({n: n for n in range(size)} for size in (data.n_users, data.n_items))
-    trainset, looks = cornac.data.Dataset(data.n_users, data.n_items, users, items, pairs), []
+    return cornac.data.Dataset(data.n_users, data.n_items, users, items, pairs)
+
+
+def cornac_bpr(data: Dataset) -> list[tuple[float, float]]:
+    """NDCG@10 on test rows, and the CPU seconds spent by then, all along each of its runs."""
+    import cornac
+
+    trainset, looks = cornac_rows(data), []
     for settings in BPR_SETTINGS:
         peer = cornac.models.BPR(max_iter=BPR_EPOCHS_PER_LOOK, lambda_reg=0.01, seed=0, **settings)
         spent = 0.0

@@ -1,6 +1,7 @@
 """Small data sets and scorers for tests."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,12 @@ def planted(n_users=80, n_items=48, per_user=10, seed=0, photos=True):
         return data
     features = (np.eye(4, 8)[np.arange(n_items) % 4] + rng.normal(0, 0.1, (n_items, 8))).astype(np.float16)
     return type(data)(data.users, data.items.assign(has_features=True), data.rows, features)
+
+
+def dated(data):
+    """The same rows and split, each on a day of its own."""
+    days = np.random.default_rng(0).permutation(len(data.rows))
+    return replace(data, rows=data.rows.assign(date=pd.to_datetime(days, unit="D", origin="2020-01-01")))
 
 
 def documented_source(page="architecture.md"):

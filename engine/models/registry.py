@@ -80,6 +80,42 @@ MODELS = {
         ".bcpmlp.ncf:Ncf",
         ".bcpmlp.config:NcfConfig",
     ),
+    "ngcf": Entry(
+        "NGCF",
+        "A graph network over who chose what",
+        ".baselines.graphs:Ngcf",
+        ".baselines.config:NgcfConfig",
+    ),
+    "selfcf": Entry(
+        "SelfCF",
+        "A graph network that learns without negative examples",
+        ".baselines.graphs:SelfCf",
+        ".baselines.config:SelfCfConfig",
+    ),
+    "dmf": Entry(
+        "DMF",
+        "Two neural networks over the rows and columns of the ratings",
+        ".baselines.dmf:Dmf",
+        ".baselines.config:DmfConfig",
+    ),
+    "svae": Entry(
+        "SVAE",
+        "An autoencoder that reads each history in order of date",
+        ".baselines.svae:Svae",
+        ".baselines.config:SvaeConfig",
+    ),
+    "recvae": Entry(
+        "RecVAE",
+        "An autoencoder that fills in the rest of a history",
+        ".baselines.recvae:RecVae",
+        ".baselines.config:RecVaeConfig",
+    ),
+    "jova": Entry(
+        "JoVA-H",
+        "Two autoencoders, one over diners and one over items",
+        ".baselines.jova:Jova",
+        ".baselines.config:JovaConfig",
+    ),
     "calhafr": Entry(
         "Cal-HAFR",
         "HAFR with calories as one more part of a recipe",

@@ -15,6 +15,7 @@ from engine.models.denormals import flushing
 from engine.models.stepping import Batch, Loss, Stepper
 from engine.progress import CurvePoint, Progress, Report, silent
 
+MAX_EXTENSIONS = 6
 Batches = Callable[[], Iterable[Batch]]
 
 
@@ -75,14 +76,31 @@ class Trainer:
         return Measure("NDCG@10", lambda: self.validate(scorer()) if self.validate else math.nan)
 
     @torch.no_grad()
-    def choose(self, name: str, options: Sequence[float], scorer: Callable[[float], object]) -> float:
-        """The option whose scorer ranks the valid rows best; without valid rows, the first."""
+    def choose(
+        self,
+        name: str,
+        options: Sequence[float],
+        scorer: Callable[[float], object],
+        extend: float = 0,
+        margin: float = 0,
+    ) -> float:
+        """The option whose scorer ranks the valid rows best; without valid rows, the first.
+
+        extend: while the best option is the least or the greatest, also try one further out by this factor.
+        margin: the share by which another option must beat the first.
+        """
         if self.validate and len(options) > 1:
-            results = []
-            for done, option in enumerate(options):
-                self.report(Progress(f"Choosing {name}", done, len(options)))
-                results.append(self.validate(scorer(option)))
-            self.decisions[name] = options[results.index(max(results))]
+            results: dict[float, float] = {}
+            waiting = list(options)
+            while waiting:
+                self.report(Progress(f"Choosing {name}", len(results), len(results) + len(waiting)))
+                option = waiting.pop(0)
+                results[option] = self.validate(scorer(option)) * (1 if results else 1 + margin)
+                self.decisions[name] = best = max(results, key=results.__getitem__)
+                if extend and not waiting and len(results) < len(options) + MAX_EXTENSIONS:
+                    waiting = [best * extend] * (best == max(results)) + [best / extend] * (
+                        best == min(results)
+                    )
         return self.decisions.setdefault(name, options[0])
 
     def run(self, stage: Stage) -> None:

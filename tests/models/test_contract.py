@@ -16,9 +16,9 @@ from engine.evaluation.ranker import Ranker
 from engine.models.base import PARTS, blend
 from engine.models.config import Config, GradientConfig
 from engine.models.registry import MODELS, entry, register
-from tests.factories import dataset, documented_model, planted, train
+from tests.factories import dataset, dated, documented_model, planted, train
 
-DATA = planted()
+DATA = dated(planted())
 USERS = torch.arange(DATA.n_users)
 VARIANTS = [(name, "tuned") for name in MODELS] + [(n, "paper") for n in MODELS if entry(n).config.paper]
 VARIANTS.append(("lightest", "tuned"))  # The manual's example of a user's own model.
@@ -28,6 +28,7 @@ every_model = pytest.mark.parametrize(("name", "preset"), VARIANTS)
 SMALL_DATA = {
     ("schgn", "paper"): {"learning_rate": 0.01, "epochs": 150, "patience": 50, "validate_every": 10}
 }
+SMALL_LAYERS = {"recvae": {"hidden": 48, "latent": 16}, "jova": {"hidden": 48, "latent": 16}}
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -39,6 +40,7 @@ def own_model():
 
 def briefly(data, name, preset, epochs=2, **settings):
     config = entry(name).config.build(name, {"preset": preset})
+    settings |= SMALL_LAYERS.get(name, {})
     schedule = {field: epochs for field in dict(config).keys() - config.unused if field.endswith("epochs")}
     return train(data, name, preset=preset, **schedule, **settings).model
 
@@ -58,8 +60,9 @@ def shifted(*fields):
 
 
 @cache
-def trained(name, preset):
-    return train(DATA, name, preset=preset, **SMALL_DATA.get((name, preset), {})).model
+def trained(name, preset, device="cpu"):
+    settings = SMALL_DATA.get((name, preset), SMALL_LAYERS.get(name, {}))
+    return train(DATA, name, device, preset=preset, **settings).model
 
 
 @pytest.mark.parametrize(
@@ -172,7 +175,7 @@ def test_awkward_data_trains_and_scores(name, preset):
     ]
     rows = [("all", item, "train") for item in range(4)] + [("all", 4, "valid"), ("only test", 4, "test")]
     rows += [("one", 0, "train"), ("one", 2, "test"), *(("three", item, "train") for item in range(3))]
-    data = dataset(rows, recipes)
+    data = dated(dataset(rows, recipes))
     photos = np.arange(5) % 2 == 0
     features = np.eye(5, 4, dtype=np.float16) * photos[:, None]
     data = replace(data, items=data.items.assign(has_features=photos), image_features=features)
@@ -187,7 +190,7 @@ def test_awkward_data_trains_and_scores(name, preset):
 @every_model
 def test_a_user_who_has_seen_everything_ends_training(name, preset):
     recipes = [{"item_id": "0", "calories": 90.0, "ingredients": ["egg"]}]
-    data = dataset([("all", item, "train") for item in range(3)], recipes)
+    data = dated(dataset([("all", item, "train") for item in range(3)], recipes))
     data = replace(
         data, items=data.items.assign(has_features=True), image_features=np.eye(3, dtype=np.float16)
     )
@@ -203,7 +206,7 @@ def test_a_diverging_loss_stops_training(name):
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
 @every_model
 def test_gpu_training_learns_and_scores_as_on_a_cpu(name, preset):
-    model = train(DATA, name, "cuda", preset=preset, **SMALL_DATA.get((name, preset), {})).model
+    model = trained(name, preset, "cuda")
     on_cpu = type(model)(DATA, model.config).restore(model.state_dict()).scorer()
     torch.testing.assert_close(
         model.scorer().score_all(USERS.cuda()).cpu(), on_cpu.score_all(USERS), atol=1e-4, rtol=1e-4

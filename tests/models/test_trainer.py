@@ -70,6 +70,12 @@ def test_a_choice_goes_to_the_best_option():
     assert Trainer(lambda scorer: -abs(scorer - 5)).choose("λ", [1.0, 6.0, 9.0], lambda option: option) == 6.0
 
 
+@pytest.mark.parametrize(("ideal", "chosen"), [(30, 32), (0.3, 0.25), (2.1, 2), (1e9, 4 * 2**6)])
+def test_a_choice_at_the_edge_of_its_options_is_followed_outward(ideal, chosen):
+    trainer = Trainer(lambda scorer: -abs(scorer - ideal))
+    assert trainer.choose("λ", [2.0, 1.0, 4.0], lambda option: option, extend=2) == chosen
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

@@ -72,3 +72,79 @@ class PupConfig(VbprConfig):
     dropout: float = Field(0.3, ge=0, lt=1, description="On the nodes, after the convolution")
     l2: float = Field(0.04, ge=0, description="On each row's vectors; scaled by how sparse the rows are")
     patience: int = Field(3, ge=1)
+
+
+class NgcfConfig(BprConfig):
+    layers: int = Field(3, ge=1, le=16)
+    dropout: float = Field(0.1, ge=0, lt=1, description="On each layer's messages")
+    epochs: int = Field(20, ge=1)
+    patience: int = Field(3, ge=1)
+    validate_every: int = Field(2, ge=1)
+
+
+class SelfCfConfig(GradientConfig):
+    recipe_fields = ()
+
+    width: int = Field(64, ge=1, description="The size of every embedding")
+    layers: int = Field(2, ge=0, le=16)
+    dropout: float = Field(0.1, ge=0, lt=1, description="On the embeddings that are predicted")
+    l2: float = Field(0.0, ge=0, description="On each row's vectors")
+    epochs: int = Field(30, ge=1)
+    learning_rate: float = Field(0.003, gt=0)
+    patience: int = Field(6, ge=1)
+
+
+class DmfConfig(GradientConfig):
+    recipe_fields = ()
+
+    hidden: int = Field(128, ge=1, description="The size of each tower's first layer")
+    width: int = Field(64, ge=1, description="The size of its second")
+    negatives: int = Field(7, ge=1, description="Unseen items per row")
+    epochs: int = Field(40, ge=1)
+    learning_rate: float = Field(0.001, gt=0)
+    validate_every: int = Field(2, ge=1)
+
+
+class RecVaeConfig(GradientConfig):
+    recipe_fields = ()
+
+    hidden: int = Field(600, ge=1)
+    latent: int = Field(200, ge=1)
+    gamma: float = Field(0.005, ge=0, description="The weight of a user's KL term, for each of their rows")
+    dropout: float = Field(0.5, ge=0, lt=1, description="On a history, while the encoder learns")
+    epochs: int = Field(20, ge=1, description="Each is three passes for the encoder and one for the decoder")
+    learning_rate: float = Field(0.001, gt=0)
+    patience: int = Field(3, ge=1)
+
+    @property
+    def abilities(self) -> Abilities:
+        return Abilities(new_history=True)
+
+
+class JovaConfig(GradientConfig):
+    recipe_fields = ()
+
+    hidden: int = Field(320, ge=1)
+    latent: int = Field(80, ge=1)
+    kl_weight: float = Field(0.01, ge=0, description="α")
+    hinge_weight: float = Field(0.01, ge=0, description="β")
+    margin: float = Field(0.15, ge=0, description="λ, of the hinge loss")
+    dropout: float = Field(0.0, ge=0, lt=1, description="On each VAE's input")
+    epochs: int = Field(80, ge=1)
+    learning_rate: float = Field(0.003, gt=0)
+    patience: int = Field(3, ge=1)
+    validate_every: int = Field(5, ge=1)
+
+
+class SvaeConfig(GradientConfig):
+    recipe_fields = ()
+
+    width: int = Field(64, ge=1, description="The size of an item's embedding")
+    hidden: int = Field(128, ge=1, description="The size of the GRU's state, and of each hidden layer")
+    latent: int = Field(64, ge=1)
+    next_rows: int = Field(4, ge=1, le=100, description="How many rows each position predicts")
+    window: int = Field(40, ge=1, le=1000, description="The most rows of a history that the GRU reads")
+    kl_weight: float = Field(0.01, ge=0)
+    epochs: int = Field(20, ge=1)
+    learning_rate: float = Field(0.005, gt=0)
+    patience: int = Field(3, ge=1)

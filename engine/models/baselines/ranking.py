@@ -1,4 +1,4 @@
-"""What MF-BPR, FM, VBPR, FM-VBPR and PUP share: a score that is a dot product, trained by BPR."""
+"""What MF-BPR, FM, VBPR, FM-VBPR, PUP and NGCF share: a score that is a dot product, trained by BPR."""
 
 import math
 from abc import abstractmethod
@@ -48,9 +48,9 @@ class BprModel(Model[BprConfigT]):
     def vectors(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """[users, d], [items, d], and [items]: what an item's content adds to its score for every user."""
 
-    @abstractmethod
     def penalty(self) -> Tensor | float:
         """The L2 term of the content's weights, against the loss summed over rows."""
+        return 0.0
 
     def fit(self, trainer: Trainer) -> None:
         trainer.run(

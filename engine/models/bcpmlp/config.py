@@ -9,6 +9,7 @@ from engine.models.config import Abilities, GradientConfig
 
 Part = Literal["transfer", "quadruple", "pmlp"]
 PAPER_ALPHA = 0.9
+PAPER_L2 = 0.0001
 LISTWISE_SETTINGS = ("width", "held_back", "user_length", "activity_power", "user_weight", "negatives")
 SAMPLED_SETTINGS = ("test_share", "max_negatives")
 
@@ -40,7 +41,7 @@ class BcPmlpConfig(GradientConfig):
         "source_epochs": 100,
         "epochs": 200,
         "learning_rate": 0.001,
-        "l2": 0.0001,
+        "l2": PAPER_L2,
         "patience": 3,
         "validate_every": 4,
     }
@@ -62,8 +63,11 @@ class BcPmlpConfig(GradientConfig):
     learning_rate: float = Field(0.005, gt=0)
     patience: int = Field(2, ge=1)
     validate_every: int = Field(10, ge=1)
-    l2: float = Field(
-        34.0, ge=0, description="Listwise: against the loss summed over rows. Sampled: per quadruple"
+    l2: float | None = Field(
+        None,
+        ge=0,
+        description="Listwise: against the loss summed over rows, and chosen on valid rows when left out. "
+        "Sampled: per quadruple",
     )
     width: int = Field(256, ge=1, description="Listwise: the size of BC's vectors, if above `factors`")
     held_back: float = Field(0.25, gt=0, lt=1, description="Listwise: the share of a history to predict")

@@ -1,6 +1,7 @@
 """The Bayesian Converter (BC): transferred vectors, trained to rank."""
 
 import math
+from functools import partial
 
 import torch
 from scipy.sparse import csr_array
@@ -9,17 +10,20 @@ from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
 from engine.models.base import DotScorer, Scorer
-from engine.models.batches import MIN_STEPS, user_batches
-from engine.models.bcpmlp.config import BcPmlpConfig
-from engine.models.bcpmlp.layers import Factors, Histories
+from engine.models.batches import MIN_STEPS, Columns, Histories, user_batches
+from engine.models.bcpmlp.config import PAPER_L2, BcPmlpConfig
+from engine.models.bcpmlp.layers import Factors
 from engine.models.bcpmlp.losses import listwise_terms, quadruple_loss
 from engine.models.bcpmlp.sampling import dynamic_negatives, quadruples
 from engine.models.losses import per_row
 from engine.models.sparse import Rows
 from engine.models.trainer import Stage, Trainer
+from engine.progress import Progress, Report
 
 USERS_PER_STEP = 1024
 AVERAGED_SHARE = 0.125  # Of the schedule's steps: the memory of the weights' moving average.
+L2_OPTIONS, L2_FACTOR, L2_MARGIN = (34.0, 20.0, 58.0), 1.7, 0.01
+TRIAL_WIDTH, TRIAL_HASTE = 64, 3
 
 
 class Converter(nn.Module):
@@ -29,6 +33,7 @@ class Converter(nn.Module):
         super().__init__()
         self.data, self.config, self.rows = data, config, rows
         self.quadruple = "quadruple" not in config.without
+        self.l2 = PAPER_L2 if config.l2 is None else config.l2
         width = max(config.width, config.factors) if history else config.factors
         self.factors = Factors(data, width, own=not history, history=history)
 
@@ -62,7 +67,7 @@ class Converter(nn.Module):
     def loss(self, u: Tensor, i: Tensor, j: Tensor, v: Tensor) -> Tensor:
         p, q = self.factors.parameters()
         other = F.embedding(v, p) if self.quadruple else None
-        return quadruple_loss(F.embedding(u, p), F.embedding(i, q), F.embedding(j, q), other, self.config.l2)
+        return quadruple_loss(F.embedding(u, p), F.embedding(i, q), F.embedding(j, q), other, self.l2)
 
 
 class ListwiseConverter(Converter):
@@ -88,6 +93,9 @@ class ListwiseConverter(Converter):
         return torch.cat([self.factors.q, self.item_bias[:, None]], dim=1)
 
     def fit(self, trainer: Trainer) -> None:
+        if self.config.l2 is None:
+            trial = partial(self._trial, trainer.report)
+            self.l2 = trainer.choose("l2", L2_OPTIONS, trial, extend=L2_FACTOR, margin=L2_MARGIN)
         trainer.run(
             Stage(
                 "BC",
@@ -101,13 +109,28 @@ class ListwiseConverter(Converter):
         )
         self._centre()
 
+    def _trial(self, report: Report, l2: float) -> Scorer:
+        """A narrow converter, trained briefly. Every trial starts from the same random state."""
+        config, device = self.config, self.item_bias.device
+        brief = {
+            "l2": l2,
+            "width": min(config.width, TRIAL_WIDTH),
+            "epochs": math.ceil(config.epochs / TRIAL_HASTE),
+            "learning_rate": config.learning_rate * TRIAL_HASTE,
+        }
+        with torch.enable_grad(), torch.random.fork_rng([device] if device.type == "cuda" else []):
+            trial = ListwiseConverter(self.data, config.model_copy(update=brief), self.rows).to(device)
+            trial.fit(Trainer(None, lambda at: report(Progress(f"Trying l2 {l2:.0f}", at.done, at.total))))
+        return trial.scorer()
+
     def held_back_loss(self, users: Tensor) -> Tensor:
         config = self.config
         _, position, items = Histories.of(self.rows, users)
         held = torch.rand(len(items), device=items.device) < config.held_back
         shown, targets = (~held).nonzero()[:, 0], held.nonzero()[:, 0]
         vectors = self.users(Histories(users, position[shown], items[shown]))
-        table, stands_for, columns = self._columns(items)
+        _, stands_for, columns = drawn = Columns.around(items, self.data.n_items, config.negatives)
+        table = drawn.of(self.items())
         scores = vectors @ table.T
         row, column = position[targets], columns[targets]
         positive = scores.flatten().index_select(0, row * len(table) + column)
@@ -115,20 +138,7 @@ class ListwiseConverter(Converter):
         by_item, by_user = listwise_terms(positive, row, column, scores, stands_for)
         terms = by_item + config.user_weight * by_user if self.quadruple else by_item
         total = terms @ self.row_weights[users[row]] * self.data.n_users / (len(users) * config.held_back)
-        return total / self.data.train.nnz + per_row(config.l2 * self.factors.norm(), self.data.train.nnz)
-
-    def _columns(self, items: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The vectors of a step's columns, how many items each stands for, and the columns of `items`.
-
-        A large catalogue is represented by the step's own items and a uniform draw of the others.
-        """
-        table, chance = self.items(), self.config.negatives / self.data.n_items
-        if chance >= 1:
-            return table, table.new_ones(len(table)), items
-        stands_for = (torch.rand(len(table), device=items.device) < chance) / chance
-        stands_for[items] = 1
-        kept = stands_for.nonzero()[:, 0]
-        return F.embedding(kept, table), stands_for[kept], torch.searchsorted(kept, items)
+        return total / self.data.train.nnz + per_row(self.l2 * self.factors.norm(), self.data.train.nnz)
 
     @torch.no_grad()
     def _centre(self) -> None:

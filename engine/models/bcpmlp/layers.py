@@ -1,32 +1,19 @@
 """The two kinds of layer that SVD++, NCF, BC and PMLP are built from."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
+from engine.models.batches import Histories
 from engine.models.devices import block_rows
-from engine.models.sparse import Rows, table
+from engine.models.sparse import table
 
 TOWER = (32, 16, 8)
 PAIRS_IN_CACHE = 2**14  # A CPU is quickest on no more at once.
 BYTES_PER_PAIR = 3 * 4 * TOWER[0]
-
-
-class Histories(NamedTuple):
-    """Some users and their items: `items[n]` belongs to `users[position[n]]`, and `position` is sorted."""
-
-    users: Tensor
-    position: Tensor
-    items: Tensor
-
-    @classmethod
-    def of(cls, rows: Rows, users: Tensor) -> "Histories":
-        position, entries = rows.of(users)
-        return cls(users, position, rows.column[entries])
 
 
 class Factors(nn.Module):
@@ -40,12 +27,9 @@ class Factors(nn.Module):
 
     def users(self, histories: Histories) -> Tensor:
         """[users, width]"""
-        users, position, items = histories
-        parts = [] if self.p is None else [F.embedding(users, self.p)]
+        parts = [] if self.p is None else [F.embedding(histories.users, self.p)]
         if self.y is not None:
-            starts = torch.searchsorted(position, torch.arange(len(users) + 1, device=users.device))
-            sums = F.embedding_bag(items, self.y, starts[:-1], mode="sum")
-            parts.append(sums * starts.diff().clamp(min=1).rsqrt()[:, None])
+            parts.append(histories.sums(self.y))
         return sum(parts[1:], parts[0])
 
     def items(self, items: Tensor) -> Tensor:

@@ -5,9 +5,9 @@ from torch import Tensor
 
 from engine.data.dataset import Dataset
 from engine.models.base import Model
+from engine.models.batches import Histories
 from engine.models.bcpmlp.config import PAPER_ALPHA, BcPmlpConfig, NcfConfig
 from engine.models.bcpmlp.converter import Converter, ListwiseConverter
-from engine.models.bcpmlp.layers import Histories
 from engine.models.bcpmlp.ncf import Ncf
 from engine.models.bcpmlp.pmlp import Pmlp, Predict
 from engine.models.bcpmlp.ratings import Ratings

@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset
-from engine.models.batches import ROWS_PER_STEP, user_batches
+from engine.models.batches import ROWS_PER_STEP, Histories, user_batches
 from engine.models.bcpmlp.config import BcPmlpConfig
-from engine.models.bcpmlp.layers import Factors, Histories, Tower
+from engine.models.bcpmlp.layers import Factors, Tower
 from engine.models.bcpmlp.ratings import Ratings
 from engine.models.bcpmlp.sampling import with_unseen
 from engine.models.config import GradientConfig

@@ -9,8 +9,9 @@ from torch import Tensor
 
 from engine.errors import PalateError
 from engine.models.base import Model, Scorer, blend
+from engine.models.batches import Histories
 from engine.models.bcpmlp.converter import Converter
-from engine.models.bcpmlp.layers import Histories, dots
+from engine.models.bcpmlp.layers import dots
 from engine.models.bcpmlp.pmlp import Pmlp
 from engine.models.collaborative import CollaborativeScorer, HistoryScorer
 

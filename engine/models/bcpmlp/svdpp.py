@@ -5,9 +5,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.data.dataset import Dataset, Split
-from engine.models.batches import user_batches
+from engine.models.batches import Histories, user_batches
 from engine.models.bcpmlp.config import BcPmlpConfig
-from engine.models.bcpmlp.layers import Factors, Histories
+from engine.models.bcpmlp.layers import Factors
 from engine.models.bcpmlp.ratings import Ratings
 from engine.models.config import GradientConfig
 from engine.models.sparse import Rows

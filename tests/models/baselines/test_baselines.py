@@ -87,6 +87,23 @@ def test_ease_says_what_each_dish_of_a_history_adds():
     torch.testing.assert_close(influences.sum(), scorer.parts(user)["similar diners"][item])
 
 
+def test_ease_solves_the_head_of_a_large_catalogue_and_approximates_its_tail(monkeypatch):
+    whole = train(DATA, "ease", l2=30).model
+    monkeypatch.setattr("engine.models.baselines.ease.MAX_ITEMS", 20)
+    model = train(DATA, "ease", l2=30).model
+    rows, head = DATA.train.toarray(), np.ix_(model.head, model.head)
+    gram = rows.T @ rows
+    weights, inverse = gram / (DATA.popularity[:, None] + 30), np.linalg.inv(gram[head] + 30 * np.eye(20))
+    weights[head] = -inverse / inverse.diagonal()
+    np.fill_diagonal(weights, 0)
+    assert DATA.popularity[model.head].min() >= np.delete(DATA.popularity, model.head).max()
+    assert "approximated" in model.notes[0] and not whole.notes
+    np.testing.assert_allclose(model.scorer().score_all(USERS), rows @ weights, atol=1e-5)
+    for stored in (model, whole):  # The second was solved whole, as earlier releases did at any size.
+        restored = type(model)(DATA, model.config).restore(stored.state_dict())
+        assert torch.equal(restored.scorer().score_all(USERS), stored.scorer().score_all(USERS))
+
+
 def test_vbpr_gives_a_recipe_without_a_photo_nothing_for_it():
     has = np.arange(DATA.n_items) > 0
     items, features = DATA.items.assign(has_features=has), DATA.image_features * has[:, None]

@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from engine.data.dataset import row_of
+from engine.models.batches import Histories
 from engine.models.bcpmlp.config import BcPmlpConfig
-from engine.models.bcpmlp.layers import Histories
 from engine.models.bcpmlp.losses import listwise_terms, quadruple_loss
 from engine.models.bcpmlp.model import BcPmlp
 from engine.models.bcpmlp.sampling import dynamic_negatives
