@@ -10,6 +10,7 @@ from engine.errors import PalateError
 
 Preset = Literal["tuned", "paper"]
 RecipeField = Literal["name", "calories", "ingredients", "image_features"]
+RecipeFields = tuple[RecipeField, ...]
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Config(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
     paper: ClassVar[dict[str, Any] | None] = None
-    recipe_fields: ClassVar[tuple[RecipeField, ...]] = get_args(RecipeField)  # See `reads`.
+    recipe_fields: ClassVar[RecipeFields] = get_args(RecipeField)  # See `reads`.
 
     preset: Preset = "tuned"
     seed: int = Field(0, ge=0, lt=2**32)

@@ -1,12 +1,14 @@
 """The baselines' settings."""
 
+from typing import ClassVar
+
 from pydantic import Field
 
-from engine.models.config import Abilities, Config, GradientConfig
+from engine.models.config import Abilities, Config, GradientConfig, RecipeFields
 
 
 class PopularityConfig(Config):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     @property
     def abilities(self) -> Abilities:
@@ -14,7 +16,7 @@ class PopularityConfig(Config):
 
 
 class EaseConfig(Config):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     l2: float | None = Field(None, gt=0, description="λ; chosen on valid rows when left out")
 
@@ -24,7 +26,7 @@ class EaseConfig(Config):
 
 
 class LdaConfig(Config):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     topics: int = Field(15, ge=1)
     user_prior: float = Field(0.5, gt=0, le=1, description="The Dirichlet prior of a user's topics")
@@ -35,7 +37,7 @@ class LdaConfig(Config):
 class BprConfig(GradientConfig):
     """MF-BPR's, and what the other models with its objective start from."""
 
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     width: int = Field(64, ge=1, description="The size of every embedding")
     negatives: int = Field(4, ge=1, description="Unseen items per row")
@@ -47,23 +49,23 @@ class BprConfig(GradientConfig):
 
 
 class FmConfig(BprConfig):
-    recipe_fields = ("ingredients",)
+    recipe_fields: ClassVar[RecipeFields] = ("ingredients",)
 
     ingredient_l2: float = Field(100.0, ge=0, description="Against the loss summed over rows")
 
 
 class VbprConfig(BprConfig):
-    recipe_fields = ("image_features",)
+    recipe_fields: ClassVar[RecipeFields] = ("image_features",)
 
     image_l2: float = Field(100.0, ge=0, description="On the projection, against the loss summed over rows")
 
 
 class FmVbprConfig(FmConfig, VbprConfig):
-    recipe_fields = ("ingredients", "image_features")
+    recipe_fields: ClassVar[RecipeFields] = ("ingredients", "image_features")
 
 
 class PupConfig(VbprConfig):
-    recipe_fields = ("calories", "ingredients", "image_features")
+    recipe_fields: ClassVar[RecipeFields] = ("calories", "ingredients", "image_features")
 
     levels: int = Field(10, ge=1, le=1000)
     width: int = Field(64, ge=1, description="The size of the embeddings in the global branch")
@@ -83,7 +85,7 @@ class NgcfConfig(BprConfig):
 
 
 class SelfCfConfig(GradientConfig):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     width: int = Field(64, ge=1, description="The size of every embedding")
     layers: int = Field(2, ge=0, le=16)
@@ -95,7 +97,7 @@ class SelfCfConfig(GradientConfig):
 
 
 class DmfConfig(GradientConfig):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     hidden: int = Field(128, ge=1, description="The size of each tower's first layer")
     width: int = Field(64, ge=1, description="The size of its second")
@@ -106,7 +108,7 @@ class DmfConfig(GradientConfig):
 
 
 class RecVaeConfig(GradientConfig):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     hidden: int = Field(600, ge=1)
     latent: int = Field(200, ge=1)
@@ -122,7 +124,7 @@ class RecVaeConfig(GradientConfig):
 
 
 class JovaConfig(GradientConfig):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     hidden: int = Field(320, ge=1)
     latent: int = Field(80, ge=1)
@@ -137,7 +139,7 @@ class JovaConfig(GradientConfig):
 
 
 class SvaeConfig(GradientConfig):
-    recipe_fields = ()
+    recipe_fields: ClassVar[RecipeFields] = ()
 
     width: int = Field(64, ge=1, description="The size of an item's embedding")
     hidden: int = Field(128, ge=1, description="The size of the GRU's state, and of each hidden layer")

@@ -45,7 +45,8 @@ class MfBpr(BprModel[Any]):
 
     def content(self, items: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
         """By part: its vector, and its weight plus its products with the item's features before it."""
-        features, before = {}, F.embedding(items, self.items) if self.needs.content else 0
+        features: dict[str, tuple[Tensor, Tensor]] = {}
+        before = F.embedding(items, self.items) if self.needs.content else 0
         for content in self.needs.content:
             vector, alone = self._ingredients(items) if content == "ingredients" else self._picture(items)
             features["picture" if content == "photos" else content] = vector, alone + (before * vector).sum(1)

@@ -23,7 +23,7 @@ BRIEFLY = {"source_epochs": 2, "epochs": 2, "pmlp_epochs": 1}
 
 
 def rated(ratings):
-    return replace(DATA, rows=DATA.rows.assign(rating=ratings))
+    return replace(DATA, rows=DATA.rows.assign(rating=ratings), scale=None)
 
 
 def built(data=DATA, **settings):
