@@ -125,10 +125,3 @@ def _locate(source: Published, name: str, waiting: Waiting) -> Remote:
 def _is_zip(name: str, remote: Remote) -> bool:
     """Kaggle sends a large table as NAME.zip."""
     return name.endswith(".zip") or urlsplit(remote.url).path.endswith(".zip")
-
-
-def fetch(workspace: Any, key: str, name: str | None, replace: bool, photos: bool, report: Report) -> Any:
-    workspace.check_name(name or key, replace)  # Before the download, which can take an hour.
-    with downloaded(workspace.home, key, photos, report) as path:
-        notes = [published(key).notice]
-        return workspace.import_data(path, name or key, replace, features=photos, report=report, notes=notes)

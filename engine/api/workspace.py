@@ -20,6 +20,7 @@ from engine.api.sweep import fill, grid
 from engine.api.trained import Trained
 from engine.data.attributes import CALORIES
 from engine.data.dataset import Dataset
+from engine.data.publishers import published
 from engine.errors import PalateError
 from engine.evaluation.result import Protocol
 from engine.jobs.board import Jobs
@@ -207,9 +208,12 @@ class Workspace:
 
         photos: false to skip them. Returns as `import_data` does. Raises PalateError if the download fails.
         """
-        from engine.api.fetching import fetch
+        from engine.api.fetching import downloaded
 
-        return fetch(self, key, name, replace, photos, report)
+        notes = [published(key).notice]
+        self.check_name(name or key, replace)  # Before the download, which can take an hour.
+        with downloaded(self.home, key, photos, report) as path:
+            return self.import_data(path, name or key, replace, features=photos, report=report, notes=notes)
 
     @checked
     def export(self, name: str, path: str | Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from engine.progress import CurvePoint
-from engine.store.files import read_manifest, reading, staged, write_manifest
+from engine.store.files import read_typed, staged, write_manifest
 
 # The files of a job's folder.
 STATE = "job.json"
@@ -73,10 +73,7 @@ class Job:
 
     @classmethod
     def read(cls, folder: Path) -> "Job":
-        with reading(folder / STATE, "Start the job again.") as path:
-            state = read_manifest(path)
-            curve = [CurvePoint(**point) for point in state.pop("curve")]
-            return cls(Request(**state.pop("request")), curve=curve, **state)
+        return read_typed(cls, folder / STATE, "Start the job again.")
 
     def write(self, folder: Path) -> None:
         with staged(folder / STATE) as partial:

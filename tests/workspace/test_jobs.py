@@ -1,7 +1,10 @@
+import json
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -11,6 +14,7 @@ from engine.api.tasks import audit, auditing, training
 from engine.jobs import board
 from engine.jobs.job import Job, Request
 from engine.progress import silent
+from engine.store import files
 from tests.factories import planted
 from tests.workspace import job_tasks
 
@@ -96,6 +100,42 @@ def test_forgetting_a_data_set_stops_its_jobs_and_drops_their_failures(workspace
     assert workspace.jobs.wait(replacing).result == "went on"
     assert [job.request for job in workspace.jobs.all()] == [replacing, other]
     assert [path.name for path in workspace.home.glob("*made.txt*")] in ([], [".made.txt.lock"])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"started": "x"}, {"status": "lost"}, {"curve": [{"epoch": []}]}, {"request": {"arguments": 1}}],
+)
+def test_a_record_with_a_field_of_the_wrong_type_counts_as_none(workspace, damage):
+    other = Request.of(job_tasks.fail, "Failing")
+    ended(workspace, other)
+    record = ended(workspace, SLOW) / "job.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | damage))
+    assert [job.request for job in workspace.jobs.all()] == [other]
+
+
+def test_deleting_a_data_set_stops_its_jobs(workspace):
+    workspace.add("clubs", planted())
+    process = psutil.Process(half_way(workspace).pid)
+    workspace.delete("clubs")
+    assert workspace.jobs.all() == []
+    process.wait(30)
+
+
+@pytest.mark.parametrize("call", ["replace", "read_bytes", "unlink"])
+def test_on_windows_a_record_that_another_process_has_open_is_waited_for(workspace, monkeypatch, call):
+    real, refusals = getattr(Path, call), []
+
+    def busy(path, *arguments):
+        if "job.json" in path.name and len(refusals) < 3:
+            refusals.append(path)
+            raise PermissionError(13, "The file is being used by another process")
+        return real(path, *arguments)
+
+    monkeypatch.setattr(files, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(Path, call, busy)
+    ended(workspace, SLOW)
+    assert workspace.jobs.find(SLOW).status == "failed" and len(refusals) == 3
 
 
 def test_a_job_that_does_not_answer_is_killed(workspace, monkeypatch):
