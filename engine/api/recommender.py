@@ -28,6 +28,7 @@ from engine.store.results import Results
 if TYPE_CHECKING:
     from engine.analysis.audit.result import Audit
     from engine.analysis.explanation import Explanation
+    from engine.analysis.exposure import Exposure
 
 
 class Recommender(ABC):
@@ -198,6 +199,19 @@ class Recommender(ABC):
 
         chosen = self.quickest() if protocol is None else Protocol.of(protocol)
         return audit(self, self._measures, rule, threshold, estimated, box, chosen, report, **more)
+
+    @checked
+    def exposure(
+        self, k: Length = 10, protocol: Protocol | str | None = None, report: Report = silent
+    ) -> "Exposure":
+        """How often the tested top k offer each item. Large data are sampled unless `protocol` is given.
+
+        Returns an Exposure, whose `table()` has a row per item. Raises PalateError without test rows, for the
+        sampled protocol, and for a k over 50.
+        """
+        from engine.analysis.exposure import Exposure
+
+        return Exposure(self.evaluate(protocol or self.quickest(), report), k)
 
     def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
         """Each user's mean attention over their list, by component. None without `abilities.attention`."""

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from engine.cli import audit, compare, data, models, queries, recommenders, sweep
+from engine.cli import audit, compare, data, exposure, models, queries, recommenders, sweep
 from engine.cli.app import app as open_dashboard
 from engine.errors import PalateError
 
@@ -31,6 +31,7 @@ app.command()(compare.compare)
 app.command()(queries.recommend)
 app.command()(queries.explain)
 app.command()(audit.audit)
+app.command()(exposure.exposure)
 app.command()(recommenders.calibrate)
 app.command("app")(open_dashboard)
 

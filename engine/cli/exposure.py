@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from engine.cli.options import Alpha, Choice, Name, with_choice
-from engine.cli.output import progress_bar, remark
+from engine.cli.output import remark
+from engine.cli.progress import progress_bar
 
 
 @with_choice
