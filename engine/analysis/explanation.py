@@ -8,15 +8,13 @@ import numpy as np
 import pandas as pd
 import torch
 
-from engine.data.dataset import Dataset, row_of
+from engine.data.dataset import Dataset, one_row, row_of
 from engine.evaluation.ranker import Ranker
+from engine.models.attentive import AttentiveScorer, Variant
 from engine.models.base import Scorer
-from engine.models.schgn.graph import COMPONENTS, Variant
-from engine.models.schgn.scorer import SchgnScorer
 
 SIMILAR_ITEMS = 4
 LEAST_SIMILARITY = 0.01
-SWAPS = 24
 
 
 class Weights(NamedTuple):
@@ -89,8 +87,8 @@ def explain(ranker: Ranker, user: int | None, item: int, history: np.ndarray | N
     data, scorer = ranker.data, ranker.scorer
     view = ranker.view(user, history)
     weights: Weights | tuple[()] = ()
-    if isinstance(scorer, SchgnScorer) and len(view.history):
-        weights = weigh(scorer, user, view.history, Variant.of(data, item))
+    if isinstance(scorer, AttentiveScorer) and len(view.history):
+        weights = weigh(ranker, user, view.history, Variant.of(data, item))
     similarity, likeness = _similarity(scorer, data, item, others := view.history[view.history != item])
     nearest = np.argsort(-similarity, kind="stable")[
         : min(SIMILAR_ITEMS, (similarity >= LEAST_SIMILARITY).sum())
@@ -110,34 +108,20 @@ def explain(ranker: Ranker, user: int | None, item: int, history: np.ndarray | N
     )
 
 
-def weigh(scorer: SchgnScorer, user: int | None, history: np.ndarray, recipe: Variant) -> Weights:
+def weigh(ranker: Ranker, user: int | None, history: np.ndarray, recipe: Variant) -> Weights:
     """For a recipe as it is, or as edited."""
-    data, listed = scorer.attributes.data, recipe.ingredients
-    without_component = {
-        "ingredients": replace(recipe, ingredients=()),
-        "recipe": replace(recipe, identity=False),
-        "image": replace(recipe, image=False),
-        "calories": replace(recipe, calories=np.nan),
-    }
-    variants = [recipe, *(without_component[name] for name in COMPONENTS)]
-    variants += [
-        replace(recipe, ingredients=listed[:slot] + listed[slot + 1 :]) for slot in range(len(listed))
-    ]
-    variants += [
-        replace(recipe, ingredients=tuple(row_of(data.ingredients, other).tolist()))
-        for other in (_donors(data, recipe.item) if listed else ())
-    ]
-    attended, present = scorer.trace(user, history, variants)
-    scores, alpha, beta = (part[..., 0].double().cpu().numpy() for part in attended)
-    ends = np.cumsum([len(COMPONENTS), len(listed)])
-    of_components, of_ingredients, of_swaps = np.split(scores[1:] - scores[0], ends)
-    has = present[0].cpu().numpy()
-    if has.sum() == 1:
-        of_components[:] = np.nan  # Without its only component, a recipe has no score.
+    data, scorer, listed = ranker.data, ranker.scorer, recipe.ingredients
+    if user is None or not np.array_equal(history, row_of(data.train, user)):
+        scorer, user = scorer.with_histories(one_row(history, data.n_items)), 0
+    assert isinstance(scorer, AttentiveScorer)
+    fewer = [replace(recipe, ingredients=listed[:slot] + listed[slot + 1 :]) for slot in range(len(listed))]
+    whole, *without = scorer.read(user, [recipe, *fewer])
+    removals = np.array([reading.score - whole.score for reading in without])
+    beta = np.array(list(whole.components.values()))
     return Weights(
-        _table(data.vocabulary[list(listed)], alpha[0, : len(listed)], of_ingredients),
-        _table(pd.Index(COMPONENTS)[has], beta[0, has], of_components[has]),
-        float(of_swaps.mean()) if len(of_swaps) else None,
+        _table(data.vocabulary[list(listed)], whole.ingredients, removals),
+        _table(pd.Index(whole.components), beta, beta * np.nan),
+        None,
     )
 
 
@@ -146,19 +130,15 @@ def component_attention(scorer: Scorer, users: np.ndarray, lists: np.ndarray) ->
 
     None for a model without attention, and NaN for a user whose list is empty or is the popularity list.
     """
-    if not isinstance(scorer, SchgnScorer):
+    if not isinstance(scorer, AttentiveScorer):
         return None
     listed = (lists >= 0) & (scorer.attributes.data.activity[users] > 0)[:, None]
     indices = (torch.tensor(array, device=scorer.device).long() for array in (users, lists.clip(min=0)))
-    beta = scorer.component_attention(*indices).cpu().numpy()
+    weights = scorer.component_attention(*indices).items()
     with np.errstate(invalid="ignore"):
-        means = (beta * listed[..., None]).sum(1) / listed.sum(1, keepdims=True)
-    return pd.DataFrame(means, columns=list(COMPONENTS)).loc[:, scorer.graph.present.any(0).cpu().numpy()]
-
-
-def _donors(data: Dataset, item: int) -> np.ndarray:
-    others = np.flatnonzero((np.diff(data.ingredients.indptr) > 0) & (np.arange(data.n_items) != item))
-    return np.random.default_rng(0).choice(others, min(SWAPS, len(others)), replace=False)
+        return pd.DataFrame(
+            {name: (beta.cpu().numpy() * listed).sum(1) / listed.sum(1) for name, beta in weights}
+        )
 
 
 def _table(names: pd.Index, attention: np.ndarray, removal: np.ndarray) -> pd.DataFrame:
@@ -170,12 +150,6 @@ def _table(names: pd.Index, attention: np.ndarray, removal: np.ndarray) -> pd.Da
 
 def _similarity(scorer: Scorer, data: Dataset, item: int, others: np.ndarray) -> tuple[np.ndarray, str]:
     """Cosines to `item`, and what they were taken over."""
-    if isinstance(scorer, SchgnScorer):
-        # Centred, or what all recipes share would make every pair look alike.
-        vectors = scorer.nodes[[item, *others.tolist()]] - scorer.nodes.mean(0)
-        return torch.cosine_similarity(
-            vectors[:1], vectors[1:]
-        ).double().cpu().numpy(), "the model's recipe vectors"
     choosers = data.train @ (np.arange(data.n_items) == item).astype(np.float32)
     shared = (data.train.T @ choosers)[others]
     return shared / np.sqrt(data.popularity[others] * data.popularity[item]).clip(min=1), "who chose them"

@@ -11,11 +11,10 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.explanation import Weights, weigh
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, one_row, row_of
 from engine.errors import PalateError
 from engine.evaluation.ranker import View
-from engine.models.schgn.graph import Variant
-from engine.models.schgn.scorer import SchgnScorer
+from engine.models.attentive import AttentiveScorer, Variant
 
 SIMILAR_RECIPES = 8
 
@@ -51,37 +50,25 @@ def edit_recipe(
     view: View, item: int, calories: float | None = None, ingredients: Sequence[str] | None = None
 ) -> RecipeEdit:
     """Change the kcal or the ingredients of a recipe that has a rank. Its name and photo stay."""
-    scorer, data = _reader(view), view.ranker.data
+    (scorer, row), data = _reader(view), view.ranker.data
     if not len(view.history):
         raise PalateError("This diner has no history and gets the popularity list, which no edit can move.")
     if not view.allowed[item]:
         raise PalateError("This recipe is already chosen or ruled out, so it has no rank. Edit another.")
     recipe = Variant.of(data, item)
     if calories is not None:
-        if not scorer.attributes.uses_calories:
+        if not scorer.levels:
             raise PalateError("This checkpoint was trained without calories, so changing them moves nothing.")
         if not 0 <= calories < np.inf:
             raise PalateError(f"A recipe cannot have {calories:g} kcal. Give a number of 0 or more.")
         recipe = replace(recipe, calories=calories)
     if ingredients is not None:
         recipe = replace(recipe, ingredients=tuple(dict.fromkeys(_indices(data, ingredients))))
-    edges = scorer.attributes.levels.edges
-    lows = np.append(0.0, edges)
-    variants = [recipe, *(replace(recipe, calories=low) for low in lows)]
-    score, *level_scores = scorer.trace(view.user, view.history, variants)[0].score[:, 0].tolist()
-    by_level = None
-    if scorer.attributes.uses_calories:
-        by_level = pd.DataFrame(
-            {
-                "level": np.arange(1, len(lows) + 1),
-                "low": lows,
-                "high": np.append(edges, np.inf),
-                "score": level_scores,
-                "rank": [view.with_score(item, value).rank(item) for value in level_scores],
-                "current": np.arange(len(lows)) == scorer.attributes.levels.of(np.array([recipe.calories])),
-            }
-        )
-    return RecipeEdit(view.with_score(item, score), weigh(scorer, view.user, view.history, recipe), by_level)
+    (reading,) = scorer.read(row, [recipe])
+    by_level = _by_level(view, recipe)
+    return RecipeEdit(
+        view.with_score(item, reading.score), weigh(view.ranker, view.user, view.history, recipe), by_level
+    )
 
 
 def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) -> list[str]:
@@ -92,9 +79,27 @@ def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) 
     data = view.ranker.data
     listed = _indices(data, ingredients)
     order = np.lexsort(
-        (-_reader(view).predict_masked(listed).cpu().numpy(), ~_in_similar_recipes(data, listed))
+        (-_reader(view)[0].predict_masked(listed).cpu().numpy(), ~_in_similar_recipes(data, listed))
     )
     return data.vocabulary[order[~np.isin(order, listed)][:count]].tolist()
+
+
+def _by_level(view: View, recipe: Variant) -> pd.DataFrame | None:
+    scorer, row = _reader(view)
+    if not scorer.levels:
+        return None
+    lows, highs = np.append(0.0, scorer.levels.edges), np.append(scorer.levels.edges, np.inf)
+    scores = [reading.score for reading in scorer.read(row, [replace(recipe, calories=low) for low in lows])]
+    return pd.DataFrame(
+        {
+            "level": np.arange(1, len(lows) + 1),
+            "low": lows,
+            "high": highs,
+            "score": scores,
+            "rank": [view.with_score(recipe.item, score).rank(recipe.item) for score in scores],
+            "current": np.arange(len(lows)) == scorer.levels.of(np.array([recipe.calories])),
+        }
+    )
 
 
 def _in_similar_recipes(data: Dataset, listed: list[int]) -> np.ndarray:
@@ -106,10 +111,14 @@ def _in_similar_recipes(data: Dataset, listed: list[int]) -> np.ndarray:
     return data.ingredients[nearest[shared[nearest] > 0]].sum(0) > 0
 
 
-def _reader(view: View) -> SchgnScorer:
-    if not isinstance(view.ranker.scorer, SchgnScorer):
-        raise PalateError("This model cannot rescore a changed recipe. Choose SCHGN, which reads recipes.")
-    return view.ranker.scorer
+def _reader(view: View) -> tuple[AttentiveScorer, int]:
+    """The scorer that holds this view's history, and its row there."""
+    scorer, data, row = view.ranker.scorer, view.ranker.data, view.user
+    if row is None or not np.array_equal(view.history, row_of(data.train, row)):
+        scorer, row = scorer.with_histories(one_row(view.history, data.n_items)), 0
+    if not isinstance(scorer, AttentiveScorer):
+        raise PalateError("This model cannot rescore a changed recipe. Choose one with attention.")
+    return scorer, row
 
 
 def _indices(data: Dataset, names: Sequence[str]) -> list[int]:

@@ -74,6 +74,58 @@ class Rows(nn.Module):
         return (nth + skipped).clamp(max=self.width - 1)
 
 
+class Bags(nn.Module):
+    """Lists of uneven length, stored end to end: list n is `members[starts[n] : starts[n + 1]]`."""
+
+    starts: Tensor
+    members: Tensor
+
+    def __init__(self, starts: Tensor, members: Tensor) -> None:
+        super().__init__()
+        self.register_buffer("starts", starts, persistent=False)
+        self.register_buffer("members", members, persistent=False)
+
+    @classmethod
+    def of(cls, matrix: csr_array, first: int = 0) -> "Bags":
+        """The columns of each row, in their stored order, numbered from `first`."""
+        return cls(torch.tensor(matrix.indptr).long(), torch.tensor(matrix.indices).long() + first)
+
+    @classmethod
+    def sized(cls, lengths: Tensor, members: Tensor) -> "Bags":
+        return cls(nn.functional.pad(lengths.cumsum(0), (1, 0)), members)
+
+    @property
+    def lengths(self) -> Tensor:
+        return self.starts.diff()
+
+    def owners(self) -> Tensor:
+        """The list that each member is in."""
+        return torch.repeat_interleave(self.lengths, output_size=len(self.members))
+
+    def take(self, rows: Tensor) -> "Bags":
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        return Bags.sized(lengths, self.members[entries_of(self.starts, rows)[1]])
+
+    def compact(self) -> tuple[Tensor, "Bags"]:
+        """The distinct members, and the same lists as positions among those."""
+        distinct, positions = self.members.unique(return_inverse=True)
+        return distinct, Bags(self.starts, positions)
+
+    def sum(self, table: Tensor) -> Tensor:
+        """[lists, width]: the sum of each list's rows of `table`."""
+        return nn.functional.embedding_bag(self.members, table, self.starts[:-1], mode="sum")
+
+    def mean(self, table: Tensor) -> Tensor:
+        """Zero for an empty list."""
+        return self.sum(table) / self.lengths.clamp(min=1)[:, None]
+
+    def padded(self, width: int, filler: int) -> Tensor:
+        """[lists, width]: each list's first members."""
+        positions = self.starts[:-1, None] + torch.arange(width, device=self.starts.device)
+        members = nn.functional.pad(self.members, (0, 1), value=filler)
+        return members[positions.where(positions < self.starts[1:, None], len(self.members))]
+
+
 def entries_of(starts: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
     """`Rows.of`, for a matrix of which only the start of each row is at hand."""
     counts = starts[rows + 1] - starts[rows]

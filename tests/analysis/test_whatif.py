@@ -27,43 +27,15 @@ def ranker(model):
 
 
 def view_on(model, data):
-    return Ranker(type(model)(data, model.config).restore(model.state_dict()).scorer(), data).view(USER)
+    """What the model counted in everyone's train rows stays as it was, like its weights."""
+    other = type(model)(data, model.config).restore(model.state_dict())
+    other.network.evidence, other.network.log_counts = model.network.evidence, model.network.log_counts
+    return Ranker(other.scorer(), data).view(USER)
 
 
 def with_ingredients(item, names):
     lists = [names if index == item else listed for index, listed in enumerate(DATA.items["ingredients"])]
     return replace(DATA, items=DATA.items.assign(ingredients=lists))
-
-
-@pytest.mark.parametrize("in_history", [False, True])
-def test_a_removal_is_the_change_in_score_without_that_ingredient(model, ranker, in_history):
-    view = ranker.view(USER)
-    item = view.history[0] if in_history else view.top(1)[0]
-    found = explain(ranker, USER, item)
-    assert found.rank == (None if in_history else 1)
-    assert sorted(found.ingredients["name"]) == sorted(DATA.items["ingredients"][item])
-    assert found.ingredients["attention"].sum() == pytest.approx(1) == found.components["attention"].sum()
-    for name, removal in zip(found.ingredients["name"], found.ingredients["removal"], strict=True):
-        changed = with_ingredients(
-            item, [other for other in DATA.items["ingredients"][item] if other != name]
-        )
-        assert removal == pytest.approx(view_on(model, changed).scores[item] - found.score, abs=1e-5)
-    assert found.ingredients["removal"].abs().max() > 1e-3
-
-
-def test_a_swap_is_the_mean_change_in_score_with_other_recipes_ingredients(model, ranker, monkeypatch):
-    item = ranker.view(USER).top(1)[0]
-    donors = explanation._donors(DATA, item)
-    assert len(set(donors) - {item}) == explanation.SWAPS
-    monkeypatch.setattr(explanation, "_donors", lambda *_: donors[:3])
-    found = explain(ranker, USER, item)
-    swapped = [with_ingredients(item, DATA.items["ingredients"][other]) for other in donors[:3]]
-    scores = [view_on(model, data).scores[item] for data in swapped]
-    assert found.swap == pytest.approx(np.mean(scores) - found.score, abs=1e-5) and abs(found.swap) > 1e-3
-
-
-def test_a_recipe_without_ingredients_has_no_swap(model):
-    assert explain(view_on(model, with_ingredients(0, [])).ranker, USER, 0).swap is None
 
 
 @pytest.mark.parametrize(

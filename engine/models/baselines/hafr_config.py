@@ -1,6 +1,6 @@
 """The settings of HAFR and Cal-HAFR."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator
 
@@ -12,7 +12,14 @@ class CalHafrConfig(SchgnConfig):
     """What makes the model comes first. The rest is tuned apart from SCHGN, where each is described."""
 
     paper: ClassVar[Any] = None
+    retired_schedule: ClassVar[dict[str, float]] = {
+        "epochs": 48,
+        "learning_rate": 0.01,
+        "patience": 2,
+        "validate_every": 4,
+    }
 
+    objective: Literal["pairwise", "retired"] = "pairwise"
     without: Parts = ("graph",)
     alpha_ssl: float = 0.0
     user_ids: bool = True
@@ -20,22 +27,11 @@ class CalHafrConfig(SchgnConfig):
 
     attention_width: int = Field(4, ge=1)
     prediction_width: int = Field(2, ge=1)
-    epochs: int = Field(48, ge=1)
-    learning_rate: float = Field(0.01, gt=0)
-    validate_every: int = Field(4, ge=1)
-    warm_up: float = Field(0.75, ge=0, lt=1)
-    held_back: float = Field(0.9, gt=0, lt=1)
-    pair_weight: float = Field(0.0, ge=0)
-    user_balance: float = Field(0.0, ge=0, le=1)
-    smoothing: float = Field(0.0, ge=0)
-    agreement: float = Field(0.0, ge=0)
-    id_dropout: float = Field(0.0, ge=0, lt=1)
-    l2: float = Field(25.0, ge=0)
-    attribute_l2: float = Field(150.0, ge=0)
-    level_l2: float = Field(5000.0, ge=0)
-    attention_l2: float = Field(10.0, ge=0)
-    taste_scale: float = Field(12.0, gt=0)
-    key_gain: float = Field(1.0, gt=0)
+    learning_rate: float = Field(0.003, gt=0)
+    patience: int = Field(3, ge=1)
+    validate_every: int = Field(2, ge=1)
+    batch_size: int = Field(2048, ge=1)
+    embedding_decay: float = Field(0.1, ge=0)
 
     @field_validator("alpha_ssl", "user_ids", "title_words")
     @classmethod
@@ -48,6 +44,12 @@ class CalHafrConfig(SchgnConfig):
         """Leaving out another part does not bring back those that this model never has."""
         without = {*self.without, *type(self).model_fields["without"].default}
         return SchgnConfig.resolved(self.model_copy(update={"without": tuple(sorted(without))}), data)
+
+    def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:
+        return {}
+
+    def grid(self, data: Dataset) -> dict[str, tuple[Any, ...]]:
+        return {}
 
 
 class HafrConfig(CalHafrConfig):

@@ -28,15 +28,12 @@ class RecipeTerms(NamedTuple):
         """ẽ_i of Eq. 9 and 11: [n, b, d]."""
         return torch.cat([alpha * beta[:, :1], beta[:, 1:]], dim=1).mT @ self.parts
 
-    def evenly_weighted(self) -> Tensor:
-        """[n, d]"""
-        return self.weighted(self.ingredient_mask.softmax(1), self.component_mask.softmax(1))[:, 0]
-
 
 class Attended(NamedTuple):
     score: Tensor  # [n, b]
     ingredients: Tensor  # [n, l, b]: α of Eq. 8.
     components: Tensor  # [n, 4, b]: β of Eq. 10, in the order of COMPONENTS.
+    hidden: Tensor  # [n, b, units]: Eq. 12's layer, after its ReLU.
 
 
 class Attention(nn.Module):
@@ -61,7 +58,7 @@ class Attention(nn.Module):
         of_user, of_recipe, of_product = self.w3.weight.chunk(3, dim=1)  # Eq. 12, without the concatenation.
         hidden = F.linear(recipe, of_recipe) + F.linear(users * recipe, of_product)
         hidden = hidden.add_(F.linear(users, of_user, self.w3.bias)).relu_()
-        return Attended(hidden @ self.h3.weight[0], alpha, beta)
+        return Attended(hidden @ self.h3.weight[0], alpha, beta, hidden)
 
     def attend(self, users: Tensor, recipes: RecipeTerms) -> tuple[Tensor, Tensor]:
         """α and β."""
@@ -74,10 +71,22 @@ class Attention(nn.Module):
         logits = torch.cat([_additive(self.h2, query, key) for key in (fused_key, keys[:, -3:, None])], dim=1)
         return alpha, (logits + recipes.component_mask).softmax(1)  # Eq. 10: [n, 4, b]
 
-    def taste(self, users: Tensor) -> Tensor:
-        """What Eq. 12's first hidden unit multiplies ẽ_i by, for each user: [..., d]."""
-        _, of_recipe, of_product = self.w3.weight[0].chunk(3)
-        return of_recipe + of_product * users
+    def parts(self, user: Tensor, recipes: RecipeTerms, attended: Attended) -> dict[str, Tensor]:
+        """One user's scores in parts, each [n]. user: [d], and `attended` is theirs (b = 1).
+
+        With its ReLUs fixed as this pair set them, Eq. 12 is linear in ẽ_i, so each component has an exact
+        share. The recipe's own node mixes its id with its attributes, and stays in the rest, "model".
+        """
+        _, of_recipe, of_product = self.w3.weight.chunk(3, dim=1)
+        slope = ((attended.hidden[:, 0] > 0) * self.h3.weight) @ (of_recipe + of_product * user)  # [n, d]
+        values = (recipes.parts @ slope[..., None])[..., 0]
+        alpha, beta = attended.ingredients[..., 0], attended.components[..., 0]
+        parts = {
+            "ingredients": beta[:, 0] * (alpha * values[:, :-3]).sum(1),
+            "calories": beta[:, 3] * values[:, -1],
+            "picture": beta[:, 2] * values[:, -2],
+        }
+        return parts | {"model": attended.score[:, 0] - sum(parts.values())}
 
 
 def _additive(h: nn.Linear, queries: Tensor, keys: Tensor) -> Tensor:

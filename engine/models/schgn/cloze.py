@@ -10,6 +10,8 @@ from engine.models.schgn.attention import ABSENT
 
 MASK_PROBABILITY = 0.2
 LAYERS = HEADS = 2
+DRAWN = 1024
+TRIALS = 1000  # The most recipes on which recovery is measured.
 
 
 class EncoderLayer(nn.Module):
@@ -59,6 +61,47 @@ class Cloze(nn.Module):
         true, other = embed(torch.stack([slots, drawn])).unbind()
         predicted = self(true, masked, filled)
         return (bpr((predicted * true).sum(2), (predicted * other).sum(2)) * counted).sum() / len(slots)
+
+    def softmax_loss(self, slots: Tensor, embed: Callable[[Tensor], Tensor]) -> Tensor:
+        """As `loss`, against many ingredients at once: those of this batch, and some drawn at random."""
+        filled = slots < self.n_ingredients
+        masked = filled & (torch.rand(slots.shape, device=slots.device) < MASK_PROBABILITY)
+        drawn = torch.randint(self.n_ingredients, (DRAWN,), device=slots.device)
+        true = slots[masked]
+        candidates, place = torch.cat([true, slots[filled], drawn]).unique(return_inverse=True)
+        logits = self(embed(slots), masked, filled)[masked] @ embed(candidates).T
+        return nn.functional.cross_entropy(logits, place[: len(true)], reduction="sum") / len(slots)
+
+    def guesses(self, slots: Tensor, masked: Tensor, attributes: Tensor) -> Tensor:
+        """Eq. 15 for every ingredient, [n, ingredients], in the one `masked` slot of each recipe."""
+        predicted = self(attributes[slots], masked, masked | (slots < self.n_ingredients))
+        return predicted[masked] @ attributes[: self.n_ingredients].T
+
+    @torch.no_grad()
+    def recovery(self, slots: Tensor, attributes: Tensor, frequency: Tensor) -> dict[str, float]:
+        """How often one masked ingredient of these recipes is among ten guesses, and among the ten commonest.
+
+        Neither list holds the recipe's other ingredients. Every checkpoint meets the same masks.
+        frequency: the number of recipes that hold each ingredient.
+        """
+        slots = slots[(slots < self.n_ingredients).sum(1) > 1][:TRIALS]
+        if not len(slots):
+            return {}
+        filled = slots < self.n_ingredients
+        draws = torch.rand(slots.shape, generator=torch.Generator().manual_seed(0)).to(slots.device)
+        masked = nn.functional.one_hot(draws.where(filled, -1).argmax(1), slots.shape[1]).bool()
+        recipe, slot = (filled & ~masked).nonzero().T
+
+        def recall(scores: Tensor) -> float:
+            scores[recipe, slots[recipe, slot]] = -torch.inf
+            guessed = scores.topk(min(10, self.n_ingredients)).indices
+            return float((guessed == slots[masked][:, None]).any(1).float().mean())
+
+        return {
+            "masked_recall@10": recall(self.guesses(slots, masked, attributes)),
+            "commonest_recall@10": recall(frequency.float().repeat(len(slots), 1)),
+            "masked_trials": len(slots),
+        }
 
 
 def _normalised(x: Tensor) -> Tensor:

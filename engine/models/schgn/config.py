@@ -6,9 +6,18 @@ from pydantic import BeforeValidator, Field
 
 from engine.data.dataset import Dataset
 from engine.data.levels import Binning
-from engine.models.config import Abilities, GradientConfig
+from engine.models.config import Abilities, GradientConfig, RecipeField
 
 Part = Literal["calories", "ssl", "images", "graph"]
+
+LEVELS = (2, 5, 10, 20, 50, 100)
+SSL_WEIGHTS = (0.0, 0.008, 0.1, 0.3, 1.0)
+LISTWISE = (
+    *("sharpness", "negatives", "held_back", "user_balance", "id_dropout"),
+    *("l2", "attribute_l2", "level_l2", "word_l2"),
+)
+PAIRWISE = ("batch_size", "embedding_decay")
+LAYER_SIZES = ("attention_width", "prediction_width")
 
 
 def _part_names(value: Any) -> Any:
@@ -20,6 +29,11 @@ Parts = Annotated[tuple[Part, ...], BeforeValidator(_part_names)]
 
 
 class SchgnConfig(GradientConfig):
+    """The objective decides the layers: `listwise` trains the additive network, and `pairwise` the paper's.
+
+    `retired` marks a checkpoint from Palate 0.1, whose listwise training of the paper's layers is gone.
+    """
+
     paper: ClassVar[dict[str, Any]] = {
         "binning": "uniform",
         "alpha_ssl": 0.008,
@@ -30,10 +44,15 @@ class SchgnConfig(GradientConfig):
         "history_power": 1.0,
         "history_scale": 1.0,
         "objective": "pairwise",
-        "epochs": 30,
         "learning_rate": 0.0005,
         "patience": 10,
         "validate_every": 3,
+    }
+    retired_schedule: ClassVar[dict[str, float]] = {
+        "epochs": 80,
+        "learning_rate": 0.005,
+        "patience": 2,
+        "validate_every": 10,
     }
 
     levels: int = Field(10, ge=1, le=1000)
@@ -42,8 +61,6 @@ class SchgnConfig(GradientConfig):
     without: Parts = ()
 
     width: int = Field(64, ge=2, multiple_of=2, description="d, the size of every embedding")
-    attention_width: int = Field(8, ge=1, description="Hidden units in Eq. 8 and 10")
-    prediction_width: int = Field(4, ge=1, description="Hidden units in Eq. 12")
     title_words: bool = Field(True, description="Words of a recipe's name are neighbours of its node")
     user_ids: bool = Field(False, description="An embedding per user; without, a user is their history")
     history_power: float = Field(
@@ -51,48 +68,76 @@ class SchgnConfig(GradientConfig):
     )
     history_scale: float = Field(0.25, gt=0, description="They are then multiplied by this")
 
-    objective: Literal["listwise", "pairwise"] = "listwise"
-    epochs: int = Field(80, ge=1)
-    learning_rate: float = Field(0.005, gt=0)
+    objective: Literal["listwise", "pairwise", "retired"] = "listwise"
+    epochs: int | None = Field(None, ge=1, description="Unset, it follows the data's size")  # type: ignore[assignment]
+    learning_rate: float = Field(0.01, gt=0)
     patience: int = Field(2, ge=1)
-    validate_every: int = Field(10, ge=1)
-    batch_size: int = Field(512, ge=1, description="Pairwise: rows per step")
+    validate_every: int = Field(5, ge=1)
 
-    # The rest belong to the listwise objective.
-    warm_up: float = Field(0.625, ge=0, lt=1, description="The share of the epochs with even attention")
-    negatives: int = Field(640, ge=1, description="Items that a step's users are all scored against")
-    held_back: float = Field(0.55, gt=0, lt=1, description="The share of a history that is predicted")
-    pair_weight: float = Field(0.5, ge=0, description="The weight of Eq. 16's loss, beside the softmax")
-    user_balance: float = Field(
-        0.33, ge=0, le=1, description="In the softmax, 0 counts every row alike and 1 every user"
-    )
-    smoothing: float = Field(0.7, ge=0, description="Rows added to each recipe's popularity, in mean counts")
-    agreement: float = Field(0.3, ge=0, description="Draws Eq. 8 to the ingredients that a user favours")
-
-    id_dropout: float = Field(0.22, ge=0, lt=1, description="The chance that a recipe loses its id")
-    attribute_dropout: float = Field(0.2, ge=0, lt=1, description="That an attribute sends no message")
+    # The listwise objective's own.
+    sharpness: float = Field(0.7, gt=0, description="Ingredient attention is softmax(this × evidence)")
+    negatives: int = Field(1024, ge=1, description="Recipes drawn each step to stand for the catalogue")
+    held_back: float = Field(0.5, gt=0, lt=1, description="The share of a history that is predicted")
+    user_balance: float = Field(0.33, ge=0, le=1, description="0 counts every row alike, and 1 every user")
+    id_dropout: float = Field(0.2, ge=0, lt=1, description="The chance that a recipe loses its id in a step")
     l2: float = Field(20.0, ge=0, description="On id embeddings, against the loss summed over rows")
     attribute_l2: float = Field(32.0, ge=0, description="The same on ingredients and photos")
     level_l2: float = Field(200.0, ge=0, description="The same on calorie levels")
     word_l2: float = Field(12.0, ge=0, description="The same on title words")
-    weight_l2: float = Field(20000.0, ge=0, description="On how far Eq. 5 and 12's layers move")
-    attention_l2: float = Field(0.5, ge=0, description="On how far Eq. 8 and 10's layers move")
 
-    message_gain: float = Field(3.0, gt=0, description="W of Eq. 5 starts as this times the identity")
-    taste_scale: float = Field(5.7, gt=0, description="Eq. 12 starts as this times a dot product")
-    key_gain: float = Field(12.0, gt=0, description="Scales the start of the attention's keys")
+    # The pairwise objective's own.
+    attention_width: int = Field(8, ge=1, description="Hidden units in Eq. 8 and 10")
+    prediction_width: int = Field(4, ge=1, description="Hidden units in Eq. 12")
+    batch_size: int = Field(512, ge=1, description="Rows per step")
+    embedding_decay: float = Field(0.01, ge=0, description="Against the loss summed over a batch")
+
+    @classmethod
+    def stored(cls, model: str, settings: dict[str, Any]) -> Self:
+        if "agreement" in settings:  # Only Palate 0.1 wrote it.
+            retired = settings["objective"] == "listwise"
+            settings = {
+                name: value
+                for name, value in settings.items()
+                if name in cls.model_fields and not (retired and cls.retired_schedule.get(name) == value)
+            }
+            settings["objective"] = "retired" if retired else "pairwise"
+        return super().stored(model, settings)
+
+    @property
+    def unused(self) -> dict[str, str]:
+        others = {"listwise": PAIRWISE + LAYER_SIZES, "pairwise": LISTWISE, "retired": LISTWISE + PAIRWISE}
+        return dict.fromkeys(others[self.objective], f"with objective={self.objective}")
 
     @property
     def abilities(self) -> Abilities:
         return Abilities(new_history=not self.user_ids, attention=True)
 
+    @property
+    def reads(self) -> frozenset[RecipeField]:
+        fields: dict[RecipeField, bool] = {
+            "ingredients": True,
+            "name": self.title_words,
+            "calories": "calories" not in self.without,
+            "image_features": "images" not in self.without,
+        }
+        return frozenset(field for field, read in fields.items() if read)
+
     def resolved(self, data: Dataset) -> Self:
-        """`--without ssl` is spelt α = 0, and settings that cannot matter return to their defaults."""
-        update: dict[str, Any] = {"without": tuple(part for part in self.without if part != "ssl")}
+        """`--without ssl` is spelt α = 0, and the settings of a part left out return to the preset's."""
+        config = self.model_copy(update={"without": tuple(part for part in self.without if part != "ssl")})
         if "ssl" in self.without:
-            update["alpha_ssl"] = 0.0
-        if "graph" in self.without:
-            update["user_ids"] = True  # No history reaches a user then.
+            config = config.model_copy(update={"alpha_ssl": 0.0})
+        if "graph" in self.without:  # No history reaches a user then.
+            config = config.reset("history_power", "history_scale", "sharpness")
+            config = config.model_copy(update={"user_ids": True})
         if "calories" in self.without:
-            update["levels"] = type(self).model_fields["levels"].default
-        return self.model_copy(update=update)
+            config = config.reset("levels", "binning", "level_l2")
+        return config
+
+    def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:
+        has = {"calories": data.has_calories and "calories" not in self.without, "ssl": self.alpha_ssl > 0}
+        return {part: {"without": [*self.without, part]} for part, present in has.items() if present}
+
+    def grid(self, data: Dataset) -> dict[str, tuple[Any, ...]]:
+        uses_calories = data.has_calories and "calories" not in self.without
+        return {"levels": LEVELS if uses_calories else (self.levels,), "alpha_ssl": SSL_WEIGHTS}

@@ -1,7 +1,6 @@
 """The recipe side of the heterogeneous graph (section 3.3): each recipe with its attribute nodes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,55 +8,55 @@ import torch
 from scipy.sparse import csr_array, hstack
 from torch import Tensor, nn
 
-from engine.data.dataset import Dataset, ones_at, row_indices, row_of
+from engine.data.dataset import Dataset, ones_at
 from engine.data.levels import NO_LEVEL, CalorieLevels
+from engine.models.attentive import Variant
 from engine.models.schgn.config import SchgnConfig
-from engine.models.sparse import SparseProduct, row_means
+from engine.models.sparse import Bags, SparseProduct, row_means
 
-COMPONENTS = ("ingredients", "recipe", "image", "calories")
-
-
-@dataclass(frozen=True)
-class Variant:
-    """A catalogue recipe as it is, or as a what-if has changed it. NaN calories are blank.
-
-    identity: whether the recipe's own node takes part in the attention, and its id in the graph.
-    """
-
-    item: int
-    ingredients: tuple[int, ...]
-    calories: float
-    image: bool = True
-    identity: bool = True
-
-    @classmethod
-    def of(cls, data: Dataset, item: int) -> "Variant":
-        return cls(item, tuple(row_of(data.ingredients, item).tolist()), float(data.calories[item]))
+SHORT = 32  # Recipes are padded to one length only up to this many ingredients.
 
 
 class RecipeGraph(nn.Module):
-    """Some recipes, as the network reads them. Attribute nodes are numbered as in `Attributes`.
+    """Some recipes, as the networks read them. Attribute nodes are numbered as in `Attributes`.
 
-    item [n]; slots [n, most ingredients] and level [n], padded with the blank node; lengths [n];
-    present [n, COMPONENTS]; has_id [n, 1]; `neighbours` takes the mean over each recipe's attribute nodes.
+    item, level (or the blank node), lengths: [n]. present: [n, COMPONENTS]. has_id: [n, 1].
+    ingredients, words: each recipe's nodes of that kind. `neighbours` takes the mean over all its nodes.
+    first_slots: [n, at most SHORT], each recipe's first ingredients, padded with the blank node.
     """
 
     item: Tensor
-    slots: Tensor
     level: Tensor
     lengths: Tensor
     present: Tensor
     has_id: Tensor
+    first_slots: Tensor
 
-    def __init__(self, edges: csr_array, **tables: np.ndarray) -> None:
+    def __init__(
+        self, ingredients: csr_array, levels: csr_array, words: csr_array, **tables: np.ndarray
+    ) -> None:
         super().__init__()
+        edges = hstack([ingredients, levels, words, csr_array((words.shape[0], 1))], format="csr")
+        self.blank = edges.shape[1] - 1
         self.neighbours = SparseProduct(row_means(edges))
+        self.ingredients = Bags.of(ingredients)
+        self.words = Bags.of(words, first=ingredients.shape[1] + levels.shape[1])
+        tables["lengths"] = np.diff(ingredients.indptr).astype(np.int64)
+        self.longest = max(1, int(tables["lengths"].max()))
         for name, table in tables.items():
             self.register_buffer(name, torch.tensor(table), persistent=False)
+        first_slots = self.ingredients.padded(min(self.longest, SHORT), self.blank)
+        self.register_buffer("first_slots", first_slots, persistent=False)
 
-    def slots_for(self, rows: Tensor) -> int:
+    def slots(self, rows: Tensor, width: int) -> Tensor:
+        """[rows, width]: the ingredients of these recipes, padded with the blank node."""
+        if width <= self.first_slots.shape[1]:
+            return self.first_slots[rows, :width]
+        return self.ingredients.take(rows).padded(width, self.blank)
+
+    def width(self, rows: Tensor) -> int:
         """The fewest slots that hold the ingredients of each of these recipes."""
-        return max(1, int(self.lengths[rows].max())) if len(rows) else 1
+        return max(1, int(self.lengths[rows].max()))
 
 
 class Attributes:
@@ -65,59 +64,45 @@ class Attributes:
 
     def __init__(self, data: Dataset, config: SchgnConfig) -> None:
         self.data = data
-        self.uses_calories = data.has_calories and "calories" not in config.without
-        self.levels = CalorieLevels.fit(data.calories, config.levels, config.binning)
+        uses_calories = data.has_calories and "calories" not in config.without
+        self.levels = (
+            CalorieLevels.fit(data.calories, config.levels, config.binning) if uses_calories else None
+        )
         self.has_image = data.items["has_features"].to_numpy(bool) & ("images" not in config.without)
         self.words = _title_words(
             data.items["name"] if config.title_words else pd.Series([""] * data.n_items)
         )
         # Listwise training never scores a recipe that has no train rows, so its id would be noise.
         self.has_id = (data.popularity > 0) | (config.objective == "pairwise")
-        self.n_ingredients = len(data.vocabulary)
-        self.kinds = (self.n_ingredients, self.levels.count, self.words.shape[1], 1)  # Nodes of each.
+        self.n_ingredients, self.n_levels = len(data.vocabulary), self.levels.count if self.levels else 0
+        self.kinds = (self.n_ingredients, self.n_levels, self.words.shape[1], 1)  # Nodes of each.
         self.blank = sum(self.kinds) - 1
 
     def catalogue(self) -> RecipeGraph:
-        everything = np.ones(self.data.n_items, bool)
-        return self._graph(
-            np.flatnonzero(everything), self.data.ingredients, self.data.calories, everything, everything
-        )
+        return self._graph(np.arange(self.data.n_items), self.data.ingredients, self.data.calories)
 
     def variants(self, variants: Sequence[Variant]) -> RecipeGraph:
-        item, calories, image, identity = (
-            np.array([getattr(variant, name) for variant in variants])
-            for name in ("item", "calories", "image", "identity")
-        )
         rows = np.repeat(np.arange(len(variants)), [len(variant.ingredients) for variant in variants])
         columns = np.array([index for variant in variants for index in variant.ingredients])
-        ingredients = ones_at(rows, columns, (len(variants), self.n_ingredients))
-        return self._graph(item, ingredients, calories, image, identity)
+        return self._graph(
+            np.array([variant.item for variant in variants]),
+            ones_at(rows, columns, (len(variants), self.n_ingredients)),
+            np.array([variant.calories for variant in variants], float),
+        )
 
-    def _graph(
-        self,
-        item: np.ndarray,
-        ingredients: csr_array,
-        calories: np.ndarray,
-        image: np.ndarray,
-        identity: np.ndarray,
-    ) -> RecipeGraph:
-        level = self.levels.of(calories)
-        has_level = (level != NO_LEVEL) & self.uses_calories
-        lengths, owner = np.diff(ingredients.indptr).astype(np.int64), row_indices(ingredients)
-        slots = np.full((len(item), max(1, lengths.max())), self.blank)
-        slots[owner, np.arange(ingredients.nnz) - ingredients.indptr[owner]] = ingredients.indices
-        present = np.column_stack([lengths > 0, identity, image & self.has_image[item], has_level])
-        present[:, COMPONENTS.index("recipe")] |= ~present.any(1)
-        level_edges = ones_at(np.flatnonzero(has_level), level[has_level], (len(item), self.levels.count))
-        edges = hstack([ingredients, level_edges, self.words[item], csr_array((len(item), 1))], format="csr")
+    def _graph(self, item: np.ndarray, ingredients: csr_array, calories: np.ndarray) -> RecipeGraph:
+        level = self.levels.of(calories) if self.levels else np.full(len(item), NO_LEVEL)
+        has_level, has_ingredients = level != NO_LEVEL, np.diff(ingredients.indptr) > 0
         return RecipeGraph(
-            edges,
+            ingredients,
+            ones_at(np.flatnonzero(has_level), level[has_level], (len(item), self.n_levels)),
+            self.words[item],
             item=item,
-            slots=slots,
             level=np.where(has_level, self.n_ingredients + level, self.blank),
-            lengths=lengths,
-            present=present,
-            has_id=(identity & self.has_id[item])[:, None],
+            present=np.column_stack(
+                [has_ingredients, np.ones(len(item), bool), self.has_image[item], has_level]
+            ),
+            has_id=self.has_id[item][:, None],
         )
 
 

@@ -1,136 +1,64 @@
-"""Scoring with SCHGN: the graph is propagated once, and no recipe's ingredients are padded."""
+"""What the scorers of SCHGN's two networks share."""
 
-from collections.abc import Callable, Sequence
-from copy import copy
-from functools import cached_property
-from typing import NamedTuple
+from abc import abstractmethod
+from collections.abc import Sequence
 
-import numpy as np
 import torch
-from scipy.sparse import csr_array
 from torch import Tensor
 
 from engine.errors import PalateError
-from engine.models.base import Scorer
-from engine.models.schgn.attention import Attended, RecipeTerms
+from engine.models.attentive import COMPONENTS, AttentiveScorer, Reading
 from engine.models.schgn.cloze import Cloze
-from engine.models.schgn.graph import Attributes, RecipeGraph, Variant
-from engine.models.schgn.network import Network
-from engine.models.sparse import sparse_tensor
-
-VALUES_PER_CALL = {"cpu": 2**21, "cuda": 2**29}  # Of the largest intermediate: within a CPU's cache.
-MAX_TILE = 64
+from engine.models.schgn.graph import Attributes, RecipeGraph
+from engine.models.schgn.network import Embeddings
 
 
-class Block(NamedTuple):
-    """The recipes with one number of ingredients."""
-
-    items: Tensor
-    terms: RecipeTerms
-
-
-class SchgnScorer(Scorer):
+class SchgnScorer(AttentiveScorer):
     def __init__(
-        self, network: Network, graph: RecipeGraph, attributes: Attributes, cloze: Cloze | None
+        self, network: Embeddings, graph: RecipeGraph, attributes: Attributes, cloze: Cloze | None
     ) -> None:
         self.network, self.graph, self.attributes, self.cloze = network, graph, attributes, cloze
-        self.device, data = graph.item.device, attributes.data
-        self.nodes = network.recipe_nodes(graph, network.items * graph.has_id)
-        self.users = self._user_nodes(data.train)
+        self.device, self.levels = graph.item.device, attributes.levels
 
-    def score_all(self, users: Tensor) -> Tensor:
-        return self._against_catalogue(self.users[users])
-
-    def with_histories(self, histories: csr_array) -> Scorer:
-        if self.network.config.user_ids:
-            return super().with_histories(histories)
-        other = copy(self)
-        other.users, other._blocks = self._user_nodes(histories), self._blocks
-        return other
-
-    def score_items(self, users: Tensor, items: Tensor) -> Tensor:
-        return self._pairs(users, items, lambda attended: attended.score[..., None])[..., 0]
-
-    def component_attention(self, users: Tensor, items: Tensor) -> Tensor:
-        """[users], [users, n] -> β as [users, n, COMPONENTS]."""
-        return self._pairs(users, items, lambda attended: attended.components.mT)
-
-    def trace(
-        self, user: int | None, history: np.ndarray, variants: Sequence[Variant]
-    ) -> tuple[Attended, Tensor]:
-        """Each variant's score and attention (b = 1), as if it alone replaced its recipe in the graph, and
-        which components it has. Only a model without user ids can take a new user, None."""
-        network, graph = self.network, self.attributes.variants(variants).to(self.device)
-        chosen = torch.tensor(history, device=self.device)
-        nodes = network.recipe_nodes(graph, network.items[graph.item] * graph.has_id)
-        change = (nodes - self.nodes[graph.item]) * torch.isin(graph.item, chosen)[:, None]
-        users, counts = (torch.full_like(graph.item, value) for value in (user or 0, len(history)))
-        vectors = network.user_nodes(users, self.nodes[chosen].sum(0) + change, counts)
-        rows = torch.arange(len(variants), device=self.device)
-        recipes = network.recipe_terms(graph, nodes, rows, graph.slots.shape[1])
-        return network.attention(vectors[:, None], recipes), graph.present
+    def component_attention(self, users: Tensor, items: Tensor) -> dict[str, Tensor]:
+        weights = zip(COMPONENTS, self._component_weights(users, items).unbind(2), strict=True)
+        has = self.graph.present.any(0).tolist()
+        return {name: weight for (name, weight), present in zip(weights, has, strict=True) if present}
 
     def predict_masked(self, ingredients: Sequence[int]) -> Tensor:
-        """How well each ingredient would fill one more, masked, slot beside these (Eq. 15)."""
         if self.cloze is None:
             raise PalateError(
                 "This checkpoint was trained without self-supervision, so it cannot suggest ingredients."
             )
-        slots = torch.tensor([[*ingredients, self.attributes.blank]], device=self.device)
-        masked = slots == self.attributes.blank
-        predicted = self.cloze(self.network.embed(slots), masked, torch.ones_like(masked))
-        return self.network.attributes[: self.attributes.n_ingredients] @ predicted[0, -1]
+        slots = torch.tensor([[*ingredients, self.graph.blank]], device=self.device)
+        return self.cloze.guesses(slots, slots == self.graph.blank, self.network.attributes)[0]
 
-    def _user_nodes(self, histories: csr_array) -> Tensor:
-        sums = sparse_tensor(histories).to(self.device) @ self.nodes
-        counts = torch.tensor(np.diff(histories.indptr), device=self.device)
-        return self.network.user_nodes(torch.arange(len(counts), device=self.device), sums, counts)
+    @abstractmethod
+    def _component_weights(self, users: Tensor, items: Tensor) -> Tensor:
+        """[users], [users, n] -> [users, n, COMPONENTS]."""
 
-    @cached_property
-    def _blocks(self) -> list[Block]:
-        lengths, order = self.graph.lengths.clamp(min=1).sort(stable=True)
-        distinct, counts = lengths.unique_consecutive(return_counts=True)
+    def _those_read(self, parts: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Without the parts that this model has nothing to read for."""
+        n_ingredients, n_levels, n_words, _ = self.attributes.kinds
+        reads = {
+            "ingredients": n_ingredients,
+            "calories": n_levels,
+            "name": n_words,
+            "picture": self.attributes.has_image.any(),
+        }
+        return {name: part for name, part in parts.items() if reads.get(name, True)}
+
+    @staticmethod
+    def _readings(graph: RecipeGraph, parts: dict[str, Tensor], beta: Tensor, alpha: Tensor) -> list[Reading]:
+        """parts: each [n]. beta: [n, COMPONENTS]. alpha: every recipe's weights, end to end."""
+        values, weights, present = (
+            table.tolist() for table in (torch.stack(list(parts.values()), dim=1), beta, graph.present)
+        )
         return [
-            Block(items, self.network.recipe_terms(self.graph, self.nodes, items, length))
-            for length, items in zip(distinct.tolist(), order.split(counts.tolist()), strict=True)
+            Reading(
+                dict(zip(parts, values[row], strict=True)),
+                {name: weights[row][place] for place, name in enumerate(COMPONENTS) if present[row][place]},
+                ingredients.numpy(),
+            )
+            for row, ingredients in enumerate(alpha.double().cpu().split(graph.lengths.tolist()))
         ]
-
-    def _step(self, block: Block, users: int) -> int:
-        """How many of a block's recipes to score in one call, against this many users each."""
-        per_pair = max(block.terms.ingredient_keys[0].numel(), 2 * self.network.config.width)
-        return max(1, VALUES_PER_CALL[self.device.type] // (per_pair * users))
-
-    def _against_catalogue(self, vectors: Tensor) -> Tensor:
-        scores = vectors.new_empty(len(self.nodes), len(vectors))
-        for block in self._blocks:
-            step = self._step(block, len(vectors))
-            for start in range(0, len(block.items), step):
-                some = slice(start, start + step)
-                scores[block.items[some]] = self.network.attention(
-                    vectors[None], block.terms.take(some)
-                ).score
-        return scores.T.contiguous()
-
-    def _pairs(self, users: Tensor, items: Tensor, pick: Callable[[Attended], Tensor]) -> Tensor:
-        """Pairs are tiled as one recipe by several users, so that its terms are read once a tile."""
-        tile = min(MAX_TILE, 2 ** max(0, (items.numel() // len(self.nodes)).bit_length() - 3))
-        place = torch.cat([block.items for block in self._blocks]).argsort().int()
-        places, order = place[items.flatten()].sort()
-        counts = torch.searchsorted(places, torch.arange(len(place) + 1, device=self.device)).diff()
-        tiles = (counts + tile - 1) // tile
-        padding = tiles * tile - counts
-        seat = torch.arange(len(order), device=self.device) + (padding.cumsum(0) - padding)[places]
-        seated = users.new_zeros(int(tiles.sum()) * tile).index_copy_(0, seat, users[order // items.shape[1]])
-        recipes = [
-            torch.repeat_interleave(part)
-            for part in tiles.split([len(block.items) for block in self._blocks])
-        ]
-        results = []
-        for block, rows, seats in zip(
-            self._blocks, recipes, seated.view(-1, tile).split(list(map(len, recipes))), strict=True
-        ):
-            step = self._step(block, max(tile, 8))  # A narrow tile's own terms outweigh its pairs.
-            for some, theirs in zip(rows.split(step), seats.split(step), strict=True):
-                results.append(pick(self.network.attention(self.users[theirs], block.terms.take(some))))
-        found = torch.cat(results).flatten(0, 1)[seat]
-        return torch.empty_like(found).index_copy_(0, order, found).unflatten(0, items.shape)
