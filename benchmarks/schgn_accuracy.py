@@ -1,8 +1,10 @@
-"""SCHGN beside EASE and popularity on allrecipes-dense, then on recipes that it never trained on.
+"""SCHGN beside EASE and popularity on both recipe sets, then on recipes that it never trained on.
 
 `python -m benchmarks.schgn_accuracy`
 """
 
+import time
+import timeit
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +16,7 @@ from benchmarks.common import peak_gigabytes, real_dataset
 from engine.data.dataset import Dataset, Split
 from engine.evaluation.intervals import Estimate, estimate
 from engine.evaluation.protocols import evaluate
+from engine.evaluation.ranker import Ranker
 from engine.evaluation.result import Protocol
 from engine.evaluation.selection import Fit, fit
 from engine.models.base import DotScorer, Scorer
@@ -47,7 +50,9 @@ def shown(value: Estimate) -> str:
 def warm(data: Dataset) -> None:
     ndcg: dict[str, list[np.ndarray]] = {}
     for model, seed in [("popularity", 0), ("ease", 0), *(("schgn", seed) for seed in SEEDS)]:
+        started = time.process_time()
         fitted = train(data, model, seed)
+        used = time.process_time() - started
         full, sampled = (
             evaluate(fitted.model.scorer(), data, Protocol(name)) for name in ("full", "sampled")
         )
@@ -56,14 +61,31 @@ def warm(data: Dataset) -> None:
             f"{model}, seed {seed}: NDCG@10 {shown(full.estimate('ndcg@10'))}, "
             f"recall@10 {full.estimate('recall@10').mean:.4f}, "
             f"sampled AUC {sampled.estimate('auc').mean:.4f}, "
-            f"trained in {fitted.seconds:.0f} s on {fitted.model.device.type}",
+            f"trained in {fitted.seconds:.0f} s on {fitted.model.device.type} ({used:.0f} CPU s)",
             flush=True,
         )
     ours = np.mean(ndcg["schgn"], axis=0)
     print(
-        f"schgn, mean of seeds: {shown(estimate(ours))}; less EASE: {shown(estimate(ours - ndcg['ease'][0]))}"
+        f"schgn, mean of seeds: {shown(estimate(ours))}; "
+        f"less EASE: {shown(estimate(ours - ndcg['ease'][0]))}; "
+        f"{ours.mean() / ndcg['ease'][0].mean():.3f} times EASE"
     )
     print(f"Peak memory: {peak_gigabytes():.2f} GB")
+
+
+def top_50(data: Dataset) -> None:
+    """Everyone's lists, against a bare 64-wide dot product with top-k, in CPU seconds on one thread."""
+    torch.set_num_threads(1)
+    ranker, users = Ranker(train(data, "schgn").model.cpu().scorer(), data), np.arange(data.n_users)
+    left, right = torch.randn(data.n_users, 64), torch.randn(data.n_items, 64)
+    ours, bare = (
+        min(timeit.repeat(work, timer=time.process_time, number=1, repeat=7))
+        for work in (
+            lambda: ranker.lists(users, 50),
+            lambda: [(some @ right.T).topk(50) for some in left.split(512)],
+        )
+    )
+    print(f"Everyone's top 50: {ours:.3f} s, {ours / bare:.1f} times a bare dot product's {bare:.3f} s")
 
 
 def hold_out_recipes(data: Dataset) -> tuple[Dataset, np.ndarray]:
@@ -89,6 +111,8 @@ def cold(whole: Dataset) -> None:
 
 
 if __name__ == "__main__":
-    dense = real_dataset("allrecipes-dense")
-    warm(dense)
+    for name in ("foodcom-dense", "allrecipes-dense"):
+        print(name)
+        warm(dense := real_dataset(name))
     cold(dense)
+    top_50(dense)

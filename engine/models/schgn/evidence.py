@@ -38,7 +38,7 @@ class Evidence(nn.Module):
         counts = self.share.new_zeros(len(wanted) + 1, len(lengths))
         counts.view(-1).index_add_(0, cells, self.share.new_ones(len(cells)))
         expected = self.share[wanted, None] * lengths.float()
-        return counts[:-1].sub_(expected).mul_(expected.add_(0.5).rsqrt_())
+        return counts[:-1].sub_(expected).mul_(expected.add_(X.get("prior", 0.5)).rsqrt_())
 
     def lean(self, graph: RecipeGraph, histories: Bags) -> Tensor:
         """Each history's mean heaviness, shrunk to zero as far as chance would explain it: [users]."""

@@ -7,7 +7,11 @@ import pytest
 import torch
 from scipy.sparse import csr_array
 
+from benchmarks import schgn_attention
+from engine.api.workspace import ASSETS
 from engine.data.dataset import Split, row_of
+from engine.demo.cookbook import read_cookbook
+from engine.demo.diners import DinerSettings
 from engine.models.attentive import Variant
 from tests.factories import planted, train
 from tests.models.schgn.cases import scrambled, softmax, uneven
@@ -77,3 +81,11 @@ def test_recipes_without_train_rows_are_ranked_by_their_content():
     data = replace(data, rows=data.rows[data.rows["item"] < 40])
     scores = train(data, "schgn", epochs=5).model.scorer().score_all(torch.arange(80))
     assert (scores[:, 40:].argmax(1) % 4 == torch.arange(80) % 4).float().mean() > 0.9  # Chance is 0.25.
+
+
+def test_attention_finds_planted_ingredients_and_leans():
+    settings = DinerSettings(diners=200)
+    data, truth = schgn_attention.planted(read_cookbook(ASSETS / "cookbook"), settings)
+    found = schgn_attention.measure(train(data, "schgn", epochs=10, alpha_ssl=0).model.scorer(), data, truth)
+    assert found.attention >= 0.9 * found.counting > 1.5 * found.chance
+    assert found.lean_auc > 0.9
