@@ -43,7 +43,7 @@ def planted(cookbook: pd.DataFrame, settings: DinerSettings) -> tuple[Dataset, p
 
 
 def measure(scorer: AttentiveScorer, data: Dataset, truth: pd.DataFrame) -> Found:
-    """Over each diner's unchosen recipes that hold a favourite pair of theirs. Tied picks share the credit."""
+    """Over the unchosen recipes that hold a diner's favourite pair. Tied picks share the credit."""
     share = data.popularity @ data.ingredients / data.train.nnz
     hits = []
     for user, pairs in enumerate(truth["pairs"]):
@@ -82,7 +82,7 @@ def report(name: str, cookbook: pd.DataFrame, settings: DinerSettings) -> None:
     print(
         f"{name}: the top weight is on a favourite {found.attention:.1%} of the time, "
         f"{found.attention / found.counting:.2f} of counting's {found.counting:.1%}; "
-        f"chance is {found.chance:.1%}. Calorie attention tells who leans with an AUC of {found.lean_auc:.3f}.",
+        f"chance is {found.chance:.1%}. Calorie attention tells who leans: AUC {found.lean_auc:.3f}.",
         flush=True,
     )
 

@@ -55,9 +55,20 @@ class SchgnConfig(GradientConfig):
         "validate_every": 10,
     }
 
-    levels: int = Field(10, ge=1, le=1000)
+    levels: int = Field(
+        10,
+        ge=1,
+        le=1000,
+        title="Calorie levels",
+        description="Into how many bands of kcal the model sorts the recipes",
+    )
     binning: Binning = "equal-frequency"
-    alpha_ssl: float = Field(0.1, ge=0, description="The weight of the self-supervised loss (Eq. 13)")
+    alpha_ssl: float = Field(
+        0.1,
+        ge=0,
+        title="Self-supervised α",
+        description="How much weight training gives to guessing a recipe's hidden ingredients (Eq. 13)",
+    )
     without: Parts = ()
 
     width: int = Field(64, ge=2, multiple_of=2, description="d, the size of every embedding")
