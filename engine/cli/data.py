@@ -40,6 +40,19 @@ def import_(
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=HEADER", help="A field's column, as in rating=Sterne.")
     ] = None,
+    header_row: Annotated[
+        list[str] | None, Option(metavar="[FILE=]N", help="The row that holds the headers; 0 for none.")
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None, Option(metavar="HEADER", help="A column not to store, such as diners' email.")
+    ] = None,
+    group_by: Annotated[
+        list[str] | None, Option(metavar="HEADER", help="A column of the orders that describes the diner.")
+    ] = None,
+    guest: Annotated[
+        list[str] | None,
+        Option(metavar="ID", help="An id that guests share, or none. Their rows are dropped."),
+    ] = None,
     encoding: Annotated[str | None, Option(help="The code page of files that are not Unicode.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, Option(help="Settles 1.234 and 1,234.")] = None,
     date_order: Annotated[
@@ -71,6 +84,10 @@ def import_(
             seed=seed,
             tables=_pairs(table, "--table recipes=menu.csv"),
             columns=_pairs(column, "--column rating=Sterne"),
+            header_rows=_header_rows(header_row),
+            leave_out=leave_out or [],
+            group_by=group_by or [],
+            guests=guest or None,
             encoding=encoding,
             decimal=decimal,
             date_order=date_order,
@@ -111,6 +128,15 @@ def _pairs(given: list[str] | None, example: str) -> dict[str, str]:
         if "=" not in pair:
             raise PalateError(f"{pair!r} needs an equals sign, as in {example}.")
     return dict(pair.split("=", 1) for pair in given or [])
+
+
+def _header_rows(given: list[str] | None) -> dict[str, int]:
+    rows = {name: row for name, _, row in (text.rpartition("=") for text in given or [])}
+    if not all(row.isdecimal() for row in rows.values()):
+        raise PalateError(
+            "--header-row takes a row's number, as in --header-row 2 or --header-row menu.csv=2."
+        )
+    return {name: int(row) for name, row in rows.items()}
 
 
 def _print(stored: "StoredDataset") -> None:

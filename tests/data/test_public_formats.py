@@ -41,11 +41,45 @@ def test_foodcom_reads_a_zero_as_no_rating(tmp_path):
     assert data.items["ingredients"][0] == ["beans", "baker's yeast", "salt, coarse"]
 
 
+def test_foodcom_with_its_own_split_and_its_nutrients_in_percent_of_a_day(tmp_path):
+    header = "user_id,recipe_id,date,rating,u,i\n"
+    files = {
+        "RAW_recipes.csv": 'name,id,nutrition,ingredients\nstew,5,"[90.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]",[]',
+        "interactions_train.csv": header + "1,5,2003-02-17,0.0,0,0",
+        "interactions_validation.csv": header + "2,5,2004-02-17,4.0,1,0",
+    }
+    data = read(tmp_path, files).data
+    assert data.rows["split"].tolist() == [Split.TRAIN, Split.VALID] and np.isnan(data.rows["rating"][0])
+    assert data.items.loc[0, ["calories", "sodium_pdv", "carbohydrates_pdv"]].tolist() == [90.5, 3, 6]
+
+
+def test_allrecipes_nutrients_have_the_units_that_the_file_states(tmp_path):
+    nutrition = (
+        "{u'saturatedFat': {u'amount': 1.125, u'unit': u'g'}, u'vitaminB6': {u'unit': u'mg', u'amount': 0.5},"
+        " u'iron': {u'amount': None, u'unit': None}, u'calories': {u'amount': 80}}"
+    )
+    recipes = f'recipe_id,recipe_name,ingredients,nutritions\n10,Tea,tea,"{nutrition}"\n11,Ice,ice,{{}}'
+    items = read(tmp_path, {**ALLRECIPES, "core-data_recipe.csv": recipes}).data.items
+    found = items.select_dtypes("number").iloc[0].to_dict()
+    assert found == {"calories": 80, "saturated_fat_g": 1.125, "vitamin_b6_mg": 0.5}
+
+
+def test_recbole_atomic_files(tmp_path):
+    files = {
+        "bar.inter": "user_id:token\titem_id:token\trating:float\n1\t7\t4\n2\t7\t5\n",
+        "bar.item": "item_id:token\tmovie_title:token_seq\tprice:float\n7\tHot, sour soup\t4.5\n",
+        "bar.user": "user_id:token\tage:token\n1\t31\n2\t45\n",
+    }
+    data = read(tmp_path, files).data
+    assert data.items.loc[0, ["name", "price"]].tolist() == ["Hot, sour soup", 4.5]
+    assert data.users["age"].tolist() == ["31", "45"] and data.rows["rating"].tolist() == [4, 5]
+
+
 def test_movielens_1m(tmp_path):
     data = read(tmp_path, MOVIELENS_1M).data
     assert data.items["name"].tolist() == ["Café: A Story (1999)", '"Quoted", The (2000)']
     assert triples(data, "rating") == {("1", "1"): 5, ("1", "2"): 3}
-    assert data.users.loc[0, ["gender", "zip"]].tolist() == ["F", "01234"]
+    assert data.users.iloc[0].tolist() == ["1", "F", "25-34", "K-12 student", "01234"]
     assert not data.has_recipes
 
 

@@ -49,6 +49,10 @@ SAVED = {
     "Windows": lambda t: t.replace("\n", "\r\n"),
     "old Mac line ends": lambda t: t.replace("\n", "\r"),
     "UTF-16": lambda t: t.encode("utf-16"),
+    "aligned columns": lambda t: (
+        rewritten(t, quoting=csv.QUOTE_ALL).replace('","', '"   ,  "').replace('"\r', '" \r')
+    ),
+    "RecBole's types": lambda t: t.replace("_id,", "_id:token,").replace("rating", "rating:float"),
     "padded cells": lambda t: rewritten(t, lambda cell: f" {cell} "),
     "other case": lambda t: t.replace("user_id", "User ID").replace("recipe_id", "RECIPE-ID"),
     "synonyms": lambda t: t.replace("user_id", "userId").replace("calories", "kcal").replace("name", "title"),
@@ -281,7 +285,7 @@ def test_a_stray_byte_in_utf_8_garbles_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("name", "row", "cause"),
     [
-        ("interactions.csv", ",1,4,", "user_id is blank"),
+        ("interactions.csv", "a,,4,", "recipe_id is blank"),
         ("interactions.csv", "1.23457E+11,1,4,", "rounded by a spreadsheet"),
         ("interactions.csv", "1e+11,1,4,", "rounded by a spreadsheet"),
         ("interactions.csv", "a,1,good,", "rating 'good' is not a number"),
@@ -370,7 +374,7 @@ def test_what_is_not_read_is_reported(tmp_path):
 @pytest.mark.parametrize(
     ("files", "note"),
     [
-        ({"recipes.xls": "x"}, "Not read: recipes.xls"),
+        ({"metadata.json": "x"}, "Not read: metadata.json"),
         ({"recipes.csv": "id,kcal\n1,"}, "The column kcal of recipes.csv is empty"),
         ({"users.csv": "id,region\n7,North"}, "Not in the user table, and kept without details: 2 users"),
     ],
@@ -423,6 +427,6 @@ def test_a_lone_file_mentions_the_recipes_beside_it(tmp_path):
 
 
 def test_the_preview_shows_rows_as_typed_and_the_mapping(tmp_path):
-    [preview] = preview_source(write(tmp_path, {"a.csv": "Gast;dishId\n" + "007;x\n" * 50}))
+    preview, *_ = preview_source(write(tmp_path, {"a.csv": "Gast;dishId\n" + "007;x\n" * 50}))
     assert preview.rows.to_numpy().tolist() == [["007", "x"]] * 6
     assert (preview.columns["user_id"], preview.columns["item_id"]) == ("", "dishId")

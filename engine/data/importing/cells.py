@@ -1,13 +1,14 @@
 """From a column of text to ids, numbers and labels. A cell that could mean two things is never guessed at."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from engine.data import limits
 from engine.data.dataset import Split
 from engine.data.export import restore
+from engine.data.importing.columns import plain
 from engine.errors import PalateError
 
 BLANKS = (
@@ -49,6 +50,7 @@ class Column:
     table: str
     header: str
     text: pd.Series
+    repeats: pd.Series | None = None  # How many rows each stands for, in `by_value`.
 
     @property
     def filled(self) -> pd.Series:
@@ -60,15 +62,19 @@ class Column:
         if len(rows):
             value = self.text[rows[0]]
             shown = f" {value[:60]!r}" if value else ""
-            more = f" ({len(rows):,} rows are like this.)" if len(rows) > 1 else ""
+            count = len(rows) if self.repeats is None else self.repeats[rows].sum()
+            more = f" ({count:,} rows are like this.)" if count > 1 else ""
             raise PalateError(f"{self.table}, row {rows[0]}: {self.header}{shown} {problem}{more}")
+
+    def by_value(self, parse: Callable[["Column"], pd.Series]) -> pd.Series:
+        """`parse` of this column, run on each distinct cell once."""
+        codes = pd.factorize(self.text)[0]
+        distinct = self.text[~pd.Series(codes).duplicated().to_numpy()]
+        repeats = pd.Series(np.bincount(codes), distinct.index)
+        return parse(replace(self, text=distinct, repeats=repeats)).take(codes).set_axis(self.text.index)
 
 
 def text(column: Column) -> pd.Series:
-    column.refuse(
-        column.text.str.len() > limits.CELL_CHARACTERS,
-        f"is over the limit of {limits.CELL_CHARACTERS:,} characters. Shorten it.",
-    )
     return restore(column.text).str.normalize("NFC")  # macOS spells é as two characters.
 
 
@@ -106,6 +112,8 @@ def ids(column: Column) -> pd.Series:
     )
     if column.text.str.fullmatch(r"\d+\.0").all():  # Whole numbers that passed through floats.
         return column.text.str.removesuffix(".0")
+    if "email" in plain(column.header):  # People type their address in any case.
+        return text(column).str.lower()
     return text(column).str.replace(r'^="(\d+)"$', r"\1", regex=True)  # How exports guard leading zeros.
 
 
@@ -121,17 +129,31 @@ def ratings(column: Column) -> pd.Series:
     """No rating has thousands, so either mark is the decimal one."""
     cells = column.filled.str.replace(STARS, "", regex=True).str.replace("−", "-")
     values = _numbers(column, cells.str.replace(",", "."), "point")
-    column.refuse(values > 1e7, f"looks like a date. If it is, add --column date={column.header}.")
+    column.refuse(values > 1e7, f"looks like a date. If it is, say so with --column date={column.header}.")
     return values.reindex(column.text.index)
 
 
 def calories(column: Column, decimal: str | None, typed: bool) -> pd.Series:
-    """`typed` files, such as Parquet, hold real numbers, which were written out with a point."""
-    cells = column.filled.str.replace(KCAL, "", regex=True)
-    cells = cells.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})", r"\1\2", regex=True)
-    values = _numbers(column, cells, decimal or _decimal_mark(column, cells, typed))
+    values = amounts(column, column.filled.str.replace(KCAL, "", regex=True), decimal, typed)
     column.refuse(values < 0, "is negative. Correct it, or leave it blank.")
-    return values.reindex(column.text.index)
+    return values
+
+
+def amounts(column: Column, cells: pd.Series, decimal: str | None, typed: bool) -> pd.Series:
+    """The numbers in `cells`, which are the column's filled cells without their units.
+
+    `typed` files, such as Parquet, hold real numbers, which were written out with a point.
+    """
+    cells = cells.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})", r"\1\2", regex=True).str.replace("−", "-")
+    if typed and cells.str.fullmatch(r"-?\d+(\.\d+)?").all():
+        decimal = "point"  # The option is meant for a text file beside this one.
+    return _numbers(column, cells, decimal or _decimal_mark(column, cells, typed)).reindex(column.text.index)
+
+
+def is_number(cells: pd.Series) -> pd.Series:
+    """With either decimal mark."""
+    joined = cells.str.replace("[ '’\u00a0\u202f](\\d{3})", r"\1", regex=True).str.replace("−", "-")
+    return joined.str.fullmatch("|".join(f"({_number(mark)})" for mark in MARKS))
 
 
 def _decimal_mark(column: Column, cells: pd.Series, typed: bool) -> str:
@@ -153,7 +175,7 @@ def _decimal_mark(column: Column, cells: pd.Series, typed: bool) -> str:
 def _number(decimal: str) -> str:
     mark, thousands = MARKS[decimal]
     whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands}]\d{{3}})+)"
-    return rf"[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d{{1,2}})?"
+    return rf"[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d{{1,3}})?"
 
 
 def _numbers(column: Column, cells: pd.Series, decimal: str) -> pd.Series:
@@ -162,7 +184,8 @@ def _numbers(column: Column, cells: pd.Series, decimal: str) -> pd.Series:
         ~cells.str.fullmatch(_number(decimal)),
         f"is not a number such as 4 or 350{mark}5. Correct it, or leave it blank.",
     )
-    values = cells.str.replace(thousands, "").str.replace(mark, ".").astype("float64")
+    values = cells.str.replace(thousands, "").str.replace(mark, ".")
+    values = values.astype("float64[pyarrow]").astype("float64")
     column.refuse(~np.isfinite(values), "is too large. Correct it, or leave it blank.")
     return values
 

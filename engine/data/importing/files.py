@@ -9,15 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
+from urllib.parse import unquote
 
 from engine.data import limits
+from engine.data.importing.columns import ROLES
 from engine.errors import PalateError
 
 File = Path | zipfile.Path
-TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".item", ".user", ".rating")
+TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".item", ".user", ".rating", ".inter")
 TYPED = (".parquet", ".xlsx")
 FORMS = "CSV, TSV, either of them gzipped, Parquet or xlsx"
-OTHER_TABLES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".json", ".jsonl")
+OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
+OTHER_TABLES = (*OTHER_WORKBOOKS, ".json", ".jsonl")
 DEPTH = 3
 BROKEN = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 
@@ -32,6 +35,8 @@ def open_source(path: Path) -> tuple[File, list[File]]:
     with readable(str(path)):
         if not path.exists():
             raise PalateError(f"There is nothing at {path}. Name a folder, a zip or a file.")
+        if _is_partitioned(path):
+            return path.parent, [path]
         if path.is_dir():
             return _nearest_tables(path, path)
         if path.suffix.lower() == ".zip":
@@ -41,9 +46,18 @@ def open_source(path: Path) -> tuple[File, list[File]]:
     return path.parent, [path]
 
 
-def other_tables(root: File) -> list[str]:
-    """The names of what look like tables, in forms that Palate does not read."""
-    return [file.name for file in _visible(root) if kind(file) in OTHER_TABLES]
+def other_tables(root: File) -> list[File]:
+    """What look like tables, in forms that Palate does not read."""
+    return [file for file in _visible(root) if kind(file) in OTHER_TABLES]
+
+
+def partitions(file: File) -> list[tuple[File, dict[str, str]]]:
+    """The files of a Parquet table, each with the columns that folders such as `year=2024` give it."""
+    if file.is_file():
+        return [(file, {})]
+    key, is_keyed, value = unquote(file.name).partition("=")
+    given = {key: value.replace("__HIVE_DEFAULT_PARTITION__", "")} if is_keyed else {}
+    return [(part, given | more) for child in _parquet_members(file) for part, more in partitions(child)]
 
 
 def open_archive(file: Path | IO[bytes], name: str, limit: int | None = None) -> zipfile.ZipFile:
@@ -69,7 +83,7 @@ def escapes(relative: str) -> bool:
 
 def kind(file: File) -> str:
     """The suffix that says how to read it: `.csv` for `a.CSV.gz`."""
-    return Path(file.name.lower().removesuffix(".gz")).suffix
+    return ".parquet" if _is_partitioned(file) else Path(file.name.lower().removesuffix(".gz")).suffix
 
 
 def stem(file: File) -> str:
@@ -85,9 +99,10 @@ def open_table(file: File) -> Iterator[IO[bytes]]:
             yield stream
             return
         with gzip.open(stream) as unpacked:
-            # Seeking unpacks without keeping, and stops at the end.
-            require_size(f"{file.name}, unpacked,", unpacked.seek(limits.TABLE_BYTES + 1), limits.TABLE_BYTES)
-            unpacked.seek(0)
+            if kind(file) in TYPED:  # They are read whole. Seeking unpacks without keeping.
+                size = unpacked.seek(limits.TABLE_BYTES + 1)
+                require_size(f"{file.name}, unpacked,", size, limits.TABLE_BYTES)
+                unpacked.seek(0)
             yield cast(IO[bytes], unpacked)
 
 
@@ -96,6 +111,16 @@ def require_size(name: str, size: int, limit: int) -> None:
         raise PalateError(
             f"{name} is over the limit of {limit / 1e9:g} GB. Leave out what Palate does not read."
         )
+
+
+def require_rows(name: str, rows: int, limit: int | None = None) -> None:
+    if rows > (limit := limit or limits.ROWS):
+        raise PalateError(f"{name} is over the limit of {limit:,} rows. Import a part of it.")
+
+
+def require_columns(name: str, columns: int) -> None:
+    if columns > limits.COLUMNS:
+        raise PalateError(f"{name} is over the limit of {limits.COLUMNS:,} columns. Leave some out.")
 
 
 @contextmanager
@@ -119,7 +144,14 @@ def _nearest_tables(root: File, shown: Path) -> tuple[File, list[File]]:
             names = " and ".join(folder.name for folder, _ in holders[:3])
             raise PalateError(f"{shown} has tables in several folders, such as {names}. Import one of them.")
         if holders:
-            return holders[0]
+            folder, tables = holders[0]
+            # A folder such as orders/ beside the recipes holds a file for each month.
+            named = [file for file in _visible(folder) if file.name.lower() in ROLES["interactions"]]
+            series = [file for file in named if file.is_dir() and not _is_table(file)]
+            return folder, [
+                *tables,
+                *(file for inner in series for file in _visible(inner) if _is_table(file)),
+            ]
         level = [file for _, files in listed for file in files if file.is_dir()]
     raise PalateError(f"{shown} holds no table. It needs at least an interactions file, as {FORMS}.")
 
@@ -134,4 +166,21 @@ def _visible(folder: File) -> list[File]:
 
 def _is_table(file: File) -> bool:
     prose = stem(file).startswith(("readme", "license", "licence", "notes"))
-    return kind(file) in TEXT + TYPED and not prose and file.is_file()
+    return kind(file) in TEXT + TYPED and not prose and (file.is_file() or _is_partitioned(file))
+
+
+def _is_partitioned(file: File) -> bool:
+    """Whether it is a folder that Spark, Dask or Arrow wrote as one Parquet table."""
+    members = _parquet_members(file) if file.is_dir() else []
+    written = r"(part|data)[-._]\d.*\.parquet|[0-9a-f]{32}-\d+\.parquet"
+    return bool(members) and all(
+        _is_partitioned(member) and "=" in member.name
+        if member.is_dir()
+        else re.fullmatch(r".*\.parquet" if re.search(r"=|\.parquet$", file.name) else written, member.name)
+        for member in members
+    )
+
+
+def _parquet_members(folder: File) -> list[File]:
+    """Without markers such as `_SUCCESS`."""
+    return [file for file in _visible(folder) if not file.name.startswith("_")]

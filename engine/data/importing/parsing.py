@@ -7,11 +7,14 @@ import pandas as pd
 
 from engine.data.importing import cells
 from engine.data.importing.cells import Column
-from engine.data.importing.columns import match
+from engine.data.importing.columns import called, match, plain
 from engine.data.importing.dates import dates
+from engine.data.importing.details import details
 from engine.data.importing.files import File
 from engine.data.importing.ingredients import ingredients
+from engine.data.importing.layouts import shared_fields
 from engine.data.importing.options import ImportOptions
+from engine.data.importing.orders import complete_lines, refuse_authors, without_guests
 from engine.data.importing.pictures import listed_photos, photos_by_id
 from engine.data.importing.public import Part
 from engine.data.importing.tables import Table
@@ -19,37 +22,31 @@ from engine.errors import PalateError
 
 
 def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple[pd.DataFrame, list[str]]:
-    """The columns, and the headers that were not used. The rest of the report goes in `table.notes`."""
+    """The columns, and the headers that were not used. The rest of the report goes in `table.notes`.
+
+    A shared part takes the table as the interactions left it.
+    """
     options = replace(options, ingredient_separator=options.ingredient_separator or part.ingredient_separator)
-    positions = match(table.name, table.headers, part.role, options.columns_of(part.role))
-    if table.cells.empty and part.role == "interactions" and part.split is None:
-        raise PalateError(f"{table.name} has a header and no rows. Add a row for each choice or rating.")
-    if part.role == "recipes":  # Before parsing, since an export of orders repeats each recipe many times.
-        copies = table.cells.duplicated(list(positions.values()))
-        table.cells = table.cells[~copies]
-        table.notes += [f"Merged rows of {table.name} that repeat a recipe: {copies.sum():,}."] * bool(
-            copies.any()
-        )
-    columns = {name: Column(table.name, table.headers[at], table.cells[at]) for name, at in positions.items()}
-    table.notes += [
-        f"The column {column.header} of {table.name} is empty."
-        for name, column in columns.items()
-        if name in ("calories", "ingredients") and column.filled.empty
-    ]
+    if part.shared:
+        table, positions, others = _one_row_each(table, part.role, options)
+    else:
+        positions = match(table.name, table.headers, part.role, options.columns_of(part.role))
+        others = [at for at, header in enumerate(table.headers) if header and at not in positions.values()]
+    if part.role == "interactions":
+        refuse_authors(table, positions)
+        complete_lines(table, positions)
+        table, others = replace(table, cells=without_guests(table, positions, options)), []
+    elif part.role == "recipes" and (copies := table.cells.duplicated(list(positions.values()))).any():
+        table = replace(table, cells=table.cells[~copies])
+        table.notes.append(f"Kept the first of rows of {table.name} that repeat a recipe: {copies.sum():,}.")
     frame = pd.DataFrame(index=table.cells.index)
-    for name, column in columns.items():
-        values = _values(root, name, column, table, options)
+    for name, at in positions.items():
+        values = _values(root, name, table.column(at), table, options)
         frame = frame.join(values if isinstance(values, pd.DataFrame) else values.rename(name))
-    others = {
-        at: header for at, header in enumerate(table.headers) if header and at not in positions.values()
-    }
-    if part.role == "users":
-        if twice := [header for header, count in Counter([*others.values(), "user_id"]).items() if count > 1]:
-            raise PalateError(f"{table.name} has two columns called {twice[0]!r}. Rename one.")
-        for at, header in others.items():
-            frame[header], notes = cells.groups(Column(table.name, header, table.cells[at]))
-            table.notes += notes
-        others = {}
+    unwanted = {plain(header) for header in options.leave_out}
+    others = [at for at in others if plain(table.headers[at]) not in unwanted]
+    further = _groups(table, others) if part.role == "users" else details(table, others, options.decimal)
+    frame = frame.assign(**{str(values.name): values for values in further.values()})
     if part.split is not None and "split" not in frame:
         frame["split"] = part.split.value
     if part.photo_folders:
@@ -57,23 +54,29 @@ def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple
         if frame["image"].isna().all():
             table.notes.append(f"Found no photos in {part.photo_folders[-1]}/ beside {table.name}.")
     if part.role != "interactions":
-        frame = _described_once(frame, next(iter(columns.values())), table)
-    return frame, list(others.values())
+        frame = _described_once(frame, table.column(next(iter(positions.values()))), table)
+    used = {*positions.values(), *further}
+    return frame, [header for at, header in enumerate(table.headers) if header and at not in used]
 
 
-def _values(root: File, name: str, column: Column, table: Table, options: ImportOptions) -> pd.Series:
+def _values(
+    root: File, name: str, column: Column, table: Table, options: ImportOptions
+) -> pd.Series | pd.DataFrame:
+    values: pd.Series | pd.DataFrame
     notes: list[str] = []
+    if name in ("calories", "ingredients") and column.filled.empty:
+        table.notes.append(f"The column {column.header} of {table.name} is empty.")
     match name:
         case "user_id" | "item_id":
-            values = cells.ids(column)
+            values = column.by_value(cells.ids)
         case "order_id":
-            values = column.filled.reindex(column.text.index)
+            values = column.filled[column.filled != "0"]
         case "rating":
-            values = cells.ratings(column)
+            values = column.by_value(cells.ratings)
         case "date":
-            values = dates(column, options.date_order)
+            values = column.by_value(lambda distinct: dates(distinct, options.date_order))
         case "split":
-            values = cells.splits(column)
+            values = column.by_value(cells.splits)
         case "calories":
             values = cells.calories(column, options.decimal, table.typed)
         case "calories_estimated":
@@ -82,10 +85,77 @@ def _values(root: File, name: str, column: Column, table: Table, options: Import
             values, notes = ingredients(column, options.ingredient_separator)
         case "image":
             values, notes = listed_photos(root, column)
+        case "restrictions":
+            values = cells.text(column).mask(column.text == "")
         case _:
             values = cells.names(column)
     table.notes += notes
     return values
+
+
+def _groups(table: Table, positions: list[int]) -> dict[int, pd.Series]:
+    headers = Counter([*(table.headers[at] for at in positions), "user_id"])
+    if twice := [header for header, count in headers.items() if count > 1]:
+        raise PalateError(f"{table.name} has two columns called {twice[0]!r}. Rename one.")
+    found = {}
+    for at in positions:
+        values, notes = cells.groups(table.column(at))
+        found[at] = values.rename(table.headers[at])
+        table.notes += notes
+    return found
+
+
+def _one_row_each(table: Table, role: str, options: ImportOptions) -> tuple[Table, dict[str, int], list[int]]:
+    """The interactions cut down to a row for each recipe or user, its fields, and its further columns."""
+    own = match(table.name, table.headers, "interactions", options.columns_of("interactions"))
+    positions = match(table.name, table.headers, role, shared_fields(table.headers, role, options))
+    if role == "users":
+        table = replace(table, cells=without_guests(replace(table, notes=[]), own, options))
+    text = table.cells.mask(table.cells == "")
+    key = table.column(next(iter(positions.values()))).by_value(cells.ids)
+
+    def varies(at: int, within: pd.Series) -> bool:
+        return bool(text[at].groupby(within).nunique().gt(1).any())
+
+    if role == "users":
+        if absent := [header for header in options.group_by if not called(table.headers, header)]:
+            raise PalateError(f"{table.name} has no column {absent[0]!r} for --group-by.")
+        others = [called(table.headers, header)[0] for header in options.group_by]
+    else:
+        # A bare `Name` may be the reviewer's, and a `Title` the review's.
+        bare = "name" in positions and plain(table.headers[positions["name"]]) in ("name", "title")
+        if bare and "name" not in options.columns_of(role) and varies(positions["name"], key):
+            del positions["name"]
+        free = {at for at, header in enumerate(table.headers) if header} - {
+            *own.values(),
+            *positions.values(),
+        }
+        # What never varies for one diner may be the diner's own, such as an address.
+        diner = table.cells[own["user_id"]]
+        others = [
+            at for at in sorted(free) if not key.is_unique and not varies(at, key) and varies(at, diner)
+        ]
+    for name in ("calories", "ingredients", "restrictions"):  # Any choice among these could be a wrong one.
+        if name in positions:
+            stated = text[positions[name]].dropna()
+            table.column(positions[name]).refuse(
+                stated != stated.groupby(key).transform("first"),
+                f"differs from an earlier row of the same {role[:-1]}. Make them agree.",
+            )
+    wanted = list(dict.fromkeys([*positions.values(), *others]))
+    table.notes += [
+        f"Where {table.headers[at]} differs between the rows of one {role[:-1]}, the last was taken."
+        for at in wanted
+        if varies(at, key)
+    ]
+    last = (
+        text[wanted]
+        .groupby(key.to_numpy(), sort=False)
+        .last()
+        .fillna("")
+        .set_axis(key.index[~key.duplicated()])
+    )
+    return replace(table, cells=last), positions, others
 
 
 def _described_once(frame: pd.DataFrame, ids: Column, table: Table) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -13,12 +13,32 @@ from engine.data.importing.files import File
 from engine.data.importing.tables import Table, TableFile
 from engine.errors import PalateError
 
+# What follows the calories in Food.com's `nutrition`, each in percent of its daily value.
+FOODCOM_NUTRIENTS = ("fat", "sugar", "sodium", "protein", "saturated_fat", "carbohydrates")
+# From the README of MovieLens-1M.
+AGES = {
+    "1": "Under 18",
+    "18": "18-24",
+    "25": "25-34",
+    "35": "35-44",
+    "45": "45-49",
+    "50": "50-55",
+    "56": "56+",
+}
+OCCUPATIONS = (
+    "other or not specified, academic/educator, artist, clerical/admin, college/grad student, "
+    "customer service, doctor/health care, executive/managerial, farmer, homemaker, K-12 student, lawyer, "
+    "programmer, retired, sales/marketing, scientist, self-employed, technician/engineer, "
+    "tradesman/craftsman, unemployed, writer"
+)
+
 
 @dataclass(frozen=True)
 class Part:
     """One table of a source. `adjust` rewrites it, as text, into Palate's own columns.
 
     photo_folders: where `<item id>.jpg` may be, for a format without an image column.
+    shared: the table is the interactions', and repeats a recipe's or user's details in each of its rows.
     """
 
     role: str
@@ -27,6 +47,7 @@ class Part:
     adjust: Callable[[Table], None] | None = None
     photo_folders: tuple[str, ...] = ()
     ingredient_separator: str | None = None
+    shared: bool = False
 
 
 def allrecipes(files: list[File]) -> list[Part]:
@@ -52,6 +73,11 @@ def foodcom(files: list[File]) -> list[Part]:
     rated = [
         Part("interactions", TableFile(file), adjust=_foodcom_interactions)
         for file in _named(files, r"RAW_interactions\.csv")
+    ] or [
+        Part("interactions", TableFile(file), split, _foodcom_interactions)
+        for split in Split
+        for file in _named(files, rf"interactions_{split.name}(ation)?\.csv")
+        if _named(files, r"RAW_recipes\.csv")
     ]
     return rated and rated + [
         Part("recipes", TableFile(file), adjust=_foodcom_recipes)
@@ -64,7 +90,10 @@ def movielens_1m(files: list[File]) -> list[Part]:
     return rated and [
         *rated,
         *_fixed(files, "recipes", r"movies\.dat", "::", "item_id name genres"),
-        *_fixed(files, "users", r"users\.dat", "::", "user_id gender age occupation zip"),
+        *(
+            replace(part, adjust=_movielens_codes)
+            for part in _fixed(files, "users", r"users\.dat", "::", "user_id gender age occupation zip")
+        ),
     ]
 
 
@@ -124,7 +153,7 @@ def _column(table: Table, header: str) -> Column:
     headers = [plain(found) for found in table.headers]
     if plain(header) not in headers:
         raise PalateError(f"{table.name} has no column {header!r}. Use the file as its publisher gives it.")
-    return Column(table.name, header, table.cells[headers.index(plain(header))])
+    return table.column(headers.index(plain(header)))
 
 
 def _keep(table: Table, **columns: pd.Series) -> None:
@@ -133,25 +162,50 @@ def _keep(table: Table, **columns: pd.Series) -> None:
 
 
 def _allrecipes_recipes(table: Table) -> None:
-    # A Python 2 dict of dicts. Evaluating them all would take most of the import's time.
     nutrition = _column(table, "nutritions")
-    kcal = nutrition.text.str.extract(r"""["']calories["']: *\{[^{}]*?["']amount["']: *([^,}]*)""")[0]
+    amounts = pd.DataFrame(map(_nutrients, nutrition.text), nutrition.text.index, dtype="str")
+    kcal = amounts.reindex(columns=["calories"])["calories"]
     nutrition.refuse(
         kcal.isna() & nutrition.text.str.contains("calories"),
         "has no amount of calories. Download the file again.",
     )
     named = {name: _column(table, name).text for name in ("recipe_id", "recipe_name", "ingredients")}
-    _keep(table, **named, calories=kcal.fillna("").str.strip())
+    _keep(table, **named, **amounts.fillna("").to_dict("series"))
+
+
+def _nutrients(cell: str) -> dict[str, str]:
+    """From a Python 2 dict of dicts. Evaluating them all would take most of the import's time."""
+    found = {}
+    for name, facts in re.findall(r"""["'](\w+)["']: *\{([^{}]*)\}""", cell):
+        amount = re.search(r"""amount["']: *([^,]*)""", facts)
+        unit = re.search(r"""unit["']: *u?["'](\w+)""", facts)
+        if amount and (unit or name == "calories"):
+            found[name if name == "calories" or not unit else f"{name} ({unit[1]})"] = amount[1].strip()
+    return found
 
 
 def _foodcom_recipes(table: Table) -> None:
-    _keep(
-        table,
-        recipe_id=_column(table, "id").text,
-        name=_column(table, "name").text.str.replace(r" +", " ", regex=True),
-        calories=_column(table, "nutrition").text.str.replace(r"^\[\s*|\s*[,\]].*", "", regex=True),
-        ingredients=_column(table, "ingredients").text,
-    )
+    others = {
+        header: table.cells[at] for at, header in enumerate(table.headers) if plain(header) != "nutrition"
+    }
+    amounts = _column(table, "nutrition").text.str.strip("[]").str.split(",", expand=True)
+    # In a list of another length, only the first is known.
+    whole = amounts.notna().sum(axis=1) == 1 + len(FOODCOM_NUTRIENTS)
+    amounts = amounts.reindex(columns=range(1 + len(FOODCOM_NUTRIENTS))).astype("str").fillna("")
+    nutrients = {
+        f"{name}_pdv": amounts[at].str.strip().where(whole, "")
+        for at, name in enumerate(FOODCOM_NUTRIENTS, 1)
+        if whole.any()
+    }
+    name = _column(table, "name")
+    others[name.header] = name.text.str.replace(r" +", " ", regex=True)
+    _keep(table, calories=amounts[0].str.strip(), **nutrients, **others)
+
+
+def _movielens_codes(table: Table) -> None:
+    occupations = {str(code): words for code, words in enumerate(OCCUPATIONS.split(", "))}
+    for header, meanings in (("age", AGES), ("occupation", occupations)):
+        table.cells[table.headers.index(header)] = _column(table, header).text.replace(meanings)
 
 
 def _foodcom_interactions(table: Table) -> None:

@@ -1,22 +1,40 @@
-"""Reading a whole source, or enough of it to show what would be read."""
+"""Reading a whole source: a folder, a zip, a file or data frames."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
 from engine.data.build import build_dataset
-from engine.data.dataset import Dataset
-from engine.data.importing.columns import FIELDS, candidates
-from engine.data.importing.files import FORMS, File, open_source, other_tables, typed_path
-from engine.data.importing.layouts import recognise, tables_in
+from engine.data.dataset import ITEM_COLUMNS, Dataset
+from engine.data.importing.columns import ROLES, called
+from engine.data.importing.files import (
+    FORMS,
+    OTHER_WORKBOOKS,
+    File,
+    kind,
+    open_source,
+    other_tables,
+    typed_path,
+)
+from engine.data.importing.layouts import (
+    Layout,
+    frames_layout,
+    recognise,
+    role_by_name,
+    shared_fields,
+    shared_roles,
+)
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.parsing import parse
 from engine.data.importing.public import Part
-from engine.data.importing.tables import Table, read_table
+from engine.data.importing.tables import Table, TableFile, read_table
+from engine.errors import PalateError
 from engine.progress import Progress, Report, silent
 
-PREVIEW_ROWS = 6
+Importable = str | Path | pd.DataFrame | Mapping[str, pd.DataFrame]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,75 +46,115 @@ class Source:
     photos: dict[int, File]
 
 
-@dataclass(frozen=True, eq=False)
-class Preview:
-    """A table's first rows as typed, and the header that each of its fields would be read from, or ""."""
+def read_source(source: Importable, options: ImportOptions | None = None, report: Report = silent) -> Source:
+    """Read a source into a Dataset, without storing it.
 
-    format: str
-    role: str
-    name: str
-    rows: pd.DataFrame
-    columns: dict[str, str]
+    source: the path of a folder, a zip or a file; a data frame of interactions; or data frames by role, as
+        {"interactions": ..., "recipes": ..., "users": ...}. Their photos' paths start in the working folder.
 
-
-def read_source(path: str | Path, options: ImportOptions | None = None, report: Report = silent) -> Source:
-    """Read a folder, a zip or a file."""
+    Raises PalateError, with the table, row and cause, for whatever cannot be read or could mean two things.
+    """
     options = options or ImportOptions()
-    root, files = open_source(typed_path(path))
-    layout = recognise(files, options)
-    names = dict.fromkeys(part.table.name for part in layout.parts)
-    notes = [f"Read {', '.join(names)} in {layout.label} format."]
-    if layout.unread:
-        notes.append(f"Not read: {', '.join(layout.unread)}.")
-    if files != [typed_path(path)] and (others := other_tables(root)):
-        notes.append(f"Not read: {', '.join(others[:8])}. Tables must be saved as {FORMS}.")
-    if len(files) == 1 and files[0].name != "recipes.csv" and (root / "recipes.csv").is_file():
-        notes.append("The recipes.csv beside it was not read. Import the whole folder to include it.")
-    found: dict[str, list[pd.DataFrame]] = {role: [] for role in FIELDS}
+    root, layout, notes = _open(source, options)
+    found: dict[str, list[pd.DataFrame]] = {role: [] for role in ROLES}
     unused: dict[str, list[str]] = {}
-    for done, part in enumerate(layout.parts):
-        report(Progress("Reading the tables", done, len(layout.parts) + 1))
-        table = _table(part, options)
+    for part, table in _tables(layout, options, report):
         frame, others = parse(root, part, table, options)
         found[part.role].append(frame)
         unused[table.name] = [header for header in unused.get(table.name, others) if header in others]
-        notes += [note for note in table.notes if note not in notes]
+        notes += table.notes
     notes += [
         f"Columns of {name} that are not used: {', '.join(rest)}." for name, rest in unused.items() if rest
     ]
-    report(Progress("Reading the tables", len(layout.parts), len(layout.parts) + 1))
-    interactions, recipes, users = (
-        pd.concat(frames, ignore_index=True) if frames else None for frames in found.values()
+    for header in options.leave_out:
+        if not any(called(rest, header) for rest in unused.values()):
+            raise PalateError(f"--leave-out found no column {header!r}, other than one that holds a field.")
+    interactions = _interactions(found["interactions"], layout, notes)
+    recipes, users = (
+        _described(found[role], key) for role, key in (("recipes", "item_id"), ("users", "user_id"))
     )
+    if options.group_by and "users" not in shared_roles(layout, options):
+        raise PalateError(
+            "--group-by is for a source without a table of users. Add the column to that table."
+        )
+    report(Progress("Splitting the rows", 0, 0))
     data, changes = build_dataset(interactions, recipes, users, options)
     photos = {}
     if recipes is not None and "image" in recipes:
         files_by_item = recipes.set_index("item_id")["image"].reindex(data.items["item_id"])
         photos = files_by_item.reset_index(drop=True).dropna().to_dict()
-    return Source(data, notes + changes, photos)
+    return Source(data, [*dict.fromkeys(notes), *changes, *_further_columns(data)], photos)
 
 
-def table_names(path: str | Path) -> list[str]:
-    """What `ImportOptions.tables` can choose from."""
-    return [table.name for table in tables_in(open_source(typed_path(path))[1])]
-
-
-def preview_source(path: str | Path, options: ImportOptions | None = None) -> list[Preview]:
-    options = options or ImportOptions()
-    layout = recognise(open_source(typed_path(path))[1], options)
-    previews = []
-    for part in layout.parts:
-        table = _table(part, options, PREVIEW_ROWS)
-        fits = {name: candidates(table.headers, part.role, name) for name in FIELDS[part.role]}
-        columns = {name: table.headers[at[0]] if len(at) == 1 else "" for name, at in fits.items()}
-        rows = table.cells.set_axis(table.headers, axis=1)
-        rows = rows.loc[:, ~rows.columns.duplicated() & (rows.columns != "")]
-        previews.append(Preview(layout.label, part.role, table.name, rows, columns))
-    return previews
-
-
-def _table(part: Part, options: ImportOptions, limit: int | None = None) -> Table:
+def table_of(part: Part, options: ImportOptions, limit: int | None = None) -> Table:
+    """In Palate's own columns, whatever the publisher's are."""
     table = read_table(part.table, options, limit)
     if part.adjust:
         part.adjust(table)
     return table
+
+
+def _open(source: Importable, options: ImportOptions) -> tuple[File, Layout, list[str]]:
+    """The folder that photos are in, the tables, and notes on what is read and what is not."""
+    if isinstance(source, pd.DataFrame | Mapping):
+        frames = {"interactions": source} if isinstance(source, pd.DataFrame) else source
+        return Path.cwd(), frames_layout(frames), []
+    if not isinstance(source, str | PathLike):
+        raise PalateError(f"A {type(source).__name__} cannot be imported. Give a path or a pandas DataFrame.")
+    root, files = open_source(typed_path(source))
+    layout = recognise(files, options)
+    notes = [f"Read {', '.join(part.table.name for part in layout.parts)} in {layout.label} format."]
+    if layout.unread:
+        notes.append(f"Not read: {', '.join(layout.unread)}.")
+    if files != [typed_path(source)] and (others := other_tables(root)):
+        for file in others:
+            role = role_by_name(TableFile(file)) or ("recipes" if kind(file) in OTHER_WORKBOOKS else None)
+            if role in shared_roles(layout, options):
+                raise PalateError(
+                    f"{file.name} may hold the {role}, and Palate does not read {kind(file)} files. "
+                    f"Save it as {FORMS}, or go without: --table {role}="
+                )
+        notes.append(f"Not read: {', '.join(file.name for file in others[:8])}. Tables must be {FORMS}.")
+    if len(files) == 1 and files[0].name != "recipes.csv" and (root / "recipes.csv").is_file():
+        notes.append("The recipes.csv beside it was not read. Import the whole folder to include it.")
+    return root, layout, notes
+
+
+def _tables(layout: Layout, options: ImportOptions, report: Report) -> Iterator[tuple[Part, Table]]:
+    """Each part with its table, read one at a time."""
+    for done, part in enumerate(layout.parts):
+        report(Progress("Reading the tables", done, len(layout.parts)))
+        table = table_of(part, options)
+        yield part, table
+        for role in shared_roles(layout, options) if part.role == "interactions" else []:
+            key, *details = shared_fields(table.headers, role, options).values()
+            if {*details} - {"", key} or (role == "users" and options.group_by):
+                yield replace(part, role=role, split=None, shared=True), table
+
+
+def _interactions(frames: list[pd.DataFrame], layout: Layout, notes: list[str]) -> pd.DataFrame:
+    rows = pd.concat(frames, ignore_index=True)
+    names = ", ".join(part.table.name for part in layout.parts if part.role == "interactions")
+    if rows.empty:
+        dropped = "".join(f"{note} " for note in notes if note.startswith("Dropped"))
+        raise PalateError(f"{dropped}{names} has no rows to import. Add a row for each choice or rating.")
+    if "split" in rows and rows["split"].isna().any():
+        raise PalateError(f"Only some of {names} say which split a row is in. Say it in all, or in none.")
+    return rows
+
+
+def _described(frames: list[pd.DataFrame], key: str) -> pd.DataFrame | None:
+    """Of several files that describe one recipe or user, the last that says anything on a column wins."""
+    if len(frames) > 1:
+        return pd.concat(frames).groupby(key, as_index=False).last()
+    return frames[0] if frames else None
+
+
+def _further_columns(data: Dataset) -> list[str]:
+    further = data.items.drop(columns=list(ITEM_COLUMNS), errors="ignore")
+    kinds = {
+        "Attributes of recipes": list(further.select_dtypes("number")),
+        "Texts that can group recipes": list(further.select_dtypes(exclude="number")),
+        "Stored about diners, unless named in --leave-out": list(data.users)[1:],
+    }
+    return [f"{title}: {', '.join(map(str, names))}." for title, names in kinds.items() if names]
