@@ -16,8 +16,9 @@ run: environment
 
 test lint: EXTRA := [dev]
 
+# One process to a core. A file's tests stay together, since they share trained models and servers.
 test: environment
-	$(BIN)/python -m pytest -n auto
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: environment
 	$(BIN)/ruff check .

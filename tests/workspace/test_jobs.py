@@ -104,7 +104,7 @@ def test_forgetting_a_data_set_stops_its_jobs_and_drops_their_failures(workspace
 
 @pytest.mark.parametrize(
     "damage",
-    [{"started": "x"}, {"status": "lost"}, {"curve": [{"epoch": []}]}, {"request": {"arguments": 1}}],
+    [{"started": "x"}, {"status": "lost"}, {"curve": [{"epoch": []}]}, {"request": 1}],
 )
 def test_a_record_with_a_field_of_the_wrong_type_counts_as_none(workspace, damage):
     other = Request.of(job_tasks.fail, "Failing")
