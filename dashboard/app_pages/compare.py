@@ -3,10 +3,10 @@
 import streamlit as st
 
 from dashboard.compare import details, leaderboard
-from dashboard.compare.contest import Contest
+from dashboard.compare.scoreboard import Scoreboard
 from dashboard.components import measuring
 from dashboard.components.start import current_view
-from dashboard.components.text import answer
+from dashboard.components.text import answer, note
 from engine.api.comparison import Comparison
 
 view = current_view()
@@ -14,19 +14,23 @@ headline = st.container()
 toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 with toolbar:
     metric, _, measurements = measuring.controls(view.context)
-comparison = Comparison(measurements, view.checkpoint.spec, view.alpha)
-measuring.measure(measurements, comparison.relevant)
-if not any(map(measurements.evaluation, comparison.specs)):
-    with headline:
-        answer("The models are trained, and have yet to be measured this way.")
-    st.stop()
+comparison = Comparison(measurements, view.checkpoint.spec if view.checkpoint else None, view.alpha)
+waiting = comparison.unmeasured()
+if waiting:
+    measuring.measure_all(measurements, comparison.recommenders(), len(waiting))
+    if len(waiting) == len(comparison.recommenders()):
+        with headline:
+            answer("The models have yet to be measured this way.")
+        st.stop()
 
-contest = Contest(comparison, metric)
+scoreboard = Scoreboard(comparison, metric, view.selected)
 with headline:
-    leaderboard.headline(contest)
+    leaderboard.headline(scoreboard)
+    for line in comparison.notes(metric):
+        note(line)
 with toolbar:
-    leaderboard.choose_reference(contest)
-leaderboard.show(contest)
+    leaderboard.choose_reference(scoreboard)
+leaderboard.show(scoreboard)
 leaderboard.offer_other_models(view.context)
-details.show(contest)
-measuring.sample_note(contest.reference.evaluation)
+details.show(scoreboard)
+measuring.sample_note(scoreboard.reference.evaluation)

@@ -1,7 +1,7 @@
 """Data: what is in this data set, and how do I bring my own?"""
 
 from dashboard.components.errors import guarded
-from dashboard.data import browse, fetch, overview, own
+from dashboard.data import browse, export, fetch, lists, overview, own
 from dashboard.state import selection
 from dashboard.state.widgets import tabs
 
@@ -9,14 +9,15 @@ from dashboard.state.widgets import tabs
 context = None
 with guarded():
     overview.headline(context := selection.context())
-label, tab = tabs("tab", ("Profile", "Browse", "Import", "Fetch"))
+label, tab = tabs("tab", ("Profile", "Browse", "Import", "Fetch", "Lists", "Export"))
 with tab:
     if label == "Profile":
         overview.show()
-    elif label == "Browse":
-        if context:
-            browse.show(context)
     elif label == "Import":
         own.show()
-    else:
+    elif label == "Fetch":
         fetch.show()
+    elif label == "Export":
+        export.show(context)
+    elif context:
+        (browse if label == "Browse" else lists).show(context)

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from dashboard.components.picker import diner_picker
+from dashboard.components.picker import diner_popover
 from dashboard.components.start import current_view
-from dashboard.components.text import note, plain
+from dashboard.components.text import note
 from dashboard.state import selection
 from dashboard.state.widgets import bind
-from dashboard.what_if import history, limits, newcomer, parts, recipe
-from engine.errors import PalateError
+from dashboard.what_if import history, limits, newcomer, recipe
 
 QUESTIONS = {
     "history": (":material/history: Edit their history", history),
@@ -38,8 +37,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     )
     st.space("stretch")
     if ask != "new":
-        with st.popover(plain(f"Diner {view.user_id}"), icon=":material/person_search:"):
-            diner_picker(view)
+        diner_popover(view)
     st.button(
         "Start again",
         icon=":material/undo:",
@@ -51,7 +49,4 @@ if asked in ABOUT_FOOD and asked != ask:
     note(
         f"{view.context.name} has no ingredients or calories to change or limit, but a history can be edited."
     )
-try:
-    question.show(view)
-except PalateError as error:
-    parts.cannot(view, error)
+question.show(view)

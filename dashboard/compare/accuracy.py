@@ -6,25 +6,24 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.compare import charts
-from dashboard.compare.contest import Contest
+from dashboard.compare.scoreboard import Scoreboard
 from dashboard.components import intervals, metrics
 from dashboard.components.intervals import quantity
-from dashboard.components.text import count, note, noun
-from engine.analysis.comparison import standings
-from engine.analysis.comparison.slices import slices
-from engine.evaluation.metrics import KS, RANK_METRICS, parse_metric
+from dashboard.components.text import count, finding, note, noun
+from engine.api.tables import slices, standings
+from engine.api.types import KS, RANK_METRICS, parse_metric
 
 
-def against_k(contest: Contest) -> None:
-    finding, shown = st.container(), contest.choose_shown()
-    table = contest.table(standings.against_k, shown)
+def against_k(scoreboard: Scoreboard) -> None:
+    top, shown = st.container(), scoreboard.choose_shown()
+    table = scoreboard.table(standings.against_k, shown)
     metric = f"{table['metric'].iloc[0]}@10"
     leaders = table.loc[table.groupby("k")["mean"].idxmax(), "model"].tolist()
     said = f"{leaders[0]} comes first at every length from {KS[0]} to {KS[-1]}."
     if turn := next((place for place, leader in enumerate(leaders) if leader != leaders[0]), 0):
         said = f"{leaders[0]} comes first on lists of {KS[0]}, and {leaders[turn]} on lists of {KS[turn]}."
-    said = said if len(shown) == len(contest.runs) else f"Of those shown, {said}"
-    _state(finding, said, metric, contest)
+    said = said if len(shown) == len(scoreboard.runs) else f"Of those shown, {said}"
+    _state(top, said, metric, scoreboard)
     x = {
         "field": "k",
         "type": "quantitative",
@@ -33,39 +32,39 @@ def against_k(contest: Contest) -> None:
         "axis": {"values": KS},
     }
     y = quantity("mean", metric, metrics.axis_title(metric).replace("@10", "@k"), scale={"zero": False})
-    charts.lines(table, contest.colours, x, y, said, band=True)
+    charts.lines(table, scoreboard.colours, x, y, said, band=True)
     note("Shading is the 95% interval over diners.")
-    contest.download("against_k", table)
+    scoreboard.download("against_k", table)
 
 
-def distribution(contest: Contest) -> None:
-    finding, shown = st.container(), contest.choose_shown()
-    table = contest.table(standings.distribution, shown)
+def distribution(scoreboard: Scoreboard) -> None:
+    top, shown = st.container(), scoreboard.choose_shown()
+    table = scoreboard.table(standings.distribution, shown)
     middle = table[table["percentile"] == 50].iloc[0]
     metric, (kind, k) = middle["metric"], parse_metric(middle["metric"])
     said = f"Under {middle['model']}, the middle diner scores {metrics.formatted(metric, middle['value'])}"
     if kind in RANK_METRICS:
         said += f", and {middle['share_at_zero']:.0%} of diners have no held-out choice in their top {k}"
-    _state(finding, f"{said}.", metric, contest)
+    _state(top, f"{said}.", metric, scoreboard)
     x = {
         "field": "percentile",
         "type": "quantitative",
         "title": "Diners, from the lowest figure to the highest (percentile)",
         "axis": {"tickCount": 10},
     }
-    charts.lines(table, contest.colours, x, quantity("value", metric), said)
-    contest.download("distribution", table)
+    charts.lines(table, scoreboard.colours, x, quantity("value", metric), said)
+    scoreboard.download("distribution", table)
 
 
-def by_slice(contest: Contest) -> None:
-    finding, shown = st.container(), contest.choose_shown()
-    table = contest.table(slices, shown)
-    metric, thing, first = table["metric"].iloc[0], noun(contest.data), shown[0].label
+def by_slice(scoreboard: Scoreboard) -> None:
+    top, shown = st.container(), scoreboard.choose_shown()
+    table = scoreboard.table(slices, shown)
+    metric, thing, first = table["metric"].iloc[0], noun(scoreboard.data), shown[0].label
     items = table[(table["model"] == first) & (table["of"] == "items")]
     rare, common = (items.iloc[place] for place in (min(int(items["most"].iloc[0] == 0), len(items) - 1), -1))
     most, least = (metrics.formatted(metric, case["mean"]) for case in (common, rare))
     said = f"Under {first}, {intervals.named(metric)} is {most} on the most chosen {thing}s"
-    _state(finding, f"{said}, and {least} on the least chosen.", metric, contest)
+    _state(top, f"{said}, and {least} on the least chosen.", metric, scoreboard)
     titles = {"items": f"By how often each {thing} was chosen", "users": "By the length of a diner’s history"}
     for of, cases in table.groupby("of"):
         st.markdown(f"##### {titles[str(of)]}")
@@ -73,7 +72,7 @@ def by_slice(contest: Contest) -> None:
         drawn = {name: rows for name, rows in named.items() if rows["mean"].round(3).any()}
         with st.grid(max(3, len(drawn)), min_column_width=230):
             for name, rows in drawn.items():
-                rows = rows.assign(label=rows["model"], colour=rows["model"].map(contest.colours))
+                rows = rows.assign(label=rows["model"], colour=rows["model"].map(scoreboard.colours))
                 with st.card(name, caption=count(rows["users"].iloc[0], "diner")):
                     intervals.bars(rows, metric, cases["high"].max())
         for name in [name for name in named if name not in drawn]:
@@ -83,12 +82,13 @@ def by_slice(contest: Contest) -> None:
         f"Choices are counted in the train rows. A slice of {thing}s counts only held-out choices of them, "
         "at their place in the whole list."
     )
-    contest.download("slices", table)
+    scoreboard.download("slices", table)
 
 
-def _state(place: DeltaGenerator, finding: str, metric: str, contest: Contest) -> None:
-    place.markdown(f"**{finding}**")
-    if (asked := metrics.label(contest.metric)) != metrics.label(metric):
+def _state(place: DeltaGenerator, said: str, metric: str, scoreboard: Scoreboard) -> None:
+    with place:
+        finding(said)
+    if (asked := metrics.label(scoreboard.metric)) != metrics.label(metric):
         place.caption(f"{asked} cannot be broken down this way, so this shows {intervals.named(metric)}.")
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard.compare import accuracy, disagreements, leaderboard, training
-from dashboard.compare.contest import Contest
+from dashboard.compare.scoreboard import Scoreboard
 from dashboard.components.errors import guarded
 from dashboard.state.widgets import tabs
 
@@ -19,8 +19,8 @@ TABS = {
 }
 
 
-def show(contest: Contest) -> None:
+def show(scoreboard: Scoreboard) -> None:
     st.subheader("A closer look", anchor=False)
     label, tab = tabs("look", list(TABS))
     with tab, guarded():
-        TABS[label](contest)
+        TABS[label](scoreboard)

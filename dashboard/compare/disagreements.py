@@ -3,30 +3,31 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard.compare.contest import Contest
+from dashboard.compare.scoreboard import Scoreboard
 from dashboard.components import metrics
 from dashboard.components.frame import url_select
 from dashboard.components.tables import diner_row
-from dashboard.components.text import count, note
-from engine.analysis.comparison import standings
+from dashboard.components.text import count, finding, note, plain
+from dashboard.state.params import Value
 from engine.analysis.comparison.standings import Run
-from engine.evaluation.metrics import parse_metric
+from engine.api.tables import standings
+from engine.api.types import parse_metric
 
 SHOWN = 5
 
 
-def show(contest: Contest) -> None:
-    first = contest.reference
-    if not (others := [run for run in contest.runs if run is not first]):
+def show(scoreboard: Scoreboard) -> None:
+    first = scoreboard.reference
+    if not (others := [run for run in scoreboard.runs if run is not first]):
         st.markdown("**It takes two models to disagree.** Train another above.")
         return
-    second = contest.named("rival", others[0])
+    second = scoreboard.named("rival", others[0])
     second = others[0] if second is first else second
-    table = contest.table(standings.disagreements, first, second)
+    table = scoreboard.table(standings.disagreements, first, second)
     wins, losses = table[table["lead"] > 0], table[table["lead"] < 0][::-1]
-    st.markdown(
-        f"**{first.label} serves {len(wins) / len(table):.0%} of diners better, {second.label} serves "
-        f"{len(losses) / len(table):.0%} better, and the rest fare the same.**"
+    finding(
+        f"{first.label} serves {len(wins) / len(table):.0%} of diners better, {second.label} serves "
+        f"{len(losses) / len(table):.0%} better, and the rest fare the same."
     )
     keys = [run.key for run in others]
     url_select(
@@ -34,17 +35,17 @@ def show(contest: Contest) -> None:
         "rival",
         keys,
         second.key,
-        lambda key: f"{first.label} and {contest.labels[key]}",
+        lambda key: f"{first.label} and {scoreboard.labels[key]}",
         width=480,
     )
     with st.grid(2, min_column_width=320):
         _side(first, second, wins.head(SHOWN))
         _side(second, first, losses.head(SHOWN).rename(columns={"first": "second", "second": "first"}))
-    contest.download("disagreements", table)
+    scoreboard.download("disagreements", table)
 
 
 def _side(winner: Run, loser: Run, diners: pd.DataFrame) -> None:
-    with st.card(winner.label, caption="Where it is furthest ahead"):
+    with st.card(plain(winner.label), caption="Where it is furthest ahead"):
         if diners.empty:
             note("It is ahead for nobody.")
         for diner in diners.to_dict("records"):
@@ -59,9 +60,10 @@ def _side(winner: Run, loser: Run, diners: pd.DataFrame) -> None:
             diner_row(diner["user_id"], " · ".join(facts), **_pair(winner, loser))
 
 
-def _pair(winner: Run, loser: Run) -> dict[str, str | None]:
-    """The link's models. Diner applies a fusion α to its first model only, so that place goes to it."""
-    if loser.alpha is not None and loser.checkpoint != winner.checkpoint:
-        winner, loser = loser, winner
-    alpha = None if winner.alpha is None else f"{winner.alpha:g}"
-    return {"model": winner.checkpoint, "alpha": alpha, "versus": loser.checkpoint}
+def _pair(winner: Run, loser: Run) -> dict[str, Value]:
+    return {
+        "model": winner.checkpoint,
+        "alpha": winner.alpha,
+        "versus": loser.checkpoint,
+        "versus_alpha": loser.alpha,
+    }

@@ -6,10 +6,11 @@ from functools import cache
 from importlib import import_module
 from threading import Lock
 
+import numpy as np
+
 from dashboard.components.pictures import picture
 from dashboard.state.view import View
-from engine.analysis.diners import history
-from engine.analysis.outcome import Outcome
+from engine.api.browsing import history
 
 LIST, HISTORY = 10, 14  # The cards with which the Diner page opens.
 
@@ -21,13 +22,12 @@ def draw_diners(view: View, users: Iterable[int]) -> None:
     """Their pictures. An illustration takes 10 ms, and a new diner brings about twenty."""
     if not view.data.has_recipes:
         return
-    evaluation = view.evaluation() if view.is_evaluated(view.quick()) else None
+    recommender = view.recommender
 
     def draw() -> None:
         for user in users:
-            outcome = evaluation and Outcome.stored(evaluation, user)
-            listed = outcome.items[:LIST] if outcome else ()
-            for item in (*listed, *history(view.data, user)["item"][:HISTORY]):
+            listed = recommender.lists(np.array([user]), LIST, view.as_tested).items
+            for item in (*listed[listed >= 0], *history(view.data, user, view.as_tested)["item"][:HISTORY]):
                 picture(view.context, item)
 
     _worker.submit(draw)
@@ -35,11 +35,12 @@ def draw_diners(view: View, users: Iterable[int]) -> None:
 
 @cache
 def import_models() -> None:
-    """Importing torch is most of the wait for the first reasons."""
+    """Importing torch is most of the wait for the first list."""
 
     def load() -> None:
         with _importing:
-            import_module("engine.analysis.explanation")
+            import_module("engine.evaluation.ranker")
+            import_module("altair")
 
     _worker.submit(load)
 

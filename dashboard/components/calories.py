@@ -9,21 +9,18 @@ import pandas as pd
 from dashboard.components import charts, palette
 from dashboard.components.text import kcal
 from dashboard.state.view import View
-from engine.analysis.diners import mean_kcal
-from engine.analysis.histogram import calorie_bins, shares
+from engine.api.browsing import calorie_bins, mean_kcal, shares
 from engine.data.dataset import Dataset
-from engine.data.levels import CalorieLevels
-from engine.models.schgn.config import SchgnConfig
 
 CATALOGUE = "Catalogue"
 
 
 def level_edges(view: View) -> np.ndarray:
     """Those of the selected model, or none if it reads no calories."""
-    config = view.checkpoint.spec.config
-    if not isinstance(config, SchgnConfig) or "calories" in config.without:
-        return np.empty(0)
-    return CalorieLevels.fit(view.data.calories, config.levels, config.binning).edges
+    is_graded = view.checkpoint and view.selected.abilities.attention
+    levels = getattr(view.trained.scorer, "levels", None) if is_graded else None
+    edges: np.ndarray = np.empty(0) if levels is None else levels.edges
+    return edges
 
 
 def histogram(

@@ -10,10 +10,10 @@ import streamlit as st
 from dashboard.components.pictures import picture
 from dashboard.components.text import item_name, kcal, plain
 from dashboard.state import freshness, selection
-from dashboard.state.selection import DatasetContext
 from dashboard.state.widgets import bind
+from engine.api.context import DatasetContext
 
-Layout = Literal["large", "medium", "small", "tiny", "rows"]
+CardSize = Literal["large", "medium", "small", "tiny", "rows"]
 Tone = Literal["hit", "gain", "loss", "quiet"]
 HIT, NEW = "✓ Chose it", "+ New"
 NOTHING = '<p class="pl-note">Nothing is left to recommend.</p>'
@@ -58,9 +58,9 @@ def changed(before: Sequence[int], after: Sequence[int]) -> tuple[list[Card], li
     )
 
 
-def show(context: DatasetContext, cards: Iterable[Card], layout: Layout = "large") -> None:
-    body = "".join(markup(context, card, layout) for card in cards)
-    st.html(f'<div class="pl-cards pl-{layout}">{body}</div>')
+def show(context: DatasetContext, cards: Iterable[Card], size: CardSize = "large") -> None:
+    body = "".join(markup(context, card, size) for card in cards)
+    st.html(f'<div class="pl-cards pl-{size}">{body}</div>')
 
 
 def side_by_side(context: DatasetContext, lists: Sequence[tuple[str, Sequence[Card]]]) -> None:
@@ -89,7 +89,7 @@ def pick(
     key: str,
     on_click: Callable[[int], None],
     verb: str,
-    layout: Layout = "large",
+    size: CardSize = "large",
     selected: Iterable[int | None] = (),
 ) -> None:
     """Cards that call `on_click(item)`. Each lies under a clear button, read aloud as `verb` and its name."""
@@ -99,11 +99,11 @@ def pick(
         if freshness.identity(context.name) == drawn:  # Or else the index is another recipe's by now.
             on_click(item)
 
-    with st.container(key=f"pl-pick-{layout}-{key}"):
+    with st.container(key=f"pl-pick-{size}-{key}"):
         for place, card in enumerate(cards):
             with st.container():
-                body = markup(context, card, layout, card.item in marked)
-                st.html(f'<div class="pl-{layout}">{body}</div>')
+                body = markup(context, card, size, card.item in marked)
+                st.html(f'<div class="pl-{size}">{body}</div>')
                 label = f"{verb} {plain(item_name(context.data, card.item))}"
                 # Keyed by place, so that the browser keeps its buttons when the list changes.
                 st.button(label, f"pl-over-{key}-{place}", on_click=clicked, args=(card.item,))
@@ -118,18 +118,18 @@ def paged(total: int, size: int, param: str = "page") -> slice:
     return slice((page - 1) * size, page * size)
 
 
-def markup(context: DatasetContext, card: Card, layout: Layout = "large", selected: bool = False) -> str:
+def markup(context: DatasetContext, card: Card, size: CardSize = "large", selected: bool = False) -> str:
     data = context.data
     facts = []
     if card.calories is not None:
         facts.append(f"{kcal(card.calories)} (edited)")
-    elif data.has_calories and layout != "tiny":
+    elif data.has_calories and size != "tiny":
         estimated = data.items["calories_estimated"].iloc[card.item]
         facts.append(kcal(data.calories[card.item]) + (" (estimated)" if estimated else ""))
     facts += [card.note] if card.note else []
     rank = f'<span class="pl-rank">{card.rank}</span>' if card.rank else ""
     badge = f'<span class="pl-badge pl-{card.tone}">{escape(card.badge)}</span>' if card.badge else ""
-    image = figure(context, card.item, large=layout == "large")
+    image = figure(context, card.item, large=size == "large")
     classes = f"pl-card{' pl-selected' * selected}{'' if data.has_recipes else ' pl-bare'}"
     return (
         f'<div class="{classes}">{rank}{image}<div class="pl-words">'

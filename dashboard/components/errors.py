@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.components.text import plain
 from dashboard.state import selection
-from dashboard.state.params import BadLink
+from dashboard.state.params import Mendable
 from engine.errors import PalateError
 
 
@@ -16,14 +16,9 @@ def guarded() -> Iterator[None]:
     """Shows a PalateError in place of the rest of the block. Every page runs in one; fragments do not."""
     try:
         yield
-    except BadLink as error:
-        st.warning(plain(error), icon=":material/link_off:")
-        st.button(
-            error.remedy,
-            f"clear-{error.param}",
-            type="primary",
-            on_click=selection.choose,
-            kwargs={error.param: None},
-        )
+    except Mendable as error:
+        st.warning(plain(error), icon=":material/info:")
+        key = f"mend-{error.remedy}-{'-'.join(error.changes)}"
+        st.button(plain(error.remedy), key, type="primary", on_click=selection.choose, kwargs=error.changes)
     except PalateError as error:
         st.warning(plain(error), icon=":material/info:")

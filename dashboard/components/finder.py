@@ -9,8 +9,8 @@ import streamlit as st
 from dashboard.components import cards
 from dashboard.components.text import note, noun
 from dashboard.state import selection
-from dashboard.state.selection import DatasetContext
-from engine.analysis.search import search_items
+from engine.api.browsing import search_items
+from engine.api.context import DatasetContext
 from engine.data.dataset import Dataset
 
 
@@ -35,7 +35,7 @@ def recipe_finder(
     hidden: Iterable[int] = (),
     selected: Iterable[int] = (),
     last: Iterable[int] = (),
-    layout: cards.Layout = "medium",
+    size: cards.CardSize = "medium",
 ) -> None:
     """A search box over the best `limit` matches. Until something is typed, `last` come after the rest."""
     data = context.data
@@ -47,7 +47,7 @@ def recipe_finder(
         note(f"No other {noun(data)} matches {query!r}. Try fewer words.")
     ticked = set(selected)
     shown = [cards.Card(item, badge="✓" if item in ticked else "", tone="gain") for item in found]
-    cards.pick(context, shown, key, on_click, verb, layout, ticked)
+    cards.pick(context, shown, key, on_click, verb, size, ticked)
 
 
 def recipe_popover(context: DatasetContext, label: str, verb: str, hidden: Iterable[int] = ()) -> None:
@@ -60,4 +60,4 @@ def recipe_popover(context: DatasetContext, label: str, verb: str, hidden: Itera
     popover = st.popover(label, icon=":material/search:", key="recipe-popover", on_change="rerun")
     if popover.open:
         with popover:
-            recipe_finder(context, "any", choose, verb, 4, hidden, layout="rows")
+            recipe_finder(context, "any", choose, verb, 4, hidden, size="rows")

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.components.jobs import running_jobs
 from dashboard.components.text import plain
 from dashboard.safety import read_only
 from dashboard.state import freshness, selection
 from dashboard.state.widgets import bind
+from engine.api.context import DatasetContext
 from engine.api.workspace import Workspace
 from engine.errors import PalateError
 
@@ -75,13 +77,15 @@ def url_select(
     )
 
 
-def _model_select(context: selection.DatasetContext, badges: Any) -> None:
-    labels = {checkpoint.key: checkpoint.spec.label for checkpoint in context.checkpoints}
+def _model_select(context: DatasetContext, badges: DeltaGenerator) -> None:
+    labels = {recommender.key: recommender.label for recommender in context.recommenders()}
     current = None
     with suppress(PalateError):
-        if checkpoint := selection.checkpoint(context):
-            current = checkpoint.key
-            if (alpha := selection.alpha(checkpoint)) is not None:
-                badges.badge(f"Fusion α {alpha:g}", color="violet", help="Set on the Tune page.")
+        if recommender := selection.recommender(context):
+            current = recommender.key
+            if recommender.alpha is not None:
+                knob = str(recommender.abilities.knob)
+                label = plain(f"{knob[0].upper()}{knob[1:]} {recommender.alpha:g}")
+                badges.badge(label, color="violet", help="Set on the Tune page.")
     if labels:
         url_select("Model", "model", list(labels), current, labels.__getitem__, "neurology", width=320)

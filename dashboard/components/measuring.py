@@ -1,6 +1,6 @@
 """For pages that read many evaluations: how to measure, getting it measured, and keeping the tables."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from statistics import fmean
 from typing import TypeVar
 
@@ -10,17 +10,19 @@ import streamlit as st
 from dashboard.components import metrics
 from dashboard.components.jobs import DEVICES, duration, job_panel, keep_up_with
 from dashboard.components.text import count, note
-from dashboard.state.selection import DatasetContext
+from dashboard.state import selection
 from dashboard.state.widgets import bind, one_of
-from engine.analysis.audit.figures import diner_notes
+from engine.analysis.comparison.standings import Run
 from engine.api import tasks
+from engine.api.context import DatasetContext
 from engine.api.measurements import Measurements
+from engine.api.recommender import Recommender
 from engine.api.sweep import essentials
+from engine.api.tables import diner_notes
+from engine.api.types import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS
 from engine.api.workspace import Workspace
-from engine.evaluation.metrics import KS, METRICS_AT_K, METRICS_WITHOUT_K
-from engine.evaluation.result import Evaluation
-from engine.models.registry import entry
-from engine.store.checkpoints import Spec
+from engine.evaluation.result import Evaluation, Protocol
+from engine.store.spec import Spec
 
 T = TypeVar("T")
 PROTOCOLS = {"full": "Whole catalogue", "sampled": "Among 500"}
@@ -43,15 +45,20 @@ def controls(context: DatasetContext) -> tuple[str, int, Measurements]:
     with st.popover("What is measured?", type="tertiary", icon=":material/help:"):
         st.markdown(f"**{metrics.label(metric)}** is {metrics.tooltip(metric)} {metrics.HELD_OUT}")
         st.markdown(f"**{PROTOCOLS[protocol]}.** {PROTOCOL_HELP}")
-    return metric, k, Measurements(Workspace(), context.name, protocol)
+    if protocol == "sampled" and context.data.n_items <= Protocol().negatives:
+        note(f"With only {context.data.n_items:,} to draw from, that is the whole catalogue.")
+    return metric, k, Measurements(context, protocol)
 
 
 def measure(measurements: Measurements, specs: list[Spec]) -> None:
-    """Have a job evaluate whichever of these trained checkpoints needs it. On large data it asks first."""
-    if not (waiting := measurements.unmeasured(specs)):
-        return
+    """Have a job evaluate whichever of these trained checkpoints needs it."""
+    if waiting := measurements.unmeasured(specs):
+        measure_all(measurements, [measurements.recommender(spec) for spec in specs], len(waiting))
+
+
+def measure_all(measurements: Measurements, recommenders: Sequence[Recommender], waiting: int) -> None:
+    """Have a job evaluate the `waiting` ones among these. On large data it asks first."""
     # The request names them all, so that it stays the same job as it works through them.
-    recommenders = [measurements.recommender(spec) for spec in specs]
     request = tasks.evaluating(measurements.name, recommenders, measurements.protocol)
     running = [job for job in Workspace().jobs.all() if job.running]
     others = [job for job in running if job.request.arguments.get("name") == measurements.name]
@@ -60,7 +67,7 @@ def measure(measurements: Measurements, specs: list[Spec]) -> None:
         note(f"{others[0].request.title} is under way. More figures will follow.")
         keep_up_with(others[0])
     else:
-        job_panel(request, f"Measure {count(len(waiting), 'checkpoint')}" if measurements.is_large else None)
+        job_panel(request, f"Measure {count(waiting, 'model')}" if measurements.is_large else None)
 
 
 def offer_sweep(measurements: Measurements, specs: list[Spec], what: str) -> None:
@@ -72,11 +79,11 @@ def offer_sweep(measurements: Measurements, specs: list[Spec], what: str) -> Non
             each = fmean(found.seconds for found in trained if found.device == trained[0].device)
             cost = f", roughly {duration(missing * each)} on a {DEVICES[trained[0].device]}"
         why = f"Still to train: {missing} of {len(specs)} checkpoints{cost}. Each is kept as it finishes."
-        job_panel(tasks.sweeping(measurements.name, specs), f"Train {what}", why)
+        job_panel(tasks.sweeping(measurements.name, specs, selection.state().device), f"Train {what}", why)
 
 
 def offer_essentials(measurements: Measurements, default: Spec) -> None:
-    what = f"{entry(default.model).label}’s ablations and extra seeds"
+    what = f"{MODELS[default.model].label}’s ablations and extra seeds"
     offer_sweep(measurements, essentials(measurements.data, default), what)
 
 
@@ -106,3 +113,8 @@ def _select(label: str, param: str, options: dict[T, str], width: int, default: 
         **bind(param, chosen),
     )
     return chosen
+
+
+def run_of(recommender: Recommender, runs: Sequence[Run]) -> Run | None:
+    wanted = recommender.key, recommender.alpha
+    return next((run for run in runs if (run.checkpoint, run.alpha) == wanted), None)

@@ -5,11 +5,10 @@ import streamlit as st
 from dashboard.components.text import count, note, noun, plain
 from dashboard.state import selection
 from dashboard.state.view import View
-from engine.analysis.diners import random_user
-from engine.analysis.search import search_users
+from engine.api.browsing import random_user, search_users
 from engine.data.dataset import Dataset
 
-QUERY = "diner-query"
+QUERY, POPOVER = "diner-query", "diner-popover"
 MATCHES = 6
 DRAWS: dict[str | None, tuple[str, str]] = {
     "light": ("Light eater", "eco"),
@@ -21,7 +20,7 @@ DRAWS: dict[str | None, tuple[str, str]] = {
 def diner_picker(view: View) -> None:
     """One row of controls."""
     data = view.data
-    selection.pin(model=view.checkpoint.key, diner=view.user_id)
+    selection.pin(model=view.selected.key, diner=view.user_id)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="pl-picker"):
         query = st.text_input(
             "Find a diner",
@@ -47,6 +46,13 @@ def diner_picker(view: View) -> None:
         _matches(data, query)
 
 
+def diner_popover(view: View) -> None:
+    """The picker behind a button. It closes once a diner is chosen."""
+    label = plain(f"Diner {view.user_id}")
+    with st.popover(label, icon=":material/person_search:", key=POPOVER, on_change="rerun"):
+        diner_picker(view)
+
+
 def next_diners(view: View) -> dict[str | None, int | None]:
     """Whom each button will open. A draw stands until it is shown, so that its pictures can be made ahead."""
     drawn = st.session_state.setdefault(f"draws-{view.data.digest}", {})
@@ -62,7 +68,7 @@ def _matches(data: Dataset, query: str) -> None:
         st.warning(plain(f"No diner has the id {query!r}, or chose any {noun(data)} like that."))
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        note(f"No diner has the id {query!r}. The closest matches:")
+        note(f"Diners who match {query!r}:")
         for user, chosen in found:
             reason = f" · {count(chosen, 'such ' + noun(data))}" if chosen else ""
             label = plain(f"Diner {data.users['user_id'].iloc[user]}{reason}")
@@ -76,5 +82,5 @@ def _open_by_id(data: Dataset) -> None:
 
 
 def _open(data: Dataset, user: int) -> None:
-    st.session_state[QUERY] = ""
+    st.session_state[QUERY], st.session_state[POPOVER] = "", False
     selection.choose(diner=data.users["user_id"].iloc[user])

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from dashboard.state.selection import DatasetContext
-from engine.illustration import illustrate
+from engine.api.browsing import illustrate
+from engine.api.context import DatasetContext
 
 SMALL_SIDE = 140  # Pixels, at least.
 KEPT = 2048  # About 40 kB each.
@@ -26,7 +26,7 @@ class Picture(NamedTuple):
 def picture(context: DatasetContext, item: int) -> Picture:
     items = context.data.items
     kind = items["picture"].iloc[item]
-    stored = _stored(context.stored.picture(item), context.stored.digest, kind) if kind else None
+    stored = _stored(context.stored.picture(item), context.stored.id, kind) if kind else None
     return stored or _drawn(items["name"].iloc[item], tuple(items["ingredients"].iloc[item]))
 
 
@@ -36,7 +36,7 @@ def _drawn(name: str, ingredients: tuple[str, ...]) -> Picture:
 
 
 @lru_cache(maxsize=KEPT)
-def _stored(path: Path, digest: str, kind: str) -> Picture | None:
+def _stored(path: Path, import_id: str, kind: str) -> Picture | None:
     try:
         with Image.open(path) as image:
             return _encoded(image.convert("RGB"), kind)

@@ -3,15 +3,18 @@
 import numpy as np
 
 from dashboard.components.text import count, kcal, listed, noun
-from engine.analysis.diners import favourite_ingredients, mean_kcal
-from engine.data.dataset import Dataset, row_of
+from engine.api.browsing import favourite_ingredients, history, mean_kcal
+from engine.data.dataset import Dataset
 
 
-def portrait(data: Dataset, user: int) -> str:
-    items = row_of(data.train, user)
-    if not len(items):
-        return "They have no history, so they get whatever is most popular."
-    mean, favourites = mean_kcal(data, items), favourite_ingredients(data, user)
+def portrait(data: Dataset, user: int, as_tested: bool = False) -> str:
+    rows = history(data, user, as_tested)
+    if rows.empty:
+        return "They have no history."
+    liked = rows.loc[rows["liked"], "item"].to_numpy()
+    mean, favourites = mean_kcal(data, liked), favourite_ingredients(data, liked)
     average = f", averaging {kcal(mean)}" if np.isfinite(mean) else ""
     fondness = f" Fond of {listed(favourites)}." if favourites else ""
-    return f"{count(len(items), noun(data))} chosen so far{average}.{fondness}"
+    if disliked := len(rows) - len(liked):
+        return f"{count(len(liked), noun(data))} liked so far{average}, and {disliked:,} disliked.{fondness}"
+    return f"{count(len(liked), noun(data))} chosen so far{average}.{fondness}"

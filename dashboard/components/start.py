@@ -6,8 +6,9 @@ from dashboard import navigation
 from dashboard.components.text import answer
 from dashboard.safety import read_only
 from dashboard.state import selection
-from dashboard.state.selection import DatasetContext
 from dashboard.state.view import View
+from engine.api.context import DatasetContext
+from engine.api.sweep import default_models
 from engine.api.workspace import Workspace
 from engine.evaluation.result import Protocol
 
@@ -15,11 +16,11 @@ from engine.evaluation.result import Protocol
 def current_view() -> View:
     """Raises BadLink if the link is stale. Stops the page, with a way on, if nothing has been trained."""
     context = selection.context()
-    checkpoint = selection.checkpoint(context)
-    if checkpoint is None:
+    recommender = selection.recommender(context)
+    if recommender is None:
         _untrained(context)
         st.stop()
-    return View(context, checkpoint, selection.alpha(checkpoint), selection.diner(context))
+    return View(context, recommender, selection.diner(context))
 
 
 def offer_popularity(context: DatasetContext, label: str) -> None:
@@ -40,5 +41,6 @@ def _untrained(context: DatasetContext) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             offer_popularity(context, "Start with the most popular, in a moment")
             navigation.link("data", "Train the full models")
+            navigation.link("data", "Import your own lists", tab="Lists")
         st.markdown("Or, in a terminal:")
-    st.code(f"palate train {context.name} --model {'schgn' if context.data.has_recipes else 'bcpmlp'}", None)
+    st.code(f"palate train {context.name} --model {default_models(context.data)[-1]}", None)

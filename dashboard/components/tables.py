@@ -9,6 +9,7 @@ import streamlit as st
 
 from dashboard import navigation
 from dashboard.components.text import note, plain
+from dashboard.state.params import Value
 
 
 def table(frame: pd.DataFrame) -> None:
@@ -22,12 +23,12 @@ def table(frame: pd.DataFrame) -> None:
     st.html(f'<div class="pl-figures" tabindex="0"><table><thead><tr>{head}</tr></thead>{body}</table></div>')
 
 
-def diner_row(user_id: str, facts: str, **params: str | None) -> None:
-    """`params` go to the Diner page."""
+def diner_row(user_id: str, facts: str, **params: Value) -> None:
+    """`params` go to the Diner page, which opens on the tested list that the facts are about."""
     with st.container(
         horizontal=True, vertical_alignment="center", wrap=False, key=f"pl-diner-row-{user_id.encode().hex()}"
     ):
-        navigation.link("diner", plain(f"Diner {user_id}"), diner=user_id, **params)
+        navigation.link("diner", plain(f"Diner {user_id}"), diner=user_id, lists="tested", **params)
         note(facts)
 
 

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from engine.analysis.audit.words import listed as listed
+from engine.api.tables import listed as listed
 from engine.data.dataset import Dataset
 
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -24,6 +24,11 @@ def answer(sentence: str, detail: str = "") -> None:
     """The page's answer, set large, with an optional quieter line. Both are shown as typed."""
     below = f'<p class="pl-detail">{escape(detail)}</p>' if detail else ""
     st.html(f'<p class="pl-answer">{escape(sentence)}</p>{below}')
+
+
+def finding(sentence: str) -> None:
+    """A section's answer, in bold, shown as typed."""
+    st.markdown(f"**{plain(sentence)}**")
 
 
 def note(text: str) -> None:

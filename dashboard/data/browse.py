@@ -6,9 +6,9 @@ from dashboard.components import cards
 from dashboard.components.finder import search_box
 from dashboard.components.text import count, item_name, note, noun, plain
 from dashboard.state import selection
-from dashboard.state.selection import DatasetContext
 from dashboard.state.widgets import bind, one_of
-from engine.analysis.profile import by_calories
+from engine.api.browsing import by_calories
+from engine.api.context import DatasetContext
 
 PAGE = 20
 ORDERS = ("Most chosen", "Lightest", "Heartiest")

@@ -7,8 +7,8 @@ from dashboard.components.text import note, plain
 from dashboard.data import arrivals
 from dashboard.safety import read_only
 from engine.api.data_tasks import fetch, fetching
+from engine.api.types import PUBLISHED
 from engine.api.workspace import Workspace
-from engine.data.publishers import PUBLISHED
 
 
 def show() -> None:

@@ -7,21 +7,24 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.components import calories, charts, palette
 from dashboard.components.errors import guarded
+from dashboard.components.frame import url_select
 from dashboard.components.jobs import job_panel
 from dashboard.components.text import answer, count, kcal, listed, note, noun, plain
 from dashboard.data import arrivals
 from dashboard.safety import read_only
 from dashboard.state import selection
-from dashboard.state.selection import DatasetContext
-from engine.analysis.profile import Profile, profile
+from engine.analysis.profile import Profile
+from engine.api.browsing import profile
+from engine.api.context import DatasetContext
 from engine.api.sweep import default_models
 from engine.api.tasks import completing
+from engine.api.types import MODELS
 from engine.api.workspace import DEMO, Workspace
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.models.registry import MODELS
 
 USES = {"train": "training", "valid": "choosing settings", "test": "testing"}
+DEVICES = {"auto": "Train on a GPU, if any", "cpu": "Train on the CPU", "cuda": "Train on the GPU"}
 COLD = (
     "The cold share: held-out choices whose diner or {0} has nothing in the train rows, so that a model "
     "has no history to go on. {1:,} diners and {2:,} {0}s have none."
@@ -37,10 +40,11 @@ def headline(context: DatasetContext) -> None:
     data = context.data
     splits = _profile(data.digest, data).splits
     uses = [f"{rows:,} for {USES[split]}" for split, rows in splits.items() if rows]
+    dislikes = len(data.rows) - data.liked.nnz
     answer(
         f"{context.name} holds {count(len(data.rows), 'choice')} by {count(data.n_users, 'diner')} "
         f"among {count(data.n_items, noun(data))}.",
-        f"They are split into {listed(uses)}.",
+        f"They are split into {listed(uses)}." + f" Of them, {dislikes:,} are dislikes." * bool(dislikes),
     )
 
 
@@ -63,9 +67,9 @@ def show() -> None:
 
 
 def _models(context: DatasetContext) -> None:
-    trained = list(dict.fromkeys(checkpoint.spec.model for checkpoint in context.checkpoints))
+    trained = list(dict.fromkeys(checkpoint.model for checkpoint in context.checkpoints))
     missing = [model for model in default_models(context.data) if model not in trained]
-    request = completing(context.name, "default", default_models(context.data))
+    request = completing(context.name, "default", default_models(context.data), selection.state().device)
     job = Workspace().jobs.find(request)
     with st.container(horizontal=True, vertical_alignment="center"):
         labels = [MODELS[model].label for model in trained]
@@ -77,6 +81,17 @@ def _models(context: DatasetContext) -> None:
         if context.name == DEMO and not read_only():
             st.button(
                 "Bring your own data", type="primary", icon=":material/upload:", on_click=arrivals.open_import
+            )
+        if not read_only():
+            st.space("stretch")
+            url_select(
+                "Device",
+                "device",
+                list(DEVICES),
+                selection.state().device,
+                DEVICES.__getitem__,
+                "memory",
+                width=270,
             )
     if missing or (job and job.running):
         with guarded():
@@ -123,7 +138,7 @@ def _bars(bins: pd.DataFrame, x: str, y: str, colour: str) -> None:
 
 @st.dialog("Delete this data set?")
 def _delete(name: str) -> None:
-    st.markdown(plain(f"{name} goes, with its checkpoints and results. The files that you imported stay."))
+    st.markdown(plain(f"{name} goes, with its jobs, recommenders and results. Your own files stay."))
     with guarded(), st.container(horizontal=True):
         if st.button("Delete for good", type="primary") and not read_only():
             Workspace().delete(name)

@@ -5,120 +5,123 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import navigation
 from dashboard.components import ahead, cards, metrics, palette, reasons
 from dashboard.components.calories import histogram, level_edges
+from dashboard.components.errors import guarded
 from dashboard.components.finder import recipe_popover
 from dashboard.components.portrait import portrait
-from dashboard.components.text import answer, count, kcal, listed, note, noun
+from dashboard.components.text import answer, count, item_name, kcal, listed, note, noun
 from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.state.widgets import bind, one_of
-from engine.analysis.diners import history, mean_kcal
-from engine.analysis.groups.lean import calorie_leans
-from engine.analysis.outcome import Outcome
-from engine.data.dataset import Dataset, row_of
+from engine.api.browsing import history, lean_of, liked_history, mean_kcal
+from engine.data.dataset import Dataset
 from engine.errors import PalateError
 
 LENGTHS = (5, 10, 20, 50)
+KINDS = {"use": "To offer now", "tested": "As tested"}
+KINDS_HELP = (
+    "Click any card for its reasons. The list to offer now holds nothing that the diner already has. The "
+    f"tested list was made without their held-out choices, and is judged by them. {metrics.HELD_OUT}"
+)
 LEANS = {"light": "A light eater. ", "hearty": "A hearty eater. ", "none": "No clear calorie lean. "}
 
 
-def list_length(place: DeltaGenerator) -> int:
-    row = place.container(horizontal=True, vertical_alignment="center")
-    row.subheader("Recommended", anchor=False, help=f"Click any card for its reasons. {metrics.HELD_OUT}")
-    k = one_of("top", LENGTHS, ahead.LIST)
-    row.segmented_control(
-        "Length of the list", LENGTHS, required=True, label_visibility="collapsed", **bind("top", k)
-    )
+def controls(view: View) -> int:
+    """The list's heading, its kind and its length. Returns the length."""
+    k, kind = one_of("top", LENGTHS, ahead.LIST), "tested" if view.as_tested else "use"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Recommended", anchor=False, help=KINDS_HELP)
+        choice = partial(st.segmented_control, required=True, label_visibility="collapsed")
+        choice("Which list", list(KINDS), format_func=KINDS.__getitem__, **bind("lists", kind))
+        choice("Length of the list", LENGTHS, **bind("top", k))
     return k
 
 
-def selected(outcome: Outcome) -> int | None:
+def selected(view: View) -> int | None:
     """The recipe in the URL, or else the first on the list."""
     if (item_id := selection.state().recipe) is None:
-        return next(iter(outcome.items.tolist()), None)
+        return next(iter(view.items(1).tolist()), None)
     with suppress(PalateError):
-        return outcome.data.item_index(item_id)
+        return view.data.item_index(item_id)
     return None
 
 
-def summary(view: View, outcome: Outcome, k: int) -> None:
-    data, shown, held = view.data, len(outcome.items[:k]), len(outcome.held_out)
-    offered = f"the {count(shown, noun(data))} that {view.model_name} recommends"
-    if not shown:
-        sentence = f"Diner {view.user_id} has already chosen everything, so nothing is left to recommend."
-    elif held:
-        sentence = f"Diner {view.user_id} went on to choose {outcome.hits(k) or 'none'} of {offered}."
+def summary(view: View, k: int) -> None:
+    data, items, diner = view.data, view.items(k), f"Diner {view.user_id}"
+    offered = f"the {count(len(items), noun(data))} that {view.model_name} recommends"
+    if not len(items):
+        sentence = f"{diner} has already chosen everything, so nothing is left to recommend."
+        if len(history(data, view.user)) < data.n_items:
+            sentence = f"{view.model_name} has nothing to recommend to diner {view.user_id}."
+    elif not view.as_tested:
+        sentence = f"{diner} has not had any of {offered}. First comes {item_name(data, items[0])}."
+    elif len(view.outcome().held_out):
+        sentence = f"{diner} went on to choose {view.outcome().hits(k) or 'none'} of {offered}."
     else:
-        sentence = f"Diner {view.user_id} has no held-out choices by which to judge {offered}."
-    lean = LEANS[calorie_leans(data).labels[view.user]] if data.has_calories else ""
-    answer(sentence, lean + portrait(data, view.user))
+        sentence = f"{diner} has no held-out choices by which to judge {offered}."
+    lean = LEANS[lean_of(data, view.user)] if data.has_calories else ""
+    answer(sentence, lean + portrait(data, view.user, view.as_tested))
+    for warning in view.selected.warnings:
+        note(warning)
 
 
-def recommendations(view: View, outcome: Outcome, k: int, item: int | None) -> None:
-    shown = cards.ranked(outcome.items[:k], outcome.held_out)
-    cards.pick(view.context, shown, "list", partial(_select, view.data), "Explain", selected=[item])
+def ranked(view: View, k: int) -> list[cards.Card]:
+    return cards.ranked(view.items(k), view.outcome().held_out if view.as_tested else ())
+
+
+def recommendations(view: View, k: int, item: int | None) -> None:
+    cards.pick(view.context, ranked(view, k), "list", partial(_select, view.data), "Explain", selected=[item])
 
 
 def past_choices(view: View, item: int | None) -> None:
-    rows = history(view.data, view.user)
+    rows = history(view.data, view.user, view.as_tested)
     if rows.empty:
         return
+    which = "What the model learned from" if view.as_tested else "All that they have had"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(
-            "Their history", anchor=False, help="What the model learned from, the latest or best rated first."
-        )
-        size = ahead.HISTORY * (1 if view.data.has_recipes else 2)
-        rows = rows.iloc[cards.paged(len(rows), size)]
+        st.subheader("Their history", anchor=False, help=f"{which}, the latest or best rated first.")
+        rows = rows.iloc[cards.paged(len(rows), ahead.HISTORY * (1 if view.data.has_recipes else 2))]
     shown = [
-        cards.Card(chosen, note=f"★ {rating:g}" if np.isfinite(rating) else "")
-        for chosen, rating in zip(rows["item"], rows["rating"], strict=True)
+        cards.Card(
+            chosen, None, "" if liked else "Disliked", "loss", f"★ {rating:g}" if np.isfinite(rating) else ""
+        )
+        for chosen, rating, liked in zip(rows["item"], rows["rating"], rows["liked"], strict=True)
     ]
     cards.pick(view.context, shown, "history", partial(_select, view.data), "Explain", "small", [item])
 
 
 def why(view: View, item: int | None) -> None:
+    data = view.data
     if item is not None:
-        reasons.show(view, view.user, item)
+        with guarded():
+            reasons.show(view, view.user, item)
     elif item_id := selection.state().recipe:
-        note(f"There is no {noun(view.data)} with the id {item_id!r}. Click any card.")
+        note(f"There is no {noun(data)} with the id {item_id!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        recipe_popover(view.context, f"Another {noun(view.data)}", "Explain")
-        if (
-            item is not None
-            and item not in row_of(view.data.seen, view.user)
-            and view.checkpoint.spec.model == "schgn"
-        ):
-            navigation.link(
-                "what_if", "Change it", ask="recipe", recipe=view.data.items["item_id"].iloc[item]
-            )
+        recipe_popover(view.context, f"Another {noun(data)}", "Explain")
+        can_change = view.checkpoint and view.selected.abilities.attention
+        if item is not None and can_change and item not in history(data, view.user)["item"].to_numpy():
+            navigation.link("what_if", "Change it", ask="recipe", recipe=data.items["item_id"].iloc[item])
         else:
             navigation.link("what_if", "Ask what if")
 
 
-def calories(view: View, outcome: Outcome, k: int) -> None:
+def calories(view: View, k: int) -> None:
     data = view.data
     if not data.has_calories:
-        note(f"{view.context.name} has no calories, so there are none to compare.")
         return
     st.subheader("Calories", anchor=False)
-    series = {
-        "History": (row_of(data.train, view.user), palette.HISTORY),
-        "Recommended": (outcome.items[:k], palette.LIST),
-    }
-    means = {
-        "history": mean_kcal(data, series["History"][0]),
-        "list": mean_kcal(data, outcome.items[:k]),
-        "held-out choices": mean_kcal(data, outcome.held_out),
-    }
-    known = [f"{kcal(mean)} in their {where}" for where, mean in means.items() if np.isfinite(mean)]
-    edges = level_edges(view)
-    if known:
+    liked, items, edges = liked_history(data, view.user, view.as_tested), view.items(k), level_edges(view)
+    sets = {"history": liked, "list": items}
+    if view.as_tested:
+        sets["held-out choices"] = view.outcome().held_out
+    means = {where: mean_kcal(data, dishes) for where, dishes in sets.items()}
+    if known := [f"{kcal(mean)} in their {where}" for where, mean in means.items() if np.isfinite(mean)]:
         st.markdown(f"A dish averages {listed(known)}.")
-    histogram(data, series, edges)
+    histogram(data, {"History": (liked, palette.HISTORY), "Recommended": (items, palette.LIST)}, edges)
     dashes = f" Dashed lines part this model's {len(edges) + 1} calorie levels." if len(edges) else ""
     note(f"In each pair of bars, the history is on the left.{dashes}")
 

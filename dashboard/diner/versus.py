@@ -1,6 +1,6 @@
 """One diner under two models: both lists, their own metrics, and where their held-out choices ranked."""
 
-from contextlib import suppress
+from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -10,6 +10,7 @@ from dashboard.components import cards, metrics, palette
 from dashboard.components.frame import url_select
 from dashboard.components.start import offer_popularity
 from dashboard.components.text import count, item_name, note, noun
+from dashboard.diner import menu
 from dashboard.state import selection
 from dashboard.state.view import View
 from engine.analysis.outcome import Outcome
@@ -19,23 +20,32 @@ MARKS = ("●", "◆")
 HELD_OUT_ROWS = 10
 
 
-def show(view: View, outcome: Outcome, k: int) -> None:
+def show(view: View, k: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Against another model", anchor=False, width="content")
         other = _other(view)
-    results = [(view, outcome), *([(other, other.outcome())] if other else [])]
+    views = [view, *([other] if other else [])]
     if other:
-        ours, theirs = (set(found.items[:k]) for _, found in results)
-        st.markdown(f"The two lists share {count(len(ours & theirs), noun(view.data))}.")
-    lists, figures = st.columns([len(results), 1.5], gap="medium")
+        shared = len(np.intersect1d(view.items(k), other.items(k)))
+        st.markdown(f"The two lists share {count(shared, noun(view.data))}.")
+    lists, figures = st.columns([len(views), 1.5], gap="medium")
     with lists:
         sides = [
-            (f"{_mark(model, mark)} {escape(model.label)}", cards.ranked(found.items[:k], found.held_out))
-            for mark, (model, found) in zip(MARKS, results, strict=False)
+            (f"{_mark(side, mark)} {escape(side.label)}", menu.ranked(side, k))
+            for mark, side in zip(MARKS, views, strict=False)
         ]
         cards.side_by_side(view.context, sides)
     with figures:
-        if len(outcome.held_out):
+        if not view.as_tested:
+            note("Only the tested lists can be judged, by what the diner went on to choose.")
+            st.button(
+                "See how they did",
+                icon=":material/fact_check:",
+                on_click=selection.choose,
+                kwargs={"lists": "tested"},
+            )
+        elif len(view.outcome().held_out):
+            results = [(side, side.outcome()) for side in views]
             _metrics(results, k)
             _ranks(results, k)
         else:
@@ -43,34 +53,40 @@ def show(view: View, outcome: Outcome, k: int) -> None:
 
 
 def _other(view: View) -> View | None:
-    """The checkpoint in the URL or, by default, popularity, or else the first other one."""
-    others = {
-        found.spec.key: found for found in view.context.checkpoints if found.spec != view.checkpoint.spec
-    }
-    if not any(found.spec.model == "popularity" for found in view.context.checkpoints):
-        offer_popularity(view.context, "Add the most popular")
+    """The recommender in the URL or, by default, what a calibration is built on, popularity, or any other."""
+    context, own, state = view.context, view.selected, selection.state()
+    others = {found.key: found for found in context.recommenders() if found.identity != own.identity}
+    baselines = [key for key, found in others.items() if found.kind == "popularity"]
+    if not baselines and own.kind != "popularity":
+        offer_popularity(context, "Add the most popular")
     if not others:
-        note("Only one model has been trained on this data set.")
+        note("This data set has no other model.")
         return None
-    default = next(
-        (key for key, found in others.items() if found.spec.model == "popularity"), next(iter(others))
+    beneath = [own.beneath.key] if own.beneath and not own.checkpoint else []
+    other, problem = others[[*beneath, *baselines, *others][0]], None
+    try:
+        asked = context.recommender(state.versus).fused_at(state.versus_alpha) if state.versus else other
+        other = other if asked.identity == own.identity else asked
+    except PalateError as error:
+        problem = error  # It is raised below, once there is a box to choose another from.
+    labels = {key: found.label for key, found in (others | {other.key: other}).items()}
+    url_select(
+        "Second model", "versus", list(labels), None if problem else other.key, labels.__getitem__, width=320
     )
-    key = selection.state().versus or default
-    with suppress(PalateError):  # It is raised below, once there is a box to choose another from.
-        key = view.context.find(key).spec.key
-    key = default if key == view.checkpoint.key else key
-    url_select("Second model", "versus", list(others), key, lambda known: others[known].spec.label, width=320)
-    return view.of(view.context.find(key))
+    if problem:
+        raise problem
+    return replace(view, selected=other)
 
 
 def _mark(view: View, mark: str, left: float | None = None) -> str:
+    colour = palette.model_colour(view.selected.kind, view.selected.key)
     place = "" if left is None else f";left:{left:.1%}"
-    return f'<span style="color:{palette.model_colour(view.checkpoint.spec.model)}{place}">{mark}</span>'
+    return f'<span style="color:{colour}{place}">{mark}</span>'
 
 
 def _heads(results: list[tuple[View, Outcome]]) -> str:
     return "".join(
-        f'<th title="{escape(view.label)}">{_mark(view, mark)}&nbsp;{escape(view.label.split(",")[0])}</th>'
+        f'<th title="{escape(view.label)}">{_mark(view, mark)}&nbsp;{escape(view.model_name)}</th>'
         for mark, (view, _) in zip(MARKS, results, strict=False)
     )
 
@@ -103,7 +119,7 @@ def _ranks(results: list[tuple[View, Outcome]], k: int) -> None:
             _mark(view, mark, along(found.ranks[row]))
             for mark, (view, found) in zip(MARKS, results, strict=False)
         )
-        + f"</div></td>{''.join(f'<td>{found.ranks[row]:,}</td>' for _, found in results)}</tr>"
+        + f"</div></td>{''.join(f'<td>{_rank(found, row)}</td>' for _, found in results)}</tr>"
         for row in order
     )
     head = f'<thead><tr><th colspan="2">Where their {count(len(first.ranks), "held-out choice")} ranked</th>'
@@ -112,3 +128,9 @@ def _ranks(results: list[tuple[View, Outcome]], k: int) -> None:
         note(
             f"Rank among {first.candidates:,}, on a log scale; further left is better. The top {k} is shaded."
         )
+
+
+def _rank(outcome: Outcome, row: int) -> str:
+    """Of a recommender that only gives lists, a rank past its list is unknown."""
+    rank = outcome.ranks[row]
+    return f"{rank:,}" if rank <= outcome.candidates else "Not listed"

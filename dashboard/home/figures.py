@@ -5,13 +5,13 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.components import metrics
 from dashboard.components.jobs import job_panel
+from dashboard.components.measuring import run_of
 from dashboard.components.text import count, note, noun, plain
 from dashboard.state.view import View
 from engine.analysis.comparison.standings import Run
 from engine.api.comparison import Comparison
 from engine.api.measurements import Measurements
 from engine.api.tasks import evaluating
-from engine.api.workspace import Workspace
 from engine.evaluation.result import Evaluation
 
 SHOWN = ("hit@10", "ndcg@10", "coverage@10", "cer")
@@ -31,12 +31,12 @@ def headline(view: View) -> str:
     share = evaluation.estimate("hit@10").mean
     things = f"{noun(view.data)}s"
     sentence = (
-        f"{view.model_name} is a model that picks ten {things} for each diner. "
+        f"{view.model_name} picks ten {things} for each diner. "
         f"{share:.0%} of diners went on to choose at least one of theirs"
     )
-    for rival in _standings(view)[1]:
-        if rival.model == "popularity":
-            return f"{sentence}, against {rival.mean('hit@10'):.0%} for the ten most popular."
+    for other in _standings(view)[1]:
+        if other.model == "popularity":
+            return f"{sentence}, against {other.mean('hit@10'):.0%} for the ten most popular."
     return f"{sentence}."
 
 
@@ -47,7 +47,7 @@ def tiles(view: View) -> None:
     if not data.test.nnz:
         note("This data set has no test rows, so no model can be measured on it.")
     elif evaluation is None:
-        job_panel(evaluating(view.context.name, [view.recommender], view.quick()))
+        job_panel(evaluating(view.context.name, [view.selected], view.quick()))
     else:
         names = [name for name in SHOWN if name != "cer" or data.has_calories]
         with st.grid(len(names), min_column_width=165):
@@ -55,6 +55,8 @@ def tiles(view: View) -> None:
                 metrics.tile(name, evaluation.estimate(name))
         if evaluation.protocol.max_users:
             note(f"Measured on a seeded sample of {count(len(evaluation.users), 'diner')}.")
+        for warning in view.selected.warnings:
+            note(warning)
         _standing(view)
 
 
@@ -63,12 +65,12 @@ def _size(view: View) -> str:
 
 
 def _standing(view: View) -> None:
-    own, rivals = _standings(view)
-    if own and rivals:
-        verdict = VERDICTS.get(own.against(rivals[0], RANKING).verdict, "is level with {}")
-        figure = metrics.formatted(RANKING, rivals[0].mean(RANKING))
+    own, others = _standings(view)
+    if own and others:
+        verdict = VERDICTS.get(own.against(others[0], RANKING).verdict, "is level with {}")
+        figure = metrics.formatted(RANKING, others[0].mean(RANKING))
         with st.container(horizontal=True, vertical_alignment="center"):
-            standing = verdict.format(f"the best other model, {rivals[0].label} ({figure})")
+            standing = verdict.format(f"the best other model, {others[0].label} ({figure})")
             st.markdown(plain(f"On ranking quality, {view.model_name} {standing}."))
             navigation.link("compare", "Compare the models")
 
@@ -79,10 +81,14 @@ def _measured(view: View) -> Evaluation | None:
 
 
 def _standings(view: View) -> tuple[Run | None, list[Run]]:
-    """The selected checkpoint and the other models, best first, as on Compare. None unless measured alike."""
-    spec, measurements = view.checkpoint.spec, Measurements(Workspace(), view.context.name)
-    if measurements.protocol != view.quick() or not measurements.evaluation(spec):
+    """The selected one and the other models, best first, as on Compare. None unless measured alike."""
+    measurements, selected = Measurements(view.context), view.selected
+    if measurements.protocol != view.quick() or not measurements.of(selected):
         return None, []
-    runs = Comparison(measurements, spec, view.alpha).runs(RANKING)
-    own = next((one for one in runs if (one.checkpoint, one.alpha) == (spec.key, view.alpha)), None)
-    return own, [run for run in runs if run.model != spec.model]
+    runs = Comparison(measurements, view.checkpoint.spec if view.checkpoint else None, view.alpha).runs(
+        RANKING
+    )
+    own = run_of(selected, runs)
+    return own, [
+        run for run in runs if run is not own and not (view.checkpoint and run.model == selected.kind)
+    ]

@@ -23,14 +23,14 @@ class Step(NamedTuple):
 STEPS = (
     Step(
         "Meet a diner",
-        "diner",
+        "diner?lists=tested",
         "What is one person offered?",
         "A recommender guesses what someone will want from what they chose before. Here are its guesses for "
         "one diner. Some real choices were hidden from it, and ✓ marks those that it found.",
     ),
     Step(
         "Ask why",
-        "diner",
+        "diner?lists=tested",
         "Why that {noun}?",
         "Click any {noun} on the list. The outlined panel shows which earlier choices it resembles, and what "
         "went into its score.",

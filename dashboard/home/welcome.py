@@ -10,10 +10,9 @@ from dashboard.components.portrait import portrait
 from dashboard.components.text import plain
 from dashboard.data import fetch
 from dashboard.home import tour
-from dashboard.state.selection import DatasetContext
 from dashboard.state.view import View, starters
-from engine.analysis.diners import history
-from engine.analysis.search import search_items
+from engine.api.browsing import liked_history, search_items
+from engine.api.context import DatasetContext
 
 KINDS = {
     "light": "The light eater",
@@ -48,7 +47,7 @@ def diners(view: View) -> None:
     for user, kind in starters(data.digest, data):
         user_id = data.users["user_id"].iloc[user]
         with grid.container(border=True, height="stretch", key=f"pl-starter-{kind}"):
-            shown = "".join(cards.figure(view.context, item) for item in history(data, user)["item"][:3])
+            shown = "".join(cards.figure(view.context, item) for item in liked_history(data, user)[:3])
             st.html(
                 f'<div class="pl-strip">{shown}</div><h4>{KINDS[kind]}</h4>'
                 f'<p class="pl-note">{escape(portrait(data, user))}</p>'

@@ -1,7 +1,5 @@
 """Keeping an open tab true to the workspace, which jobs, commands and other tabs change."""
 
-from collections.abc import Hashable
-
 import streamlit as st
 
 from dashboard.state import selection
@@ -11,18 +9,17 @@ from engine.errors import PalateError
 EVERY = 2.0  # Seconds.
 
 
-def identity(name: str) -> Hashable | None:
+def identity(name: str) -> str | None:
     """Differs after every import under this name. None where there is no such data set."""
     try:
-        stored = Workspace().stored(name)
-        return stored, stored.content.stat().st_mtime_ns
-    except (PalateError, OSError):
+        return Workspace().stored(name).id
+    except PalateError:
         return None
 
 
-def drawn_from() -> Hashable | None:
+def drawn_from() -> str | None:
     """The identity that the selected data set had when this run of the page began."""
-    found: Hashable | None = st.session_state["drawn-from"][1]
+    found: str | None = st.session_state["drawn-from"][1]
     return found
 
 
@@ -51,6 +48,6 @@ def _running() -> frozenset[str]:
 
 
 @st.fragment(run_every=EVERY)
-def _watch(name: str, drawn: Hashable | None, running: frozenset[str]) -> None:
+def _watch(name: str, drawn: str | None, running: frozenset[str]) -> None:
     if identity(name) != drawn or _running() != running:
         st.rerun()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, get_origin
+from typing import Annotated, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -11,7 +11,7 @@ from engine.errors import PalateError
 
 Query = dict[str, list[str]]
 Value = str | float | bool | Iterable[str] | None
-CARRIED = ("data", "model", "alpha", "diner")  # From page to page.
+CARRIED = ("data", "model", "alpha", "diner", "device")  # From page to page.
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ class ViewState(BaseModel):
     alpha: Annotated[float | None, Field(ge=0, le=1), Of("model")] = None
     diner: Annotated[str | None, Of("data")] = None
     recipe: Annotated[str | None, Of("diner")] = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
     tour: Page | None = None
-    page: Annotated[Page, Of("diner"), Of("ask"), Of("search"), Of("order")] = 1
+    page: Annotated[Page, Of("diner"), Of("lists"), Of("ask"), Of("search"), Of("order")] = 1
 
     # Diner
     top: int | None = None
@@ -88,7 +89,8 @@ class ViewState(BaseModel):
     protocol: str | None = None
     look: str | None = None
     rival: Annotated[str | None, Of("data")] = None
-    shown: Annotated[tuple[str, ...], Of("data")] = ()
+    shown: Annotated[tuple[str, ...], Of("metric"), Of("k"), Of("protocol")] = ()
+    learners: Annotated[tuple[str, ...], Of("data")] = ()
 
     # Data
     tab: str | None = None
@@ -96,12 +98,19 @@ class ViewState(BaseModel):
     order: Annotated[str | None, Of("data")] = None
 
 
-class BadLink(PalateError):
-    """A URL parameter names something that is not there. `remedy` labels the button that clears it."""
+class Mendable(PalateError):
+    """A change of the view state would mend it. `remedy` labels the button that makes those `changes`."""
+
+    def __init__(self, message: object, remedy: str, **changes: Value) -> None:
+        super().__init__(str(message))
+        self.remedy, self.changes = remedy, changes
+
+
+class BadLink(Mendable):
+    """A URL parameter names something that is not there, and the button clears it."""
 
     def __init__(self, param: str, message: object, remedy: str = "Use the default") -> None:
-        super().__init__(str(message))
-        self.param, self.remedy = param, remedy
+        super().__init__(message, remedy, **{param: None})
 
 
 def parse(query: Query) -> tuple[ViewState, list[BadLink]]:

@@ -3,42 +3,16 @@
 Nothing else touches `st.query_params`, where each separate change would add to the browser's history.
 """
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from dashboard.state import history
 from dashboard.state.params import CARRIED, BadLink, Query, Value, ViewState, changed, parse
+from engine.api.context import DatasetContext
+from engine.api.recommender import Recommender
 from engine.api.workspace import DEMO, Workspace
-from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.models.registry import MODELS
-from engine.store.checkpoints import Checkpoint
-from engine.store.datasets import StoredDataset
 
 RECIPE_EDITS = ("kcal", "put", "cut")
-
-
-@dataclass(frozen=True)
-class DatasetContext:
-    """The selected data set, with every checkpoint trained on it."""
-
-    stored: StoredDataset
-    data: Dataset
-    checkpoints: list[Checkpoint]
-
-    @property
-    def name(self) -> str:
-        return self.stored.name
-
-    def find(self, key: str) -> Checkpoint:
-        """By its key or, for links typed by hand, the plainest checkpoint of a model such as "ease"."""
-        for checkpoint in self.checkpoints:
-            if key in (checkpoint.key, checkpoint.spec.model):
-                return checkpoint
-        raise PalateError(
-            f"{self.name} has no checkpoint {key!r}. The link may be old. Choose another model."
-        )
 
 
 def begin() -> None:
@@ -114,27 +88,34 @@ def name() -> str:
 
 
 def context() -> DatasetContext:
-    workspace, order = Workspace(), list(MODELS)
     try:
-        checkpoints = sorted(workspace.checkpoints(name()), key=lambda found: order.index(found.spec.model))
-        return DatasetContext(workspace.stored(name()), workspace.dataset(name()), checkpoints)
+        found = Workspace().context(name())
+        _ = found.data
     except PalateError as error:
         raise BadLink("data", error, "Open the demo") from None
+    return found
 
 
-def checkpoint(context: DatasetContext) -> Checkpoint | None:
-    """None only when nothing has been trained."""
-    if (key := state().model) is None:
-        return next(iter(context.checkpoints), None)
+def recommender(context: DatasetContext) -> Recommender | None:
+    """The one that the URL names, with its knob where the URL sets it. None only when there is none."""
+    key, alpha = state().model, state().alpha
     try:
-        return context.find(key)
+        found = _default(context) if key is None else context.recommender(key)
     except PalateError as error:
         raise BadLink("model", error, "Use the default model") from None
+    return found.fused_at(alpha) if found and found.checkpoint and found.abilities.knob else found
 
 
-def alpha(checkpoint: Checkpoint) -> float | None:
-    """The fusion α, or None for the checkpoint's own and for a model that has none."""
-    return state().alpha if checkpoint.spec.config.abilities.knob else None
+def _default(context: DatasetContext) -> Recommender | None:
+    """Someone's own lists, or the first model that weighs recipes, or else the best on valid rows."""
+    if outside := [saved for saved in context.saved() if not saved.beneath]:
+        return outside[0]
+    plainest = {checkpoint.model: checkpoint for checkpoint in reversed(context.checkpoints)}
+    weighing = [
+        found for found in context.checkpoints if found.abilities.attention and context.data.has_recipes
+    ]
+    best = weighing or sorted(plainest.values(), key=lambda found: -found.valid.get("ndcg@10", 0))
+    return context.open(best[0]) if best else None
 
 
 def diner(context: DatasetContext) -> int | None:

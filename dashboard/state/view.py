@@ -1,34 +1,62 @@
-"""What a page works with: the selection, with recommenders and evaluations that all sessions share."""
+"""What a page works with: the selection, with recommenders and results that all sessions share."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
 
+import numpy as np
 import streamlit as st
 
-from dashboard.state.selection import DatasetContext
-from engine.analysis.diners import Starter, contrasting
+from dashboard.state.params import Mendable
+from engine.analysis.diners import Starter
 from engine.analysis.outcome import Outcome
+from engine.api.browsing import contrasting
+from engine.api.context import DatasetContext
 from engine.api.recommender import Recommender
-from engine.api.workspace import Workspace
+from engine.api.trained import Trained
+from engine.api.types import MAX_K
 from engine.data.dataset import Dataset
+from engine.errors import PalateError
 from engine.evaluation.result import Evaluation, Protocol
-from engine.models.registry import entry
 from engine.store.checkpoints import Checkpoint
 
+if TYPE_CHECKING:
+    from engine.analysis.limits import Limits
+    from engine.evaluation.ranker import Ranking
+
 SMALL_PAIRS = 2_000_000  # Of diner and recipe.
+Ability = Literal["new_history", "attention", "knob"]
+CANNOT = {
+    "new_history": "cannot score a changed history",
+    "attention": "cannot score a changed recipe",
+    "knob": "has no knob that turns without retraining",
+}
 
 
 @dataclass(frozen=True)
 class View:
-    """One checkpoint of a data set, at a fusion α. `chosen` is the diner in the URL, if any."""
+    """One recommender of a data set, and one diner.
+
+    selected: for its names and stored results. Ask `recommender` for anything that loads weights or lists.
+    chosen: the diner in the URL, if any. as_tested: whether lists are the tested ones, or those for use.
+    """
 
     context: DatasetContext
-    checkpoint: Checkpoint
-    alpha: float | None = None
+    selected: Recommender
     chosen: int | None = None
+    as_tested: bool = False
 
     @property
     def data(self) -> Dataset:
         return self.context.data
+
+    @property
+    def checkpoint(self) -> Checkpoint | None:
+        """None for outside lists and calibrations."""
+        return self.selected.checkpoint
+
+    @property
+    def alpha(self) -> float | None:
+        return self.selected.alpha
 
     @property
     def is_small(self) -> bool:
@@ -37,17 +65,17 @@ class View:
 
     @property
     def key(self) -> str:
-        """Changes with the data, the weights and α. Key caches on it, since they hash arrays by sample."""
-        return f"{self.checkpoint.folder}:{self.checkpoint.weights_digest}:{self.alpha}"
+        """Changes whenever the lists could. Key caches on it, since they hash arrays by sample."""
+        return f"{self.selected.identity}:{self.as_tested}"
 
     @property
     def label(self) -> str:
-        return self._unloaded().label
+        return self.selected.label
 
     @property
     def model_name(self) -> str:
-        """Such as "SCHGN", for sentences: the page's header names the checkpoint in full."""
-        return entry(self.checkpoint.spec.model).label
+        """A short name, for sentences: the page's header names the recommender in full."""
+        return self.selected.name
 
     @property
     def user(self) -> int:
@@ -60,49 +88,82 @@ class View:
 
     @property
     def recommender(self) -> Recommender:
-        plain = self.of(self.checkpoint)
-        return _recommender(plain.key, plain).fused_at(self.alpha)
+        """The selected one, as all sessions share it, so that it loads once."""
+        return _shared(self.selected.identity, self)
+
+    @property
+    def trained(self) -> Trained:
+        """Raises PalateError, with a way on, unless the recommender is a trained model."""
+        self.require()
+        recommender = self.recommender
+        assert isinstance(recommender, Trained)
+        return recommender
+
+    def require(self, ability: Ability | None = None) -> None:
+        """Raise PalateError, with a way on, unless this is a trained model, and has that ability."""
+
+        def is_able(checkpoint: Checkpoint | None) -> bool:
+            return bool(checkpoint and (ability is None or getattr(checkpoint.abilities, ability)))
+
+        if is_able(self.checkpoint):
+            return
+        cause = f"{self.label} {CANNOT[ability] if ability else 'cannot score recipes'}"
+        cause += "." if self.checkpoint else ", since it only gives lists."
+        if other := next(filter(is_able, [self.selected.beneath, *self.context.checkpoints]), None):
+            raise Mendable(cause, f"Use {other.label}", model=other.key)
+        raise PalateError(f"{cause} Train the default models on the Data page.")
 
     def of(self, checkpoint: Checkpoint, alpha: float | None = None) -> "View":
         """The same data and diner under another checkpoint."""
-        return replace(self, checkpoint=checkpoint, alpha=alpha)
+        return replace(self, selected=self.context.open(checkpoint).fused_at(alpha))
 
     def is_evaluated(self, protocol: Protocol) -> bool:
-        return self._unloaded().is_evaluated(protocol)
+        return self.selected.is_evaluated(protocol)
 
-    def quick(self, protocol: Protocol | None = None) -> Protocol:
-        """The protocol itself if its result is stored, or else, on large data, on a sample of diners."""
-        protocol = protocol or Protocol()
-        if self.is_evaluated(protocol):
-            return protocol
-        return replace(protocol, max_users=Protocol.affordable(self.data).max_users)
+    def quick(self) -> Protocol:
+        """Everyone if that is stored or cheap, or else a sample of diners."""
+        return self.selected.quickest()
 
     def evaluation(self, protocol: Protocol | None = None) -> Evaluation:
         """By default under `quick()`. A stored one is read without loading torch or the weights."""
-        return _evaluation(self.key, protocol or self.quick(), self)
+        return _evaluation(self.selected.identity, protocol or self.quick(), self)
 
     def outcome(self) -> Outcome:
-        return _outcome(self.key, self.user, self)
+        """The diner's tested list, and how it fared."""
+        return _outcome(self.selected.identity, self.user, self)
 
-    def _unloaded(self) -> Recommender:
-        """For its label and stored results, which should not push a loaded model out of the cache."""
-        return Workspace().open(self.context.name, self.checkpoint).fused_at(self.alpha)
+    def items(self, k: int) -> np.ndarray:
+        """The diner's list."""
+        return (self.outcome().items if self.as_tested else _for_use(self.key, self.user, self))[:k]
+
+    def ranking(self, history: np.ndarray | None = None, limits: "Limits | None" = None) -> "Ranking":
+        """The whole catalogue for the diner, as they are or with an edited history."""
+        return self.trained.ranking(self.user, history, self.as_tested, limits)
 
 
-@st.cache_resource(max_entries=4, show_spinner=False)
-def _recommender(key: str, _view: View) -> Recommender:
-    return Workspace().open(_view.context.name, _view.checkpoint)
+@st.cache_resource(max_entries=5, show_spinner=False)
+def _shared(identity: str, _view: View) -> Recommender:
+    """Opened anew: `selected` may be kept by a callback, and would then keep the weights too."""
+    if _view.alpha is not None and _view.checkpoint:
+        return _view.of(_view.checkpoint).recommender.fused_at(_view.alpha)
+    return _view.context.recommender(_view.selected.key)
 
 
 @st.cache_resource(max_entries=48, show_spinner="Measuring the model on held-out choices…")
-def _evaluation(key: str, protocol: Protocol, _view: View) -> Evaluation:
-    return (_view._unloaded() if _view.is_evaluated(protocol) else _view.recommender).evaluate(protocol)
+def _evaluation(identity: str, protocol: Protocol, _view: View) -> Evaluation:
+    return (_view.selected if _view.is_evaluated(protocol) else _view.recommender).evaluate(protocol)
 
 
 @st.cache_resource(max_entries=512, show_spinner="Ranking the catalogue…")
-def _outcome(key: str, user: int, _view: View) -> Outcome:
-    stored = Outcome.stored(_view.evaluation(), user) if _view.is_evaluated(_view.quick()) else None
-    return stored or Outcome.scored(_view.recommender.ranker, user)
+def _outcome(identity: str, user: int, _view: View) -> Outcome:
+    return _view.recommender.outcome(user)
+
+
+@st.cache_resource(max_entries=512, show_spinner="Ranking the catalogue…")
+def _for_use(key: str, user: int, _view: View) -> np.ndarray:
+    items = _view.recommender.lists(np.array([user]), MAX_K).items
+    listed: np.ndarray = items[items >= 0]
+    return listed
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)

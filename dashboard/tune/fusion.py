@@ -98,7 +98,7 @@ def show(view: View, measurements: Measurements, metric: str, k: int, headline: 
             230,
         )
     view = outcome.with_judged_diner(view, sweep.at(alpha))
-    listing = Measurements(measurements.workspace, measurements.name).fusion_sweep(spec)
+    listing = Measurements(measurements.context).fusion_sweep(spec)
 
     def top(value: float) -> np.ndarray:
         stored = listing and Outcome.stored(listing.at(value), view.user)

@@ -12,7 +12,7 @@ from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.state.widgets import tabs
 from dashboard.what_if import parts
-from engine.analysis.diners import calorie_halves, history
+from engine.api.browsing import calorie_halves, liked_history
 from engine.data.dataset import Dataset
 
 EDITS = ("add", "drop")
@@ -21,16 +21,16 @@ TABS = ("Take out of the history", "Add to the history")
 
 
 def show(view: View) -> None:
-    parts.require_histories(view)
+    view.require("new_history")
     data = view.data
-    own = history(data, view.user)["item"].tolist()
+    own = liked_history(data, view.user).tolist()
     added = [item for item in parts.items_in(data, "add") if item not in own]
     dropped = [item for item in parts.items_in(data, "drop") if item in own]
-    before, after = view.outcome().items[: parts.K], None
+    before, after = view.items(parts.K), None
     if added or dropped:
         edited = np.setdiff1d(own + added, dropped)
         # What was taken out would come straight back as a recommendation, and hide the edit's real effect.
-        after = view.recommender.ranker.view(view.user, edited).top(parts.K + len(dropped))
+        after = view.ranking(edited).top(parts.K + len(dropped))
         after = after[~np.isin(after, dropped)][: parts.K]
         edits = [
             f"{verb} {_named(data, items)}"
@@ -60,7 +60,7 @@ def show(view: View) -> None:
 def _take_out(view: View, own: list[int], dropped: list[int]) -> None:
     data = view.data
     if not own:
-        note("This diner has no history yet.")
+        note("This diner has liked nothing yet.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name, half in zip(("lighter", "heartier"), calorie_halves(data, np.array(own, int)), strict=True):
             if len(half):

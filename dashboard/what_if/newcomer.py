@@ -18,11 +18,11 @@ SHOWN = 15
 
 
 def show(view: View) -> None:
-    parts.require_histories(view)
-    data, ranker = view.data, view.recommender.ranker
+    view.require("new_history")
+    data, model = view.data, view.trained
     liked = parts.items_in(data, "likes")
-    popular = ranker.view(None).top(parts.K)
-    mine = ranker.view(None, np.array(liked, int)).top(parts.K)
+    popular = model.ranking(None).top(parts.K)
+    mine = model.ranking(None, np.array(liked, int)).top(parts.K)
     if not liked:
         answer(f"Pick a few {noun(data)}s that you like.", "Until then, you get what is most popular.")
     elif len(mine):

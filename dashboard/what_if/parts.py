@@ -14,10 +14,8 @@ from dashboard.state import selection
 from dashboard.state.params import spell
 from dashboard.state.view import View
 from dashboard.state.widgets import bind
-from engine.analysis.diners import mean_kcal
-from engine.analysis.search import search_ingredients
+from engine.api.browsing import mean_kcal, search_ingredients
 from engine.data.dataset import Dataset
-from engine.errors import PalateError
 
 K = 10
 MAX_KCAL = 100_000
@@ -110,23 +108,3 @@ def chips(
 def picked(title: str, data: Dataset, param: str, items: list[int]) -> None:
     """The recipes in a parameter, each of which a click takes back."""
     chips(title, items, "close", partial(toggle_item, data, param), partial(item_name, data))
-
-
-def require_histories(view: View) -> None:
-    """Say so at once, and not only after the first edit, if the checkpoint cannot score a changed history."""
-    _score_any_history(view.key, view)
-
-
-def cannot(view: View, error: PalateError) -> None:
-    """The reason, and the model that is most likely to answer."""
-    st.warning(plain(error), icon=":material/info:")
-    able = ("schgn",) if selection.state().ask == "recipe" else ("schgn", "ease")
-    other = next((found for found in view.context.checkpoints if found.spec.model in able), None)
-    if other and other.spec != view.checkpoint.spec:
-        label = plain(f"Use {other.spec.label}")
-        st.button(label, type="primary", on_click=selection.choose, kwargs={"model": other.spec.key})
-
-
-@st.cache_resource(max_entries=64, show_spinner="Loading the model…")
-def _score_any_history(key: str, _view: View) -> None:
-    _view.recommender.ranker.view(None, np.array([0]))

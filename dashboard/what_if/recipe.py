@@ -26,6 +26,7 @@ def show(view: View) -> None:
     from engine.analysis.whatif import edit_recipe
 
     data = view.data
+    view.require("attention")
     scores = view.recommender.ranker.view(view.user)
     before = scores.top(parts.K)
     item = next(iter(parts.items_in(data, "recipe") + before.tolist()), None)

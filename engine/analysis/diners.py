@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.groups.lean import calorie_leans
-from engine.data.dataset import Dataset, Split, row_of
+from engine.data.dataset import Dataset, Split
 
 FAVOURITE_Z = 2.5
 
@@ -46,16 +46,33 @@ def random_user(data: Dataset, lean: str | None, other_than: int) -> int | None:
     return int(np.random.default_rng().choice(np.flatnonzero(allowed))) if allowed.any() else None
 
 
-def history(data: Dataset, user: int) -> pd.DataFrame:
-    """A user's train rows: the latest first, or else the best rated."""
+def lean_of(data: Dataset, user: int) -> str:
+    """Light, hearty or none."""
+    return str(calorie_leans(data).labels[user])
+
+
+def history(data: Dataset, user: int, as_tested: bool = False) -> pd.DataFrame:
+    """All of a user's rows, each with its latest `rating` and `liked`: the latest first, or the best rated.
+
+    as_tested: only the train rows, as the model saw them.
+    """
     start, end = data.rows["user"].searchsorted([user, user + 1])
     rows = data.rows.iloc[start:end]
-    return rows[rows["split"] == Split.TRAIN].sort_values(["date", "rating"], ascending=False)
+    if as_tested:
+        rows = rows[rows["split"] == Split.TRAIN]
+    else:
+        rows = rows.assign(rating=rows.get("latest_rating", rows["rating"]))
+    return rows.assign(liked=data.is_liked(rows["rating"])).sort_values(["date", "rating"], ascending=False)
 
 
-def favourite_ingredients(data: Dataset, user: int, limit: int = 3) -> list[str]:
-    """Those that the user's history holds far more often than everyone's does."""
-    items = row_of(data.train, user)
+def liked_history(data: Dataset, user: int, as_tested: bool = False) -> np.ndarray:
+    """The items of `history` that are no dislikes, in its order."""
+    rows = history(data, user, as_tested)
+    return rows.loc[rows["liked"], "item"].to_numpy(np.int64)
+
+
+def favourite_ingredients(data: Dataset, items: np.ndarray, limit: int = 3) -> list[str]:
+    """Those that these items hold far more often than everyone's histories do."""
     counts = data.ingredients[items].sum(0)
     expected = len(items) * (data.popularity @ data.ingredients) / max(1, data.train.nnz)
     z = (counts - expected) / np.sqrt(expected + 1)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`items` is the top 50, unpadded. `ranks` goes with `held_out`, over everything not yet seen."""
+    """`items` is the list, unpadded. `ranks` goes with `held_out`, over everything not yet seen."""
 
     data: Dataset
     user: int

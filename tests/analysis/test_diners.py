@@ -43,7 +43,11 @@ def test_a_history_holds_train_rows_only():
 
 def test_favourites_are_the_clubs_own_and_never_what_everyone_eats():
     data = planted(per_user=12)
-    found = [(user % 4, name) for user in range(20) for name in diners.favourite_ingredients(data, user)]
+    found = [
+        (user % 4, name)
+        for user in range(20)
+        for name in diners.favourite_ingredients(data, diners.liked_history(data, user, as_tested=True))
+    ]
     assert found and all(name.startswith(f"club {club}") for club, name in found)
 
 

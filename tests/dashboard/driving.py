@@ -93,7 +93,7 @@ class Tab:
         route.abort()
 
 
-def run_page(page, **params):
+def run_page(page, /, **params):
     """A page under AppTest, on the workspace in $PALATE_HOME. Much quicker than a browser."""
     app = AppTest.from_file(ROOT / "dashboard" / "Home.py", default_timeout=90)
     app.switch_page(f"app_pages/{page}.py")

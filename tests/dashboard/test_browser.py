@@ -1,7 +1,14 @@
 """What only a real browser shows: clicks on cards, the URL, and how text is rendered."""
 
+import re
+
+import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
+from engine import Workspace
+from engine.evaluation.result import Protocol
+from tests.dashboard.driving import Tab, serve
 from tests.dashboard.samples import MARKUP
 
 
@@ -65,3 +72,51 @@ def test_a_phone_has_the_reasons_just_below_the_list_and_two_lists_side_by_side(
     assert labels.evaluate_all(
         "all => all.every(one => one.scrollWidth <= one.clientWidth && one.clientWidth > 60)"
     )
+
+
+def test_on_a_phone_an_answer_comes_into_view_and_a_popover_gives_the_focus_back(stocked, tab):
+    tab.page.set_viewport_size({"width": 390, "height": 700})
+    page = tab.open("diner", data="awkward", model="ease", diner="5", tour="1").page
+    page.locator(".st-key-pl-pick-small-history button").last.click()
+    expect(tab.settle().page.locator(".pl-dish h3")).to_be_in_viewport()
+
+    tab.click("Another recipe").page.get_by_test_id("stPopoverBody").get_by_role(
+        "button", name="Explain"
+    ).first.press("Enter")
+    expect(tab.settle().page.get_by_role("button", name="Another recipe")).to_be_focused()
+
+    page.get_by_role("link", name="Next: Ask why").last.click()
+    expect(tab.settle().page.locator(".pl-step")).to_be_in_viewport()
+
+    tab.open("what_if", data="awkward", model="ease", diner="5").click("Diner 5").click("Anyone")
+    expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
+
+
+def test_a_read_only_dashboard_shows_everything_and_changes_nothing(stocked, browser, monkeypatch):
+    monkeypatch.setenv("PALATE_READ_ONLY", "1")
+    writes = re.compile("Train|Delete|Import|Fetch|Restore|Measure|Save|Add the")
+    jobs = len(stocked.jobs.all())
+    with serve(stocked.home) as url, browser.new_context() as context:
+        tab = Tab(context.new_page(), url).open("data", data="awkward", model="ease")
+        for name, role in [
+            *((name, "tab") for name in ("Profile", "Import", "Fetch", "Lists", "Export")),
+            ("Compare", "link"),
+        ]:
+            main = tab.click(name, role).page.get_by_test_id("stMain")
+            assert "Read-only" in tab.text and not main.locator("input[type=file]").count()
+            assert not main.get_by_role("button", name=writes).count(), name
+        assert tab.answer.startswith("EASE ")
+    assert len(stocked.jobs.all()) == jobs
+
+
+def test_large_data_are_measured_on_a_sample_and_then_on_everyone(tab, served_home):
+    workspace, pairs = Workspace(served_home), np.random.default_rng(0).integers(5_000, size=(21_000, 4))
+    rows = pd.DataFrame({"user_id": np.arange(len(pairs)).repeat(4), "item_id": pairs.ravel()})
+    workspace.import_data(rows, "large")
+    popularity = workspace.train("large", "popularity")
+    page = tab.open("compare", data="large").click("Measure 1 model").page
+    page.get_by_text("seeded sample of 20,000").wait_for()
+
+    tab.click("Audit", "link").click("Audit every diner")
+    expect(page.get_by_text("seeded sample")).to_have_count(0, timeout=90_000)
+    assert popularity.is_evaluated(Protocol()) and "seeded sample" not in tab.click("Compare", "link").text

@@ -5,9 +5,10 @@ import pytest
 
 from dashboard.compare.charts import _spaced
 from dashboard.compare.details import TABS
+from dashboard.compare.scoreboard import Scoreboard
 from engine.evaluation import result
 from engine.store.files import read_manifest, write_manifest
-from tests.dashboard.driving import run_page
+from tests.dashboard.driving import run_page, shown
 from tests.factories import planted
 
 
@@ -59,25 +60,51 @@ def test_on_large_data_measuring_waits_to_be_asked_and_names_its_sample(workspac
     workspace.add("many", planted(n_users=1100, per_user=5))
     workspace.train("many", "popularity")
     app = run_page("compare", data="many")
-    assert [button.label for button in app.button] == ["Measure 1 checkpoint"]
+    assert [button.label for button in app.button] == ["Measure 1 model"]
     assert workspace.jobs.all() == []
     workspace.compare("many")
     assert any("seeded sample of 1,000 of 1,100 diners" in html.proto.body for html in app.run().get("html"))
 
 
-@pytest.mark.parametrize(("rival", "alpha"), [("", None), ("@0.2", "0.2")])
-def test_a_disagreement_opens_the_lists_that_were_compared(clubs, rival, alpha):
-    fused = clubs.train("clubs", "bcpmlp", epochs=2, source_epochs=1, pmlp_epochs=1)
-    fused.evaluate()
-    fused.fusion_sweep()
-    key = fused.checkpoint.spec.key
-    choices = {"model": key, "alpha": "0.2", "versus": "ease", "rival": key + rival}
-    app = run_page("compare", data="clubs", look="Disagreements", **choices)
-    links = [dict(parse_qsl(link.proto.query_string)) for link in app.tabs[3].get("page_link")]
-    assert links and {link.get("alpha") for link in links} == {alpha}
-    assert not alpha or {link["model"] for link in links} == {key}
+def test_any_alpha_is_placed_and_its_disagreements_open_the_lists_that_were_compared(clubs):
+    own = clubs.train("clubs", "bcpmlp", epochs=2, source_epochs=1, pmlp_epochs=1, l2=1)
+    fused = own.fused_at(0.333)
+    for recommender in (own, fused):
+        recommender.evaluate()
+    choices = {"model": own.key, "alpha": "0.333", "versus": own.key, "rival": f"{own.key}@0.333"}
+    app = run_page("compare", data="clubs", look="Disagreements", metric="cer", **choices)
+    assert not app.warning and f"{own.label}, the selected" not in shown(app)
+    link = dict(parse_qsl(app.tabs[3].get("page_link")[0].proto.query_string))
+    assert {link.get("alpha"), link.get("versus_alpha")} == {None, "0.333"}
+    names = shown(run_page("diner", **link), "pl-name")
+    for recommender in (own, fused):
+        listed = "Dish " + recommender.recommend(link["diner"], as_tested=True)["item_id"]
+        assert list(listed) in (names[-20:-10], names[-10:])
 
 
 def test_a_points_label_leaves_its_height_only_when_crowded():
     assert _spaced(np.array([0.0, 9, 17.9, 18])) == pytest.approx([0, 9, 17, 18])
     assert _spaced(np.array([0.0, 0.1, 18])) == pytest.approx([0, 1, 18])
+
+
+def test_the_models_shown_follow_the_winner_until_they_are_chosen(workspace):
+    workspace.add("x", planted())
+    for model in ("popularity", "fm", "mfbpr", "ncf", "vbpr", "pup"):
+        workspace.train("x", model, **({} if model == "popularity" else {"epochs": 1})).evaluate()
+    app = run_page("compare", data="x")
+    winner = workspace.train("x", "ease")
+    winner.evaluate()
+    assert shown(app.run(), "pl-answer")[0].startswith("EASE ")
+    assert winner.key in app.multiselect("url-shown").value
+    app.multiselect("url-shown").set_value([]).run()
+    assert "Choose a model" in app.warning[0].value and not app.tabs[0].get("vega_lite_chart")
+
+
+def test_the_learning_tab_exports_the_curves_that_it_shows(clubs, monkeypatch):
+    tables = {}
+    monkeypatch.setattr(Scoreboard, "download", lambda _, name, table: tables.update({name: table}))
+    clubs.train("clubs", "bcpmlp", epochs=2, source_epochs=1, pmlp_epochs=1, l2=1).evaluate()
+    chosen = clubs.load("clubs", epochs=1)
+    run_page("compare", data="clubs", look="Learning", learners=chosen.key)
+    curves = tables["learning_curves"]
+    assert set(curves["model"]) == {chosen.label} and set(curves["measure"]) == {"NDCG@10"}

@@ -35,6 +35,11 @@ def slide(page):
         page.wait_for_timeout(250)
 
 
+def draw_from_popover(page):
+    button("Diner 5")(page)
+    page.get_by_role("button", name="Anyone").click()
+
+
 # A page, and the kinds of control that are then used one after the other.
 WALKS = {
     "diner": {
@@ -42,15 +47,18 @@ WALKS = {
         "segmented control": button("20", "radio"),
         "button that clears several parameters": button("Anyone"),
         "select box": select("Model", "Popularity"),
+        "link to another page": button("Ask what if", "link"),
         "menu": menu("Data"),
         "tab": button("Browse", "tab"),
-        "pagination": button("Page 2"),
+        "pagination": lambda page: page.get_by_label("Page 2").first.click(),
         "text box": typed("Search recipes", "Dish 4"),
     },
     "what_if?ask=limits": {
         "slider, by keyboard": slide,
         "number box": typed("typed", "500"),
-        "link to another page": button("Next:", "link"),
+        "button in a popover": draw_from_popover,
+        "menu": menu("Audit"),
+        "button on a page of sections": button("Try the fix"),
     },
 }
 

@@ -18,18 +18,18 @@ def names(data, items):
 
 def test_removing_a_recipe_rescores_the_history_and_can_be_undone(stocked):
     ease = stocked.load("awkward", "ease")
-    own = row_of(ease.data.train, 5)
+    own = row_of(ease.data.liked, 5)
     app = what_if(model="ease")
     before = shown(app, "pl-name")[-10:]
-    press(app, f"Remove or restore {names(ease.data, own)[-1]}")
-    after = names(ease.data, [item for item in ease.ranker.view(5, own[:-1]).top(11) if item != own[-1]][:10])
+    press(app, f"Remove or restore {names(ease.data, own)[0]}")
+    after = names(ease.data, [item for item in ease.ranking(5, own[1:]).top(11) if item != own[0]][:10])
     assert shown(app, "pl-name")[-20:] == before + after and before != after
     assert shown(press(app, "Start again"), "pl-name")[-10:] == before
 
 
 def test_a_new_diner_gets_a_list_with_reasons(stocked):
     schgn = stocked.load("awkward", epochs=2)
-    first = schgn.ranker.view(None, np.array([5, 9])).top(1)
+    first = schgn.ranking(None, np.array([5, 9])).top(1)
     app = what_if(ask="new", likes=["5", "9"])
     assert shown(app, "pl-answer") == [f"If you like Dish 5 and Dish 9, try {names(schgn.data, first)[0]}."]
     assert "If removed" in shown(app)
@@ -89,9 +89,7 @@ def test_a_checkpoint_that_cannot_answer_says_so_and_offers_one_that_can(stocked
         assert shown(press(app, "Use SCHGN tuned"), "pl-answer")
 
 
-@pytest.mark.parametrize(
-    "params", [{"add": "nothing"}, {"ask": "limits", "cap": "nan"}, {"ask": "recipe", "put": "nothing"}]
-)
+@pytest.mark.parametrize("params", [{"add": "nothing"}, {"ask": "recipe", "put": "nothing"}])
 def test_a_bad_edit_in_a_link_gets_a_message(stocked, params):
     app = what_if(**params)
     assert app.warning and not shown(app, "pl-name")
@@ -105,3 +103,16 @@ def test_a_bad_edit_in_a_link_gets_a_message(stocked, params):
 def test_every_question_has_an_answer_or_a_reason(stocked, ask, params):
     app = what_if(ask=ask, **params)
     assert shown(app, "pl-answer") or app.warning
+
+
+def test_taking_out_a_half_keeps_what_was_already_taken_out(stocked):
+    data = stocked.dataset("awkward")
+    own = row_of(data.liked, 5)
+    lightest = str(own[data.calories[own].argmin()])
+    dropped = press(what_if(model="ease", drop=lightest), "The heartier half").query_params["drop"]
+    assert lightest in dropped and len(dropped) == 1 + len(own) // 2
+
+
+def test_starting_again_keeps_the_dish(stocked):
+    app = press(what_if(ask="recipe", recipe="4", kcal="300"), "Start again")
+    assert app.query_params["recipe"] == "4" and "kcal" not in app.query_params
