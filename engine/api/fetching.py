@@ -1,6 +1,7 @@
 """Downloading a public data set into the workspace, where it stays until it has been imported."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,8 +23,8 @@ from engine.data.transfer import Remote, TransferError, Waiting, download, locat
 from engine.errors import PalateError
 from engine.progress import Progress, Report
 from engine.store.files import lock_for, remove, writing
+from engine.store.leftovers import DOWNLOADS
 
-DOWNLOADS = "downloads"
 KAGGLE_CALL = "v1/datasets.DatasetApiService/DownloadDataset"
 
 
@@ -42,6 +43,7 @@ def downloaded(home: Path, key: str, photos: bool, report: Report) -> Iterator[P
             stack.enter_context(lock_for(folder))
             try:
                 path = _download(source, names, folder, report)
+                os.utime(folder)  # Or the import would clear one that was begun long ago as a leftover.
             except TransferError as error:
                 sign_in = " Kaggle may want a token in KAGGLE_API_TOKEN." * bool(
                     source.files and error.status in (401, 403)

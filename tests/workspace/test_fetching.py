@@ -1,5 +1,6 @@
 """Fetching, against a server on loopback that stands in for the publishers."""
 
+import os
 import shutil
 from types import SimpleNamespace
 
@@ -7,9 +8,12 @@ import pytest
 from kagglehub.clients import build_kaggle_client
 from kagglesdk.datasets.types.dataset_api_service import ApiDownloadDatasetRequest
 
+from engine.api.fetching import downloaded
 from engine.data import photos, transfer
 from engine.data.publishers import PUBLISHED
 from engine.errors import PalateError
+from engine.progress import silent
+from engine.store.leftovers import clear_leftovers
 from tests.data.published import ALLRECIPES, MOVIELENS_1M
 from tests.workspace.publisher import publishing, zipped
 
@@ -149,7 +153,18 @@ def test_a_stopped_import_does_not_download_again(workspace, publisher):
     with pytest.raises(KeyboardInterrupt):
         workspace.fetch("allrecipes", report=interrupt)
     publisher.faults = [None, 404]
-    assert workspace.fetch("allrecipes").n_rows == 4
+    assert workspace.fetch("allrecipes").picture(0).exists()
+
+
+def test_a_download_is_no_leftover_while_it_is_imported(workspace, publisher):
+    publisher.faults = [None, "drop", 403]
+    with pytest.raises(PalateError, match="403"):
+        workspace.fetch("allrecipes")
+    [folder] = workspace.home.glob("downloads/*/")
+    os.utime(folder, (0, 0))
+    with downloaded(workspace.home, "allrecipes", True, silent) as path:
+        clear_leftovers(workspace.home)
+        assert path.exists()
 
 
 def test_a_disk_that_is_too_small_is_named_before_the_download(workspace, publisher, monkeypatch):
