@@ -1,4 +1,5 @@
-"""`palate import` on generated files of Allrecipes' size and format, and on ten times its ratings.
+"""`palate import` on generated files of Allrecipes' size and format, and on ten times its ratings;
+then `read_lists` on ten million rows.
 
 Run with `python -m benchmarks.importing`. It needs about 1 GB of temporary disk space.
 """
@@ -12,9 +13,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.shapes import INGREDIENTS, RECIPES, ROWS, USERS
+from engine.data.importing import read_lists
 
+LIST_ROWS = 10_000_000
 NUTRIENTS = ("niacin", "sugars", "sodium", "carbohydrates", "caloriesFromFat", "calories", "fat", "protein")
 
 
@@ -65,6 +69,26 @@ def measure(folder: Path, home: Path) -> tuple[float, float, float]:
     return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak
 
 
+def time_lists(folder: Path, rng: np.random.Generator) -> None:
+    lists = pd.DataFrame(
+        {
+            "user_id": np.arange(LIST_ROWS) // 10,
+            "item_id": rng.integers(RECIPES, size=LIST_ROWS),
+            "score": rng.random(LIST_ROWS, np.float32),
+        }
+    )
+    lists.to_csv(folder / "lists.csv", index=False)
+    lists.to_parquet(folder / "lists.parquet")
+    for form, source in (
+        ("CSV", folder / "lists.csv"),
+        ("Parquet", folder / "lists.parquet"),
+        ("a frame", lists),
+    ):
+        started = time.process_time()
+        read_lists(source)
+        print(f"{LIST_ROWS:,} rows of lists from {form}: {time.process_time() - started:.1f} s of CPU")
+
+
 def main() -> None:
     rng, found = np.random.default_rng(0), []
     with TemporaryDirectory() as scratch:
@@ -76,6 +100,7 @@ def main() -> None:
             wall, cpu, peak = measure(folder, Path(scratch, "home"))
             found.append((wall, cpu, peak))
             print(f"{sum(ROWS.values()) * scale:,} ratings: {wall:.1f} s ({cpu:.1f} s of CPU), {peak:.2f} GB")
+        time_lists(Path(scratch), rng)
     wall, cpu, peak = np.divide(found[1], found[0])
     print(
         f"Ten times the ratings: {wall:.1f} times the time ({cpu:.1f} the CPU), {peak:.1f} times the memory"

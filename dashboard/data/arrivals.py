@@ -10,6 +10,7 @@ from dashboard.components.text import note, plain
 from dashboard.data.settings import worded
 from dashboard.safety import read_only
 from dashboard.state import selection
+from engine.api.data_tasks import WOULD_STRAND
 from engine.api.workspace import Workspace
 from engine.jobs.job import Job, Request
 from engine.store.uploads import discard_upload
@@ -40,8 +41,12 @@ def show(task: Callable[..., str]) -> None:
         key = job.request.key
         if job.status != "done":
             show_job(replace(job, reason=worded(job.reason)))
-            if not job.running:
-                st.button("Dismiss", f"dismiss-{key}", on_click=workspace.jobs.dismiss, args=(job.request,))
+            with st.container(horizontal=True):
+                strands = job.reason.startswith(WOULD_STRAND)
+                if strands and st.button("Replace anyway", f"strand-{key}", type="primary"):
+                    start(replace(job.request, arguments=job.request.arguments | {"strand": True}), task)
+                if not job.running:
+                    st.button("Dismiss", f"dismiss-{key}", on_click=_dismiss, args=(job,))
         elif job.result in workspace.names():
             with st.card(plain(f"{job.result} is ready"), icon=":material/check_circle:"):
                 report(workspace.stored(job.result).notes)

@@ -17,6 +17,7 @@ from engine.data.importing import ImportOptions, Preview, preview_source, table_
 from engine.data.importing.files import typed_path
 from engine.data.importing.template import template
 from engine.errors import PalateError
+from engine.store.archive import is_export
 from engine.store.uploads import save_uploads
 
 WAYS = ("Upload files", "Name a folder")
@@ -44,7 +45,11 @@ def show() -> None:
     with guarded():
         with source:
             path = _uploaded() if way == WAYS[0] else _named()
-        if path:
+        if path and is_export(path):
+            st.subheader("An export from Palate", anchor=False)
+            note("It is restored as it was, with its recommenders.")
+            _submit(path, path.stem, {})
+        elif path:
             _form(path, uploaded=way == WAYS[0])
     with progress, guarded():
         arrivals.show(import_data)
@@ -112,11 +117,11 @@ def _form(path: Path, uploaded: bool) -> None:
         suggested = path.stem if path.is_file() or not uploaded else "my-data"
         st.subheader(plain(f"Read in {previews[0].format} format"), anchor=False)
         note("If a table or a column has been taken for the wrong thing, correct it below before you import.")
-        _submit(path, re.sub(r"[^\w.-]+", "-", suggested).strip("-._")[:64], options | tables | columns)
+        _submit(path, suggested, options | tables | columns)
 
 
 def _submit(path: Path, suggested: str, options: dict[str, Any]) -> None:
-    workspace = Workspace()
+    workspace, suggested = Workspace(), re.sub(r"[^\w.-]+", "-", suggested).strip("-._")[:64]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Call it", suggested, width=260, **settings.kept(f"{path}-name")).strip()
         replace = name in workspace.names() and st.checkbox(

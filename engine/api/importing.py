@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.data import photos
 from engine.data.dataset import Dataset, Split
-from engine.data.importing import ImportOptions, Source, read_source
+from engine.data.importing import Importable, ImportOptions, Source, read_source
 from engine.data.importing.files import File, typed_path
 from engine.data.photos import BrokenPhotoError, NoWeightsError
 from engine.errors import PalateError
@@ -44,7 +44,7 @@ class Import(NamedTuple):
 @contextmanager
 def prepared(
     home: Path,
-    path: Any,
+    path: Importable,
     name: str,
     weights: str | Path | None,
     features: bool,

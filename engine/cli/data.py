@@ -1,12 +1,15 @@
 """Commands that add and remove data sets."""
 
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, confirm
 
-from engine.cli.options import Name
-from engine.cli.output import progress_bar, remark
+from engine.cli.options import Name, pairs
+from engine.cli.output import remark
+from engine.cli.progress import progress_bar
 from engine.data.publishers import PUBLISHED, published
 from engine.errors import PalateError
 
@@ -17,7 +20,7 @@ Replace = Annotated[bool, Option("--replace", help="Replace a data set of this n
 
 
 def import_(
-    path: Annotated[Path, Argument(help="A folder, a zip or a file.")],
+    path: Annotated[Path, Argument(help="A folder, a zip or a file, or the zip that export wrote.")],
     name: Annotated[str, Option(help="What to call the data set.")],
     replace: Replace = False,
     min_rating: Annotated[
@@ -67,14 +70,15 @@ def import_(
     """Import a data set, and print what was kept, merged and dropped."""
     from engine import Workspace
 
-    with progress_bar() as report:
+    with ExitStack() as bar:
         stored = Workspace().import_data(
             path,
             name,
             replace=replace,
             weights=weights,
             features=features,
-            report=report,
+            report=bar.enter_context(progress_bar()),
+            confirm=lambda labels: _warn_of_stranding(labels, bar),
             min_rating=min_rating,
             min_user_rows=min_user_rows,
             min_item_rows=min_item_rows,
@@ -82,8 +86,8 @@ def import_(
             test_from=test_from,
             unrated=unrated,
             seed=seed,
-            tables=_pairs(table, "--table recipes=menu.csv"),
-            columns=_pairs(column, "--column rating=Sterne"),
+            tables=pairs(table, "--table recipes=menu.csv"),
+            columns=pairs(column, "--column rating=Sterne"),
             header_rows=_header_rows(header_row),
             leave_out=leave_out or [],
             group_by=group_by or [],
@@ -112,22 +116,34 @@ def fetch(
     _print(stored)
 
 
-def delete(name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
-    """Delete a data set, with its checkpoints and results."""
+def delete(
+    name: Name,
+    model: Annotated[
+        str | None, Option(metavar="LABEL", help="Delete only these outside lists, or this calibration.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Delete a data set with its checkpoints and results, or one of its saved recommenders."""
     from engine import Workspace
 
-    Workspace().check_deletable(name)
+    if model is None:
+        Workspace().check_deletable(name)
+    what = name if model is None else f"{model} from {name}"
     if not yes:
-        confirm(f"Delete {name} with its checkpoints and results?", abort=True, err=True)
-    Workspace().delete(name)
-    print(f"Deleted {name}.")
+        confirm(
+            f"Delete {what}{' with its checkpoints and results' * (model is None)}?", abort=True, err=True
+        )
+    Workspace().delete(name, model)
+    print(f"Deleted {what}.")
 
 
-def _pairs(given: list[str] | None, example: str) -> dict[str, str]:
-    for pair in given or []:
-        if "=" not in pair:
-            raise PalateError(f"{pair!r} needs an equals sign, as in {example}.")
-    return dict(pair.split("=", 1) for pair in given or [])
+def _warn_of_stranding(labels: list[str], bar: ExitStack) -> None:
+    bar.close()  # It would draw over the question.
+    remark(
+        "These were made from the old data, and will no longer be shown:", *(f"  {label}" for label in labels)
+    )
+    if sys.stdin.isatty():
+        confirm("Replace the data set?", abort=True, err=True)
 
 
 def _header_rows(given: list[str] | None) -> dict[str, int]:

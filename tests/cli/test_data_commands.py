@@ -37,3 +37,24 @@ def test_the_split_does_not_depend_on_the_hash_seed(workspace, tmp_path):
         command = [sys.executable, "-m", "engine.cli", "import", source, "--name", seed]
         subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": seed}, check=True, capture_output=True)
     assert workspace.stored("1").digest == workspace.stored("2").digest
+
+
+def test_the_options_of_an_export_reach_the_import(workspace, tmp_path):
+    text = (
+        "Week,Canteen,Site,Day\nuser,dish,Site,date\na,1,N,2024-01-01\na,2,N,2024-02-01\n9,1,S,2024-01-01\n"
+    )
+    options = ("--header-row", 2, "--guest", 9, "--group-by", "Site", "--test-from", "2024-02-01")
+    assert palate("import", write(tmp_path / "in", {"a.csv": text}), "--name", "x", *options).exit_code == 0
+    data = workspace.dataset("x")
+    assert data.users.to_numpy().tolist() == [["a", "N"]] and data.test.indices.tolist() == [1]
+
+
+def test_a_replacement_names_what_it_strands_and_lists_can_be_deleted_alone(workspace, tmp_path):
+    workspace.import_data(source := write(tmp_path / "in", CLEAN), "x")
+    lists = write(tmp_path, {"lists.csv": "user,item,rank\n7,2,1\n"}) / "lists.csv"
+    for label in ("old", "live"):
+        workspace.import_lists("x", lists, label)
+    assert palate("delete", "x", "--model", "old", "--yes").stdout == "Deleted old from x.\n"
+    write(source, {"interactions.csv": "user,item\nzoe,1\n"})
+    said = palate("import", source, "--name", "x", "--replace").stderr
+    assert "no longer be shown:\n  live\n" in said and workspace.dataset("x").n_users == 1

@@ -1,6 +1,7 @@
 """Workbooks, Parquet and data frames, whose cells have types, as the text that a CSV file would hold."""
 
 import io
+import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -155,6 +156,6 @@ def _text(cell: object) -> str:
         return str(int(cell)) if exact else "" if pd.isna(cell) else repr(cell)
     if isinstance(cell, bytes):  # Hive and Impala write text so.
         return cell.decode(errors="backslashreplace")
-    if isinstance(cell, np.ndarray):
-        return str(cell.tolist())
+    if isinstance(cell, list | tuple | np.ndarray):
+        return json.dumps(np.asarray(cell, object).tolist(), ensure_ascii=False, default=str)
     return "" if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
