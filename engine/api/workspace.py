@@ -37,6 +37,8 @@ from engine.store.saved import Saved
 from engine.store.spec import Spec
 
 DEMO = "demo"
+RELEASED_DEMO = "demo-0.1"  # Its rows, for the checkpoints that users trained on them.
+BUILT_IN = (DEMO, RELEASED_DEMO)
 NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 WINDOWS_OWN = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.", re.IGNORECASE)
 Device = Literal["auto", "cpu", "cuda"]
@@ -67,9 +69,13 @@ class Workspace:
         self.jobs = Jobs(self.home)
 
     def names(self) -> list[str]:
-        """The data sets, with the demo first."""
+        """The data sets, with the demo first. The demo of release 0.1 is among them if it was trained on."""
         stored = (self.home / "datasets").glob(f"*/{datasets.MANIFEST}")
-        return [DEMO, *sorted(path.parent.name for path in stored)]
+        names = {path.parent.name for path in stored}
+        trained = self.home / "datasets" / DEMO / datasets.CHECKPOINTS
+        if trained.exists() and DatasetContext(self._folders(RELEASED_DEMO)).has_checkpoints:
+            names.add(RELEASED_DEMO)
+        return [DEMO, *sorted(names)]
 
     @checked
     def context(self, name: str) -> DatasetContext:
@@ -95,7 +101,7 @@ class Workspace:
         """Raise unless a data set may be stored under this name."""
         if (
             not NAME.fullmatch(name)
-            or name.lower() == DEMO
+            or name.lower() in BUILT_IN
             or (os.name == "nt" and WINDOWS_OWN.fullmatch(name))
         ):
             raise PalateError(
@@ -229,7 +235,7 @@ class Workspace:
     def check_deletable(self, name: str) -> None:
         """Raise unless `delete` could remove this data set."""
         self._require(name)
-        if name == DEMO:
+        if name in BUILT_IN:
             raise PalateError("The demo is part of Palate and cannot be deleted.")
 
     @checked
@@ -285,6 +291,9 @@ class Workspace:
             return found
         if checkpoint := context.trained_with(model, settings):
             return context.open(checkpoint, device)
+        if name == DEMO and RELEASED_DEMO in self.names():
+            with suppress(PalateError):
+                return self.load(RELEASED_DEMO, model, device, **settings)
         others = sum(other.model == model for other in context.checkpoints)
         raise PalateError(
             f"{name} has no checkpoint of {self.spec(name, model, **settings).label}. "
@@ -367,7 +376,9 @@ class Workspace:
 
     def _folders(self, name: str) -> list[Path]:
         """Where a data set's files are: first the folder to write in, last the one with its tables."""
-        return [self.home / "datasets" / name, *([ASSETS / DEMO] if name == DEMO else [])]
+        if name in BUILT_IN:
+            return [self.home / "datasets" / DEMO, ASSETS / name]
+        return [self.home / "datasets" / name]
 
 
 def stranding(labels: list[str]) -> str:

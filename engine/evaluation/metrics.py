@@ -23,7 +23,7 @@ UNLISTED = np.iinfo(np.int32).max  # The rank of a held-out row that is known on
 
 def parse_metric(name: str) -> tuple[str, int]:
     """ "ndcg@10" -> ("ndcg", 10); "auc" -> ("auc", 0)."""
-    metric, _, k = name.partition("@")
+    metric, _, k = str(name).partition("@")
     if name in (*METRICS_WITHOUT_K, NEW_NDCG) or (
         metric in METRICS_AT_K and k.isdecimal() and 1 <= int(k) <= MAX_K
     ):

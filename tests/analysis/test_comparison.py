@@ -20,7 +20,7 @@ ORACLE = DATA.test.toarray() + NOISE / 2
 
 def run(label, *scores, model="schgn", data=DATA):
     seeds = [evaluate(MatrixScorer(matrix), data) for matrix in scores]
-    return Run(label, model, label, seeds[0], seeds, 1.0, "cpu", [])
+    return Run(label, model, label, seeds[0], seeds if model == "schgn" else None, 1.0, "cpu", [])
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,7 @@ def test_the_seeds_of_either_model_can_explain_a_difference():
     assert run("steady", ORACLE, ORACLE).against(guess, "ndcg@10").verdict == "gain"
     assert guess.against(run("lucky", ORACLE, -ORACLE), "ndcg@10").verdict == "within seed spread"
     assert run("once", ORACLE).against(guess, "ndcg@10").verdict == "ahead, one seed"
+    assert run("once", ORACLE).against(run("often", NOISE, NOISE), "ndcg@10").verdict == "ahead, one seed"
     assert run("exact", ORACLE, model="ease").against(guess, "ndcg@10").verdict == "gain"
 
 

@@ -51,3 +51,11 @@ def test_ctrl_c_ends_quietly_and_stores_nothing(workspace):
     process.send_signal(signal.SIGINT)
     assert all("epoch" in line for line in process.communicate()[1].splitlines())
     assert process.returncode == 130 and workspace.checkpoints("clubs") == []
+
+
+def test_unbuffered_output_that_is_cut_short_fails_loudly(workspace, tmp_path):
+    with (tmp_path / "lists.csv").open("w") as file:
+        command = f"ulimit -f 16; exec {sys.executable} -m engine.cli export demo --rows"
+        environment = {**os.environ, "PYTHONUNBUFFERED": "1"}
+        done = subprocess.run(["sh", "-c", command], stdout=file, stderr=subprocess.PIPE, env=environment)
+    assert done.returncode == 1 and b"File too large" in done.stderr

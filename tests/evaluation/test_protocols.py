@@ -78,7 +78,7 @@ def test_ranks_lists_and_single_views_tell_one_story_under_ties():
     np.testing.assert_array_equal(ranker.lists(result.users, 7).items, result.lists[:, :7])
     view = ranker.view(result.users[3])
     assert view.top(100).tolist() == result.lists[3].tolist()
-    assert view.ranks(result.lists[3]).tolist() == list(range(1, 51))
+    assert view.ranks(result.lists[3]).tolist() == list(range(1, 101))
 
 
 def test_cer_and_coverage_by_hand():
@@ -214,3 +214,13 @@ def test_without_valid_rows_a_stand_in_chooses_and_the_final_fit_sees_all_of_tra
     fitted = train(data, "ease")
     assert fitted.valid["ndcg@10"] > 0 and fitted.model.data.train.nnz == data.train.nnz
     assert torch.equal(fitted.model.weights, train(data, "ease", l2=fitted.decisions["λ"]).model.weights)
+
+
+def test_new_items_are_ranked_among_themselves():
+    rows = [("a", "old", "train"), ("a", "n1", "valid"), ("a", "n3", "test"), ("a", "was", "test")]
+    data = dataset([*rows, ("b", "was", "train"), ("b", "old", "test"), ("c", "n2", "valid")])
+    assert data.items["item_id"].tolist() == ["n1", "n2", "n3", "old", "was"]
+    result = evaluate(MatrixScorer([[5, 2, 1, 9, 9]] * 3), data)
+    first, second = result.per_user("new_ndcg@10")
+    assert first == pytest.approx(1 / np.log2(3)) and np.isnan(second)
+    assert "new_ndcg@10" in result.to_json()["metrics"]

@@ -14,7 +14,7 @@ WARNING = "Warning:"
 SAMPLE = Protocol(max_users=4000)
 REFERENCE_ITEMS = 1500
 REFERENCE_L2 = (30.0, 300.0, 3000.0)
-SUSPECT_LEAD = 1.3  # Times the reference. Palate's own models reach at most about 1.15.
+SUSPECT_LEAD = 1.3  # Times the reference, which leaves room for a model that is honestly better.
 FEWEST_USERS = 30
 FEWEST_EXPECTED, SUSPECT_SHARE = 8, 0.1
 

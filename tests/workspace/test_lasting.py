@@ -1,0 +1,117 @@
+"""A checkpoint outlasts every change that its fitting never read, and travels in an export."""
+
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine import PalateError, Workspace
+from engine.data import limits
+from engine.data.dataset import RatingScale, Split
+from tests.factories import planted
+from tests.workspace.victims import REFUSED, finish, killed_at_every_step, start
+
+DATA = planted()
+TESTED = DATA.rows["split"] == Split.TEST
+BOTH = {"ease", "fm"}
+
+
+@pytest.fixture
+def clubs(workspace):
+    workspace.add("clubs", DATA)
+    workspace.train("clubs", "ease").evaluate()
+    workspace.train("clubs", "fm", epochs=1)
+    return workspace
+
+
+@pytest.mark.parametrize(
+    ("change", "kept", "measured"),
+    [
+        ({"users": DATA.users.assign(site="north")}, BOTH, True),
+        ({"items": DATA.items.assign(name="Soup", calories=5.0, price=1.0)}, BOTH, True),
+        ({"image_features": DATA.image_features + np.float16(0.01)}, BOTH, True),
+        ({"items": DATA.items.assign(ingredients=[["egg"]] * 48)}, {"ease"}, True),
+        ({"rows": DATA.rows.drop(TESTED.idxmax())}, BOTH, False),
+        ({"rows": DATA.rows.assign(rating=DATA.rows["rating"].where(TESTED, 5))}, set(), False),
+        ({"scale": RatingScale(1, 5, 4)}, set(), False),
+        ({"users": DATA.users.assign(user_id="u" + DATA.users["user_id"])}, set(), False),
+    ],
+)
+def test_a_replacement_strands_only_what_read_the_change_and_says_so(clubs, change, kept, measured):
+    protocol, told = clubs.load("clubs", "ease").evaluate().protocol, []
+    clubs.add("clubs", replace(DATA, **change), replace=True, confirm=told.extend)
+    assert {found.model for found in clubs.checkpoints("clubs")} == kept and len(told) == 2 - len(kept)
+    assert not kept or clubs.load("clubs", "ease").is_evaluated(protocol) == measured
+
+
+def test_a_refused_replacement_changes_nothing(clubs):
+    def refuse(labels):
+        raise PalateError("No")
+
+    with pytest.raises(PalateError, match="No"):
+        clubs.add("clubs", replace(DATA, rows=DATA.rows[1:]), replace=True, confirm=refuse)
+    assert len(clubs.checkpoints("clubs")) == 2
+
+
+def test_nothing_is_written_back_into_a_deleted_data_set(clubs):
+    stale = clubs.load("clubs", "fm", epochs=1)
+    stale.recommend("0")
+    clubs.delete("clubs")
+    stale.evaluate()
+    clubs.add("other", DATA)
+    with pytest.raises(PalateError, match="deleted"):
+        clubs.train("other", "ease", report=lambda _: "other" in clubs.names() and clubs.delete("other"))
+    assert not [path for path in clubs.home.rglob("*.*") if path.is_file() and path.suffix != ".lock"]
+
+
+def test_on_a_full_disk_compare_answers_and_sweep_says_why_not(clubs):
+    assert finish(start(clubs.home, "compare", "clubs", protocol="sampled", file_limit=0)) == 0
+    assert finish(start(clubs.home, "sweep", "clubs", "ease", file_limit=0)) == REFUSED
+
+
+@pytest.fixture
+def exported(clubs, tmp_path):
+    clubs.import_lists("clubs", clubs.load("clubs", "ease").recommend(k=30, as_tested=True), "theirs")
+    clubs.calibrate("clubs", "fm", "fixed", epochs=1).evaluate()
+    clubs.export("clubs", tmp_path / "clubs.zip")
+    return tmp_path / "clubs.zip"
+
+
+def test_an_export_restores_every_recommender_with_its_lists_and_results(clubs, exported, tmp_path):
+    laptop = Workspace(tmp_path / "laptop")
+    laptop.import_data(exported, "copy")
+    pairs = list(zip(clubs.recommenders("clubs"), laptop.recommenders("copy"), strict=True))
+    protocol = clubs.load("clubs", "ease").evaluate().protocol
+    for before, after in pairs:
+        assert (after.key, after.is_evaluated(protocol)) == (before.key, before.is_evaluated(protocol))
+        assert after.recommend().equals(before.recommend())
+    assert len(pairs) == 4 and laptop.rows("copy").equals(clubs.rows("clubs"))
+    with pytest.raises(PalateError, match="already exists"):
+        laptop.import_data(exported, "copy")
+
+
+def test_a_killed_restore_leaves_nothing_or_everything(clubs, exported):
+    outcomes = {
+        len(after.recommenders("copy")) if "copy" in after.names() else None
+        for after in killed_at_every_step(clubs, "import_data", exported, "copy", every=7)
+    }
+    assert None in outcomes and outcomes <= {None, 4}
+
+
+def test_a_failed_export_keeps_the_earlier_one(clubs, exported):
+    whole = exported.read_bytes()
+    assert finish(start(clubs.home, "export", "clubs", exported, file_limit=2000)) == REFUSED
+    assert exported.read_bytes() == whole and not list(exported.parent.glob("*.partial"))
+
+
+def test_an_export_obeys_the_limits_on_zips(clubs, exported, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "ARCHIVE_BYTES", 1000)
+        with pytest.raises(PalateError, match="over the limit"):
+            clubs.import_data(exported, "copy")
+    with zipfile.ZipFile(exported, "a") as archive:
+        archive.writestr("../../outside.txt", "x")
+    with pytest.raises(PalateError, match="points outside"):
+        clubs.import_data(exported, "copy")
+    assert "copy" not in clubs.names()
