@@ -21,10 +21,7 @@ class Measurements:
     On large data it uses a seeded sample of users, unless as many checkpoints are evaluated on all of them.
     """
 
-    def __init__(self, context: DatasetContext, protocol: str = "full", *old: Any) -> None:
-        if old or not isinstance(context, DatasetContext):  # TRANSITION
-            self.workspace: Any = context
-            context, protocol = self.workspace.context(protocol), old[0] if old else "full"
+    def __init__(self, context: DatasetContext, protocol: str = "full") -> None:
         self.context, self.name, self.data = context, context.name, context.data
         if not self.data.test.nnz:
             raise PalateError(

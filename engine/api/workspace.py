@@ -37,7 +37,8 @@ from engine.store.saved import Saved
 from engine.store.spec import Spec
 
 DEMO = "demo"
-RELEASED_DEMO = "demo-0.1"  # Its rows, for the checkpoints that users trained on them.
+RELEASED_DEMO = "demo@0.1"  # Its rows are shipped for the checkpoints that users trained on them.
+TRAINED_ON_RELEASED_DEMO = "datasets/demo/checkpoints/1d45079e53ff5be5a923"
 BUILT_IN = (DEMO, RELEASED_DEMO)
 NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 WINDOWS_OWN = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.", re.IGNORECASE)
@@ -71,11 +72,8 @@ class Workspace:
     def names(self) -> list[str]:
         """The data sets, with the demo first. The demo of release 0.1 is among them if it was trained on."""
         stored = (self.home / "datasets").glob(f"*/{datasets.MANIFEST}")
-        names = {path.parent.name for path in stored}
-        trained = self.home / "datasets" / DEMO / datasets.CHECKPOINTS
-        if trained.exists() and DatasetContext(self._folders(RELEASED_DEMO)).has_checkpoints:
-            names.add(RELEASED_DEMO)
-        return [DEMO, *sorted(names)]
+        released = [RELEASED_DEMO] * (self.home / TRAINED_ON_RELEASED_DEMO).exists()
+        return [DEMO, *released, *sorted(path.parent.name for path in stored)]
 
     @checked
     def context(self, name: str) -> DatasetContext:
@@ -101,7 +99,7 @@ class Workspace:
         """Raise unless a data set may be stored under this name."""
         if (
             not NAME.fullmatch(name)
-            or name.lower() in BUILT_IN
+            or name.lower() == DEMO
             or (os.name == "nt" and WINDOWS_OWN.fullmatch(name))
         ):
             raise PalateError(

@@ -8,10 +8,12 @@ import numpy as np
 
 from engine.api.context import DatasetContext
 from engine.api.sweep import fill, grid
+from engine.api.trained import Trained
 from engine.api.workspace import DEMO
 from engine.data import photos
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset
+from engine.demo import nutrients
 from engine.demo.cookbook import read_cookbook
 from engine.demo.diners import DinerSettings, simulate
 from engine.illustration import illustrate
@@ -19,21 +21,23 @@ from engine.models.registry import MODELS
 from engine.paths import ASSETS
 from engine.progress import Report
 from engine.store import datasets
-from engine.store.checkpoints import Spec
 from engine.store.files import remove
+from engine.store.spec import Spec
 
 COOKBOOK = ASSETS / "cookbook"
 FOLDER = ASSETS / DEMO
 TRUTH = ASSETS / "truth.parquet"
 COMPONENTS = 128
 PICTURE_WIDTH = 384
+TOO_LARGE = ("svae", "recvae", "jova")  # Megabytes each. Compare offers to train them.
 NOTE = "The cookbook is model-written, its pictures are illustrations, and the diners are simulated."
 
 
 def build_data(report: Report) -> None:
     cookbook = read_cookbook(COOKBOOK)
     simulation = simulate(cookbook, DinerSettings())
-    keyed = [table.rename(columns={"recipe_id": "item_id"}) for table in (simulation.interactions, cookbook)]
+    recipes = cookbook.drop(columns="kind").join(nutrients.nutrients(COOKBOOK), on="recipe_id")
+    keyed = [table.rename(columns={"recipe_id": "item_id"}) for table in (simulation.interactions, recipes)]
     data, _ = build_dataset(keyed[0], keyed[1], simulation.users)
     dishes = cookbook.set_index("recipe_id").loc[data.items["item_id"]]
     with TemporaryDirectory() as scratch:
@@ -46,25 +50,32 @@ def build_data(report: Report) -> None:
         items = data.items.assign(picture="illustration", has_features=True)
         remove(FOLDER)
         data = replace(data, items=items, image_features=features)
-        datasets.store(FOLDER, data, [NOTE], pictures, replace=False, simulated=True)
+        datasets.store(FOLDER, data, [NOTE, nutrients.NOTE], pictures, replace=False, simulated=True)
     simulation.truth.to_parquet(TRUTH, index=False)
     _tidy()
 
 
 def shipped(data: Dataset) -> list[Spec]:
-    """Every model, both papers' presets, and what the Tune and Compare pages read."""
+    """Every small model, both papers' presets, and what the Tune and Compare pages read."""
     papers = ("schgn", "bcpmlp")
-    specs = [Spec.of(data, model) for model in MODELS] + [
+    specs = [Spec.of(data, model) for model in MODELS if model not in TOO_LARGE] + [
         Spec.of(data, model, preset="paper") for model in papers
     ]
     return list(dict.fromkeys(specs + [spec for model in papers for spec in grid(data, model)]))
 
 
+def build_checkpoint(context: DatasetContext, spec: Spec, report: Report) -> Trained:
+    """With all that the pages read of it, so that they need not load torch."""
+    [recommender] = fill(context, [spec], report=report)
+    recommender.audit().to_json()
+    return recommender
+
+
 def build_checkpoints(report: Report) -> None:
     """Train what is missing, at half size, and drop what is no longer shipped."""
     context, kept = DatasetContext([FOLDER], half_precision=True), set()
-    for recommender in fill(context, shipped(context.data), report=report):
-        recommender.audit().attention  # noqa: B018  Stored, so that the Audit page need not load torch.
+    for spec in shipped(context.data):
+        recommender = build_checkpoint(context, spec, report)
         kept |= {recommender.checkpoint.folder, *recommender.results.folders}
     for path in {*FOLDER.glob("checkpoints/*/[!.]*"), *FOLDER.glob("results/*/[!.]*")} - kept:
         remove(path)

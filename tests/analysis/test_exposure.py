@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from engine.evaluation.lists import evaluate_lists
 
 from engine.analysis.exposure import Exposure
 from engine.analysis.groups.item_groups import item_groups
 from engine.errors import PalateError
+from engine.evaluation.lists import evaluate_lists
 from engine.evaluation.result import Protocol
 from tests.factories import dataset
 

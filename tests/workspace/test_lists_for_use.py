@@ -40,7 +40,10 @@ def test_lists_for_use_hold_nothing_that_the_diner_has(workspace, model):
 def test_lists_for_use_build_on_all_that_was_liked_and_on_no_dislike(workspace):
     workspace.add("x", rated(("new", "x", "test", 5), ("new", "a", "test", 1), ("other", "a", "test", 5)))
     ease = workspace.train("x", "ease", l2=1)
-    assert ease.recommend("new").set_index("item_id")["score"].to_dict() == {"y": pytest.approx(6 / 7), "b": 0}
+    assert ease.recommend("new").set_index("item_id")["score"].to_dict() == {
+        "y": pytest.approx(6 / 7),
+        "b": 0,
+    }
     assert listed(ease, "other")[0] == "b"
     for as_tested in (False, True):
         first = ease.recommend("new", as_tested=as_tested).iloc[0]
@@ -49,7 +52,12 @@ def test_lists_for_use_build_on_all_that_was_liked_and_on_no_dislike(workspace):
 
 
 def test_a_tested_list_omits_earlier_dislikes_and_keeps_a_later_one_as_a_miss(workspace):
-    rows = [("ana", "a", "train", 5), ("ana", "x", "valid", 1), ("ana", "b", "test", 1), ("ana", "y", "test", 4)]
+    rows = [
+        ("ana", "a", "train", 5),
+        ("ana", "x", "valid", 1),
+        ("ana", "b", "test", 1),
+        ("ana", "y", "test", 4),
+    ]
     data = workspace.add("x", rated(*rows)).load()
     ease, ana = workspace.train("x", "ease", l2=1), data.user_index("ana")
     assert listed(ease, "ana", as_tested=True) == ["b", "y"] and listed(ease, "ana") == []
@@ -59,7 +67,9 @@ def test_a_tested_list_omits_earlier_dislikes_and_keeps_a_later_one_as_a_miss(wo
 
 
 def test_lists_for_use_take_the_latest_rating(workspace):
-    data = workspace.add("x", rated(("ana", "a", "train", 5), ("ana", "x", "train", 5), ("ana", "a", "test", 1))).load()
+    data = workspace.add(
+        "x", rated(("ana", "a", "train", 5), ("ana", "x", "train", 5), ("ana", "a", "test", 1))
+    ).load()
     ease = workspace.train("x", "ease", l2=1)
     assert len(row_of(data.train, data.user_index("ana"))) == 2
     scores = ease.recommend("ana")["score"].tolist()
@@ -70,7 +80,12 @@ def test_lists_for_use_take_the_latest_rating(workspace):
 def test_limits_leave_lists_full_and_restrictions_bind_only_lists_for_use(workspace):
     data = planted()
     restricted = data.users.assign(restrictions=["no peanuts", *[None] * (data.n_users - 1)])
-    workspace.add("clubs", replace(data, users=restricted, items=data.items.assign(ingredients=[["peanut"], ["rice"], ["rice"]] * 16)))
+    workspace.add(
+        "clubs",
+        replace(
+            data, users=restricted, items=data.items.assign(ingredients=[["peanut"], ["rice"], ["rice"]] * 16)
+        ),
+    )
     ease = workspace.train("clubs", "ease")
     light = ease.recommend(max={"calories": 600}).merge(data.items)
     assert light["calories"].max() <= 600 and len(light) == 10 * data.n_users

@@ -34,10 +34,14 @@ def test_our_own_lists_give_the_same_figures_and_audit(workspace, ours):
     outside = workspace.import_lists("demo", lists, "theirs")
     expected, found = ease.evaluate().summary(), outside.evaluate().summary()
     assert expected.keys() - found.keys() <= {"auc", "new_ndcg@10"} and "auc" not in found
-    assert [value.mean for value in found.values()] == pytest.approx([expected[key].mean for key in found], abs=1e-4)
+    assert [value.mean for value in found.values()] == pytest.approx(
+        [expected[key].mean for key in found], abs=1e-4
+    )
     assert any("AUC" in note for note in outside.evaluate().notes) and not outside.warnings
     theirs, own = outside.audit().users(), ease.audit().users()
-    pd.testing.assert_frame_equal(theirs[["group", "kcal_gap", "ndcg@10"]], own[["group", "kcal_gap", "ndcg@10"]])
+    pd.testing.assert_frame_equal(
+        theirs[["group", "kcal_gap", "ndcg@10"]], own[["group", "kcal_gap", "ndcg@10"]]
+    )
     assert "theirs" in set(workspace.compare("demo")["leaderboard"]["model"])
     assert "theirs" in workspace.compare("demo", "auc")["notes"]["note"][0]
     with pytest.raises(PalateError, match="score for every item"):
@@ -52,7 +56,10 @@ def test_metrics_equal_trec_eval(workspace):
     pairs = pairs[~pairs["split"].isin(["train", "valid"])][["user_id", "item_id"]]
     lists = pairs.assign(score=rng.permutation(len(pairs)).astype(float))
     result = workspace.import_lists("clubs", lists, "theirs").evaluate()
-    relevant = {user: dict.fromkeys(own["item_id"], 1) for user, own in rows[rows["split"] == "test"].groupby("user_id")}
+    relevant = {
+        user: dict.fromkeys(own["item_id"], 1)
+        for user, own in rows[rows["split"] == "test"].groupby("user_id")
+    }
     run = {user: own.set_index("item_id")["score"].to_dict() for user, own in lists.groupby("user_id")}
     names = {"ndcg_cut_10": "ndcg@10", "recall_5": "recall@5", "P_20": "precision@20", "success_10": "hit@10"}
     judged = pytrec_eval.RelevanceEvaluator(relevant, {"ndcg_cut", "recall", "P", "success"}).evaluate(run)
@@ -67,7 +74,14 @@ def test_oddities_are_counted_and_a_missing_list_is_a_miss(workspace):
     outside = workspace.import_lists("x", frame({"a": "pqqr?", "ghost": "q"}), "theirs")
     assert outside.evaluate().per_user("hit@1").tolist() == [1, 0]
     report = "\n".join(outside.notes)
-    for counted in ("no list.*: 1", "closed up: 1", "shorter than 10: 1", "Repeats.*: 1", "user ids.*: 1", r"item ids.*'\?'"):
+    for counted in (
+        "no list.*: 1",
+        "closed up: 1",
+        "shorter than 10: 1",
+        "Repeats.*: 1",
+        "user ids.*: 1",
+        r"item ids.*'\?'",
+    ):
         assert re.search(counted, report)
     assert outside.recommend()[["rank", "item_id"]].to_numpy().tolist() == [[1, "r"]]
     with pytest.raises(PalateError, match="None of the user ids"):
@@ -77,7 +91,9 @@ def test_oddities_are_counted_and_a_missing_list_is_a_miss(workspace):
 def test_tied_scores_give_one_order_whatever_the_rows(workspace):
     workspace.add("clubs", planted())
     tied = pd.DataFrame({"user_id": "0", "item_id": map(str, range(48)), "score": 1.0})
-    first, second = (workspace.import_lists("clubs", rows, "a", True).recommend() for rows in (tied, tied[::-1]))
+    first, second = (
+        workspace.import_lists("clubs", rows, "a", True).recommend() for rows in (tied, tied[::-1])
+    )
     assert first.equals(second) and not first["item_id"].astype(int).is_monotonic_increasing
 
 
@@ -85,8 +101,12 @@ def test_the_two_usual_mistakes_are_named_wherever_the_figures_go(workspace, our
     ease, lists = ours
     filtered = workspace.import_lists("demo", ease.recommend(), "filtered")
     assert "already has them" in filtered.warnings[0]
-    remembered = workspace.rows("demo").query("split == 'test'").sample(frac=0.3, random_state=0).assign(rank=0)
-    leaked = workspace.import_lists("demo", pd.concat([remembered, lists])[["user_id", "item_id", "rank"]], "leaked")
+    remembered = (
+        workspace.rows("demo").query("split == 'test'").sample(frac=0.3, random_state=0).assign(rank=0)
+    )
+    leaked = workspace.import_lists(
+        "demo", pd.concat([remembered, lists])[["user_id", "item_id", "rank"]], "leaked"
+    )
     assert "trained on the test rows" in leaked.warnings[0]
     assert leaked.warnings[0] in leaked.audit().notes and len(workspace.compare("demo")["notes"]) == 2
 
@@ -114,7 +134,10 @@ def test_a_saved_calibration_is_the_audits_fix_and_explains_itself(workspace, ou
     workspace.calibrate("demo", "ease", "lighter", nudge=-10)
     saved, users = Workspace(workspace.home).load("demo", "lighter"), ease.evaluate().users
     preview = ease.audit().fix(1, nudge=-10).table()
-    assert saved.recommend(preview["user_id"].unique(), as_tested=True)["item_id"].tolist() == preview["item_id"].tolist()
+    assert (
+        saved.recommend(preview["user_id"].unique(), as_tested=True)["item_id"].tolist()
+        == preview["item_id"].tolist()
+    )
     kcal = [ease.data.calories[each.lists(users, 10).items].mean() for each in (ease, saved)]
     assert kcal[1] < 0.95 * kcal[0] and saved.recommend().merge(workspace.rows("demo")).empty
     last = saved.recommend("d0007").iloc[-1]
@@ -141,8 +164,13 @@ def test_a_calibration_needs_long_lists_and_goes_with_its_base_and_attribute(wor
             workspace.calibrate("clubs", base, label, replace=True)
     workspace.delete("clubs", "long")
     told = []
-    workspace.add("clubs", replace(data, items=data.items.assign(price=1.0)), replace=True, confirm=told.extend)
-    assert told == ["cheap"] and [found.label for found in workspace.recommenders("clubs")] == ["short", "EASE"]
+    workspace.add(
+        "clubs", replace(data, items=data.items.assign(price=1.0)), replace=True, confirm=told.extend
+    )
+    assert told == ["cheap"] and [found.label for found in workspace.recommenders("clubs")] == [
+        "short",
+        "EASE",
+    ]
 
 
 def test_the_manuals_example_runs_and_its_audit_needs_no_torch(workspace, tmp_path, monkeypatch):
@@ -152,6 +180,10 @@ def test_the_manuals_example_runs_and_its_audit_needs_no_torch(workspace, tmp_pa
     monkeypatch.setenv("PYTHONPATH", f"{tmp_path}:{MANUAL.parents[1]}")
     shell = commands.replace("python", sys.executable).replace("palate", f"{sys.executable} -m engine.cli")
     done = subprocess.run(["sh", "-ec", shell], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0 and "als on demo" in done.stdout and "Warning: these" not in done.stdout, done.stderr
-    scores = [workspace.load("demo", name).evaluate().estimate("ndcg@10").mean for name in ("als", "popularity")]
+    assert done.returncode == 0 and "als on demo" in done.stdout and "Warning: these" not in done.stdout, (
+        done.stderr
+    )
+    scores = [
+        workspace.load("demo", name).evaluate().estimate("ndcg@10").mean for name in ("als", "popularity")
+    ]
     assert scores[0] > scores[1]

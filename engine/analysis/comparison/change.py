@@ -15,8 +15,8 @@ Verdict = Literal[
 
 
 def direction(metric: str) -> int:
-    """1 where higher is better. CER is an error, so lower is."""
-    return -1 if metric == "cer" else 1
+    """1 where higher is better. CER and the calorie gap are errors, so lower is."""
+    return -1 if metric in ("cer", "calorie gap") else 1
 
 
 def seed_spread(seeds: Sequence[Evaluation], metric: str) -> float:
@@ -38,7 +38,7 @@ class Change:
         if found is reference:
             return cls(Estimate(0.0, 0.0, 0.0), spread, "reference")
         if parse_metric(metric)[0] == "coverage":
-            difference = _unpaired(found.estimate(metric), reference.estimate(metric))
+            difference = unpaired(found.estimate(metric), reference.estimate(metric))
         else:
             difference = found.minus(reference, metric)
         return cls(difference, spread, judge(difference, spread, metric))
@@ -66,7 +66,7 @@ def judge(difference: Estimate, spread: float, metric: str) -> Verdict:
     return "gain" if better else "loss"
 
 
-def _unpaired(first: Estimate, second: Estimate) -> Estimate:
+def unpaired(first: Estimate, second: Estimate) -> Estimate:
     """Coverage has no value per user to pair. Taking the two as independent errs on the wide side."""
     mean = first.mean - second.mean
     margin = math.hypot(first.high - first.low, second.high - second.low) / 2
