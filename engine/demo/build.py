@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from engine.api.context import DatasetContext
+from engine.api.datasets import DEMO
 from engine.api.sweep import fill, grid
 from engine.api.trained import Trained
-from engine.api.workspace import DEMO
 from engine.data import photos
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset

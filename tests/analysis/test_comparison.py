@@ -11,7 +11,8 @@ from engine.analysis.comparison.slices import bands, slices
 from engine.analysis.comparison.standings import Run
 from engine.evaluation.intervals import Estimate
 from engine.evaluation.protocols import evaluate
-from tests.factories import MatrixScorer, dataset, planted, train
+from engine.progress import CurvePoint
+from tests.factories import MatrixScorer, dataset, planted
 
 DATA = planted()
 NOISE = np.random.default_rng(0).random((DATA.n_users, DATA.n_items))
@@ -107,6 +108,9 @@ def test_the_papers_figures_need_its_data_and_not_just_its_size(monkeypatch):
 
 
 def test_a_learning_curve_counts_the_passes_of_earlier_stages():
-    curve = train(DATA, "schgn", epochs=4, warm_up=0.5, validate_every=1).curve
+    stages = [("Warming up", None), ("Training", 0.5)]
+    curve = [
+        CurvePoint(stage, epoch, 1.0, 1.0, "NDCG@10", valid) for stage, valid in stages for epoch in (1, 2)
+    ]
     table = standings.learning_curves([replace(run("one", NOISE), curve=curve)])
     assert table[["epoch", "passes"]].to_numpy().tolist() == [[1, 3], [2, 4]]
