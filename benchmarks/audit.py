@@ -9,9 +9,6 @@ import pandas as pd
 from benchmarks import audit_simulations as simulations
 from benchmarks.common import real_dataset
 from engine import Workspace
-from engine.analysis.audit import ablation, tables
-from engine.analysis.audit.findings import TOPICS, rule_check
-from engine.analysis.audit.fix import EVERYONE
 from engine.analysis.audit.map import lines_sentence
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.result import Audit
@@ -38,7 +35,7 @@ def lean_rule() -> None:
 
 
 def built_models() -> None:
-    fair: Counter[str | None] = Counter(dict.fromkeys(TOPICS, 0))
+    fair: Counter[str | None] = Counter(dict.fromkeys(("kcal_gap", "ndcg@10", "miscalibration_excess"), 0))
     caught = 0
     for seed in range(KITCHENS):
         simulated = simulations.kitchen(DinerSettings(seed=seed))
@@ -72,14 +69,7 @@ def real_findings(recommender: Recommender) -> Audit:
     print(f"\n{recommender.label} on allrecipes-dense\n{lines_sentence(audit.measures)}")
     for finding in audit.findings:
         print(f"- {finding.sentence} {finding.evidence}")
-    print(tables.group_table(audit).to_string(index=False))
-    curve = audit.fix().curve[EVERYONE]
-    # Mismatch with history needs no held-out rows, so choosing a strength by it leaks nothing.
-    halved = curve.index[curve["miscalibration_history"] <= curve["miscalibration_history"].iloc[0] / 2]
-    print(curve.iloc[::2].round(4).to_string())
-    for strength in halved[:1]:
-        print(f"Strength {strength} is the weakest to halve the mismatch. {audit.fix(strength).sentence()}")
-    print(tables.fix_table(audit.fix()).to_string(index=False))
+    print(audit.group_table().to_string(index=False))
     return audit
 
 
@@ -94,9 +84,9 @@ def allrecipes() -> None:
         workspace.train("dense", "schgn", without="calories")
         for rule in ("lean", "paper"):
             audit = schgn.audit(rule)
-            cells = whole_data(workspace, "dense", schgn, audit, silent)
-            print(f"\n{rule_check(audit)}\n{ablation.ablation_sentence(cells)}")
-            print(ablation.ablation_table(cells).to_string(index=False))
+            if ablation := whole_data(workspace.context("dense"), schgn, audit, silent):
+                print(f"\n{audit.groups_caption}\n{ablation.sentence()}")
+                print(ablation.table().to_string(index=False))
 
 
 if __name__ == "__main__":

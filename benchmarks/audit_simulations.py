@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import torch
 from scipy.sparse import csr_array
 
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.result import Audit
+from engine.analysis.calibration.calibrator import CANDIDATES
 from engine.analysis.groups.grouping import Group, Grouping
 from engine.analysis.groups.lean import calorie_leans, find_leans
 from engine.analysis.groups.rules import group_users
@@ -18,8 +18,8 @@ from engine.data.build import build_dataset
 from engine.data.dataset import Dataset, Split
 from engine.demo.cookbook import read_cookbook
 from engine.demo.diners import DinerSettings, simulate
-from engine.evaluation.protocols import evaluate
-from engine.models.base import DotScorer
+from engine.evaluation.lists import evaluate_lists
+from engine.evaluation.result import Protocol
 
 POPULARITY_ALONE = DinerSettings(lean_share=0, cuisines=0, pairs=0)
 
@@ -37,6 +37,7 @@ def kitchen(settings: DinerSettings, all_train: bool = False) -> Kitchen:
     simulation = simulate(cookbook, settings)
     rows = simulation.interactions.rename(columns={"recipe_id": "item_id"})
     recipes = cookbook.rename(columns={"recipe_id": "item_id"})[["item_id", "calories"]]
+    rows = rows.drop(columns="rating", errors="ignore")  # The truth is of choices, liked or not.
     data = build_dataset(rows.assign(split=Split.TRAIN) if all_train else rows, recipes, simulation.users)[0]
     users, items = data.users["user_id"], data.items["item_id"]
     taste = simulation.probabilities.loc[users, items].to_numpy()
@@ -49,7 +50,10 @@ def false_flags(lengths: list[int], diners: int, seed: int) -> pd.Series:
     rng, length = np.random.default_rng(seed), np.repeat(lengths, diners)
     places = np.argsort(np.argsort(-(log_taste + rng.gumbel(size=(len(length), data.n_items)))))
     flagged = (
-        find_leans(csr_array((places < length[:, None]).astype(np.float32)), data.calories).labels != "none"
+        find_leans(
+            csr_array((places < length[:, None]).astype(np.float32)), data.attributes["calories"]
+        ).labels
+        != "none"
     )
     return pd.Series(flagged).groupby(length).mean()
 
@@ -75,12 +79,16 @@ def too_heavy_for_light_eaters(simulated: Kitchen, seed: int, tilt: float = 0.5)
     return true_taste(simulated, seed) + tilt * np.outer(light, np.log(simulated.data.calories))
 
 
-def measure(data: Dataset, scores: np.ndarray) -> Measures:
-    return Measures(evaluate(DotScorer(torch.tensor(scores).float(), torch.eye(data.n_items)), data))
+def measure(data: Dataset, scores: np.ndarray, attribute: str | None = None) -> Measures:
+    protocol = Protocol()
+    unseen = np.where(data.seen.toarray() > 0, -np.inf, scores)[protocol.users(data)]
+    lists = np.argsort(-unseen, kind="stable")[:, :CANDIDATES]
+    lists[np.take_along_axis(unseen, lists, 1) == -np.inf] = -1
+    return Measures(evaluate_lists(lists, data, protocol), attribute)
 
 
-def audit(data: Dataset, scores: np.ndarray, rule: str = "lean") -> Audit:
-    return Audit(measure(data, scores), group_users(data, rule), {})
+def audit(data: Dataset, scores: np.ndarray, rule: str = "lean", attribute: str | None = None) -> Audit:
+    return Audit(measure(data, scores, attribute), group_users(data, rule, attribute=attribute), {})
 
 
 def audit_at_random(measures: Measures, chances: np.ndarray, rng: np.random.Generator) -> Audit:

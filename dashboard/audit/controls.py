@@ -1,43 +1,51 @@
-"""The bar above the audit: the section, the rule and the exports."""
+"""The bars above the audit: the section, the attribute, the rule and the exports."""
 
 import json
-from collections.abc import Callable
 
 import streamlit as st
 
 from dashboard.audit import state
 from dashboard.audit.state import Choices
+from dashboard.components.downloads import download
 from dashboard.components.text import note, plain
+from dashboard.state import selection
 from dashboard.state.view import View
-from engine.analysis.audit.ablation import Cell
-from engine.analysis.audit.map import SELECTION
+from dashboard.state.widgets import bind, one_of
+from engine.analysis.audit.ablation import Ablation
 from engine.analysis.audit.result import Audit
-from engine.analysis.groups.calorie_rules import THRESHOLDS
 from engine.analysis.groups.grouping import Group
-from engine.analysis.groups.rules import rules
-from engine.api.ablations import whole_data
-from engine.api.workspace import Workspace
-from engine.data.export import to_csv
+from engine.api import ablations, audits
+from engine.api.tables import to_csv
 
 SECTIONS = {
+    "overview": "Overview",
     "findings": "Findings",
     "group": "One group",
     "fix": "The fix",
+    "versus": "Side by side",
     "calories": "Do calories help?",
     "figures": "All figures",
 }
-NEED_CALORIES = ("fix", "calories")
+# A link that names no section opens the first one that shows what it does name.
+IMPLIED = {
+    "fix": ("strength", "nudge"),
+    "group": ("group",),
+    "versus": ("versus",),
+    "findings": ("attribute", "rule", "box"),
+}
+REGION = "selection"
 ESTIMATED = "Some recipes’ calories are estimates. Turn this off to treat those as unknown."
 
 
 def section(view: View) -> str:
-    """A link that names only a strength or a group opens the section that shows it."""
-    offered = [name for name in SECTIONS if view.data.has_calories or name not in NEED_CALORIES]
-    implied = "fix" if "strength" in st.query_params else "group" if "group" in st.query_params else None
-    asked = state.one_of("section", list(SECTIONS), implied)
-    current = asked if asked in offered else offered[0]
-    if "section" in st.query_params or implied:
-        st.query_params["section"] = current
+    asked, data = selection.state(), view.data
+    has = {"overview": len(data.attributes) > 1, "fix": bool(data.attributes), "calories": data.has_calories}
+    offered = [name for name in SECTIONS if has.get(name, True)]
+    implied = (
+        name for name, params in IMPLIED.items() if any(getattr(asked, one) is not None for one in params)
+    )
+    wanted = one_of("section", list(SECTIONS), next(implied, None))
+    current = wanted if wanted in offered else offered[0]
     st.segmented_control(
         "Section",
         offered,
@@ -45,37 +53,47 @@ def section(view: View) -> str:
         format_func=SECTIONS.__getitem__,
         label_visibility="collapsed",
         wrap=True,
-        **state.bound("section", current),
+        **bind("section", current),
     )
     return current
 
 
-def rule(view: View, chosen: Choices) -> None:
-    labels = rules(view.data) | ({SELECTION: "region of the map"} if chosen.box else {})
+def choices(view: View, chosen: Choices, section: str) -> None:
+    offered = audits.options(view.data, chosen.attribute)
+    if len(offered.attributes) > 1:
+        st.selectbox(
+            "Attribute",
+            offered.attributes,
+            format_func=offered.attributes.__getitem__,
+            label_visibility="collapsed",
+            icon=":material/nutrition:",
+            width=232,
+            **bind("attribute", chosen.attribute, section=section),
+        )
+    rules = offered.rules | ({REGION: "region of the map"} if chosen.box else {})
     st.selectbox(
         "Group by",
-        labels,
-        format_func=lambda name: f"By {labels[name]}",
+        rules,
+        format_func=lambda name: f"By {rules[name]}",
         label_visibility="collapsed",
         icon=":material/groups:",
-        width=232,
-        **state.bound("rule", SELECTION if chosen.box else chosen.rule, group=None, box=None),
+        width=250,
+        **bind("rule", REGION if chosen.box else chosen.rule, group=None, box=None, section=section),
     )
     if chosen.rule == "paper" and not chosen.box:
         st.selectbox(
             "Threshold",
-            THRESHOLDS,
+            offered.thresholds,
             format_func="Threshold {}".format,
             label_visibility="collapsed",
             width=145,
-            **state.bound("threshold", chosen.threshold),
+            **bind("threshold", chosen.threshold),
         )
     if view.data.items["calories_estimated"].any():
-        spell = {True: "yes", False: "no"}.__getitem__
-        st.toggle("Estimated kcal", help=ESTIMATED, **state.bound("estimated", chosen.estimated, spell))
+        st.toggle("Estimated kcal", help=ESTIMATED, **bind("estimated", chosen.estimated))
 
 
-def group(current: Group, options: list[Group]) -> None:
+def group(current: Group, options: list[Group], section: str) -> None:
     """Choosing the group without a name, who are everyone, clears the URL's."""
     labels = {option.name: option.label for option in options}
     st.pills(
@@ -85,28 +103,39 @@ def group(current: Group, options: list[Group]) -> None:
         format_func=lambda name: plain(labels[name]),
         label_visibility="collapsed",
         wrap=True,
-        **state.bound("group", current.name, lambda name: name or None),
+        **bind("group", current.name, lambda name: name or None, section=section),
     )
 
 
-def exports(view: View, audit: Audit) -> None:
+def exports(view: View, audit: Audit, chosen: Choices) -> None:
     """Each file is made only when it is asked for."""
-    strength, stem = state.strength(), f"audit-{view.context.name}-{view.checkpoint.spec.model}"
-    recommender = view.recommender
+    recommender, (strength, nudge) = view.selected, state.settings().values()
+    parts = ("audit", view.context.name, recommender.name, chosen.attribute, audit.grouping.rule)
+    stem = "-".join(filter(None, parts)).lower()
 
-    def cells() -> list[Cell]:
-        return whole_data(Workspace(), view.context.name, recommender, audit)
+    def ablation() -> Ablation | None:
+        return ablations.whole_data(view.context, recommender, audit)
 
-    files: dict[str, tuple[str, str, Callable[[], str | bytes]]] = {
-        "Report (HTML)": ("html", "text/html", lambda: audit.to_html(strength, cells())),
-        "One row per diner (CSV)": ("csv", "text/csv", lambda: to_csv(audit.users()).encode("utf-8-sig")),
-        "All figures (JSON)": (
-            "json",
-            "application/json",
-            lambda: json.dumps(audit.to_json(strength, cells())),
-        ),
-    }
     with st.popover("Export", icon=":material/download:"):
-        for label, (suffix, mime, make) in files.items():
-            st.download_button(label, make, f"{stem}.{suffix}", mime, on_click="ignore", width="stretch")
-        note("The report is one file that opens offline.")
+        for label, suffix, make in (
+            ("Report (HTML)", "html", lambda: audit.to_html(strength, ablation(), nudge)),
+            ("One row per diner (CSV)", "csv", lambda: to_csv(audit.users())),
+            ("All figures (JSON)", "json", lambda: json.dumps(audit.to_json(strength, ablation(), nudge))),
+        ):
+            download(label, make, f"{stem}.{suffix}", width="stretch")
+        note("The report opens offline, and its first page prints on one sheet.")
+
+
+def way_on(
+    label: str, icon: str, primary: bool = False, key: str | None = None, **params: str | None
+) -> None:
+    """A button that opens another view of the audit."""
+    st.button(
+        label,
+        key,
+        type="primary" if primary else "secondary",
+        icon=f":material/{icon}:",
+        on_click=selection.choose,
+        kwargs=params,
+        size="small",
+    )

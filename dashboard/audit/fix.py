@@ -1,66 +1,123 @@
-"""The fix: calibrated re-ranking, what it costs, and one diner's list before and after."""
+"""The fix: calibration, what it costs, one diner's list before and after, and saving it."""
 
 from dataclasses import replace
 
 import streamlit as st
 
 from dashboard.audit import controls, state
-from dashboard.components import cards, charts
-from dashboard.components.text import answer, kcal, note, plain
+from dashboard.audit.versus import curves
+from dashboard.components import cards
+from dashboard.components.text import answer, note, plain
+from dashboard.safety import read_only
+from dashboard.state import selection
 from dashboard.state.view import View
-from engine.analysis.audit import charts as figures
-from engine.analysis.audit.fix import EVERYONE, Fix
-from engine.analysis.audit.measures import ACCURACY, STRENGTHS
+from dashboard.state.widgets import bind
+from engine.analysis.audit.fix import Fix
 from engine.analysis.audit.result import Audit
-from engine.analysis.audit.words import WORDS, figure, span, tooltip
-from engine.analysis.groups.grouping import Group
-from engine.data.dataset import row_of
+from engine.analysis.groups.grouping import EVERYONE, Group
+from engine.api.workspace import Workspace
+from engine.errors import PalateError
 
-HOW = (
-    "Each list is picked again from the model’s top 50, so that its calorie mix matches the diner’s history."
-)
-TILES = ("miscalibration_history", ACCURACY, "kcal_gap", "miscalibration_held_out")
 EXAMPLES = 12
+WIDEST_NUDGE = 30
 
 
 def show(view: View, audit: Audit) -> None:
-    fix, group = audit.fix(state.strength()), state.group(audit) or EVERYONE
+    fix, group = audit.fix_or_reason(**state.settings()), state.group(audit) or EVERYONE
+    if view.selected.kind == "calibrated":
+        answer(
+            f"{view.selected.name} is already calibrated.",
+            "To try another fix, choose what it is made from.",
+        )
+        controls.way_on("Compare it with that", "compare", True, section="versus", versus=None)
+        return
+    if isinstance(fix, str) or fix.too_short == len(fix.lists):
+        answer(fix if isinstance(fix, str) else fix.sentence())
+        return
     too_small = group not in fix.groups
     if too_small:
         note(f"{group.subject} are too few to judge, so these are everyone’s figures.")
     shown = EVERYONE if too_small else group
-    answer(fix.sentence(shown), fix.by_group())
+    answer(fix.sentence(shown), " ".join([fix.by_group(shown), *fix.notes]).strip())
     left, right = st.columns([1, 1.1], gap="medium")
     with left:
-        st.slider(
-            "Strength of the fix",
-            STRENGTHS[0],
-            STRENGTHS[-1],
-            step=STRENGTHS[1],
-            help="Calibrated re-ranking (Steck, 2018). At 0 the model decides; at 1, the calorie mix.",
-            **state.bound("strength", fix.strength, "{:g}".format),
-        )
-        note(HOW)
-        controls.group(shown, [EVERYONE, *audit.judged])
+        _sliders(fix)
+        controls.group(shown, [EVERYONE, *audit.judged], "fix")
         _tiles(fix, shown)
+        if not read_only():
+            _save(view, fix)
     with right:
-        charts.plotly(figures.trade_off(fix), f"Ranking quality against calorie mismatch. {fix.sentence()}")
-        note("Large marks show this strength. A flat line means that the fix costs nothing.")
+        curves(audit, fix)
+        note(fix.how)
     _lists(view, fix, group)
 
 
+def _sliders(fix: Fix) -> None:
+    label, nudge = plain(fix.audit.attribute.label), fix.calibration.nudge
+    reach = float(max(WIDEST_NUDGE, abs(nudge)))
+    strength, nudging = st.columns(2, gap="medium")
+    strength.slider(
+        "Strength of the fix",
+        0.0,
+        1.0,
+        step=0.05,
+        help="At 0 the lists stay as they are. At 1 they aim at what each diner is forecast to choose.",
+        **bind("strength", fix.strength, section="fix"),
+    )
+    nudging.slider(
+        f"Nudge {label}",
+        -reach,
+        reach,
+        step=1.0,
+        format="%+g%%",
+        help="Aim away from the forecast on purpose. −10% offers a tenth less than each diner would choose.",
+        **bind("nudge", nudge, lambda value: value or None, section="fix"),
+    )
+
+
 def _tiles(fix: Fix, group: Group) -> None:
-    changes = fix.changes(group)
-    with st.grid(2, min_column_width=230):
-        for name in TILES:
-            change = changes[name]
-            interval = f"The change’s 95% interval is {span(name, change.difference, signed=True)}."
+    """Everyone's gap can be 0 while two groups' cancel, so it gives way to those of the widest two."""
+    audit, words = fix.audit, fix.audit.words
+    gap, *others = fix.compared[:3]
+    gaps = fix.widest[:2] if group is EVERYONE and fix.widest and not fix.calibration.nudge else [group]
+    tiles = [(f"Gap: {one.label}", gap, one) for one in gaps] + [
+        (words[name].label, name, group) for name in others
+    ]
+    with st.grid(2, min_column_width=200):
+        for label, name, whose in tiles:
+            effect = fix.changes(whose)[name]
+            interval = f"The change’s 95% interval is {words.span(name, effect.difference, signed=True)}."
+            unit = f" {audit.attribute.unit}" if name == gap else ""
             st.metric(
-                WORDS[name].label,
-                f"{figure(name, change.before)} → {figure(name, change.after)}",
-                help=plain(f"{tooltip(name)} {interval}"),
+                plain(label),
+                plain(f"{words.figure(name, effect.before)} → {words.figure(name, effect.after)}{unit}"),
+                help=plain(f"{words[name].tooltip} {interval}"),
                 border=True,
             )
+
+
+def _save(view: View, fix: Fix) -> None:
+    base, calibration = view.selected, fix.calibration
+    nudge = f" {calibration.nudge:+g}%" if calibration.nudge else ""
+    suggested = f"{base.name[:30]}, {fix.audit.attribute.label[:16]}{nudge} fixed"
+    with (
+        st.popover("Save as a recommender", type="primary", icon=":material/save:"),
+        st.form("audit-save", border=False),
+    ):
+        label = st.text_input("Its name", suggested, max_chars=64)
+        note("It will serve lists, and appear on Diner and Compare.")
+        if not st.form_submit_button("Save", type="primary"):
+            return
+        try:
+            saved = Workspace().calibrate(
+                view.context.name, base.key, label.strip(), alpha=base.alpha, **vars(calibration)
+            )
+        except PalateError as error:
+            st.error(plain(error))
+            return
+    st.toast(plain(f"Saved as {saved.label}."))
+    selection.choose(section="versus", versus=saved.key)
+    st.rerun()
 
 
 def _lists(view: View, fix: Fix, group: Group) -> None:
@@ -77,14 +134,30 @@ def _lists(view: View, fix: Fix, group: Group) -> None:
             format_func="Diner {}".format,
             label_visibility="collapsed",
             width=220,
-            **state.bound("diner", ids.iloc[user]),
+            **bind("diner", ids.iloc[user]),
         )
-    example, hits = fix.example(user), set(row_of(view.data.test, user).tolist())
+    example, attribute = fix.example(user), audit.attribute
     note(
-        f"Their history averages {kcal(example.kcal_history)} a dish, and their later choices "
-        f"{kcal(example.kcal_held_out)}. The menu offers the diners whose lists matched least."
+        f"Their history averages {attribute.amount(example.history)} a dish, the fix aims at "
+        f"{attribute.amount(example.aim)}, and they went on to choose {attribute.amount(example.chosen)}. "
+        "The menu offers the diners whose lists stray furthest from their forecast."
     )
+
+    def marked(card: cards.Card) -> cards.Card:
+        value = (
+            ""
+            if attribute.is_calories
+            else f"{attribute.amount(attribute.values[card.item])} {attribute.label}"
+        )
+        return replace(
+            card, note=" · ".join(filter(None, [value, cards.HIT * (card.item in example.hits)])) or card.note
+        )
+
     lists = cards.changed(example.before.tolist(), example.after.tolist())
-    titles = (f"Before: {kcal(example.kcal_before)} a dish", f"After: {kcal(example.kcal_after)} a dish")
-    marked = [[replace(card, note=cards.HIT) if card.item in hits else card for card in one] for one in lists]
-    cards.side_by_side(view.context, list(zip(titles, marked, strict=True)))
+    titles = (
+        f"Before: {attribute.amount(example.mean_before)} a dish",
+        f"After: {attribute.amount(example.mean_after)} a dish",
+    )
+    cards.side_by_side(
+        view.context, [(title, list(map(marked, one))) for title, one in zip(titles, lists, strict=True)]
+    )

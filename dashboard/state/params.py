@@ -76,12 +76,14 @@ class ViewState(BaseModel):
 
     # Audit
     section: str | None = None
+    attribute: Annotated[str | None, Of("data")] = None
     rule: Annotated[str | None, Of("data")] = None
     threshold: Annotated[int | None, Of("data")] = None
     estimated: bool = True
-    box: Annotated[str | None, Of("model")] = None
-    group: Annotated[str | None, Of("rule"), Of("box", if_set=True)] = None
-    strength: float | None = None
+    box: Annotated[str | None, Of("model"), Of("attribute")] = None
+    group: Annotated[str | None, Of("rule"), Of("attribute"), Of("box", if_set=True)] = None
+    strength: Annotated[float | None, Field(ge=0, le=1)] = None
+    nudge: Annotated[float | None, Field(ge=-100, le=100), Of("attribute")] = None
 
     # Compare, and the first three on Tune
     metric: Annotated[str | None, Of("data")] = None

@@ -9,6 +9,11 @@ from engine.data.attributes import Attribute, find_attribute
 from engine.data.dataset import Dataset
 
 
+def default_attribute(data: Dataset) -> str | None:
+    """Calories or, without them, the first attribute that there is."""
+    return next(iter(data.attributes), None)
+
+
 def counted(data: Dataset, name: str, estimated: bool = True) -> Attribute:
     """The attribute of that name, with estimated calories blank unless they are wanted.
 

@@ -9,7 +9,11 @@ GREEN, ORANGE, PURPLE, BLUE, VERMILION = "#009E73", "#E69F00", "#B565A7", "#2F86
 SKY, OLIVE, GREY = "#56B4E9", "#999933", "#8C8781"
 HISTORY, LIST, HELD_OUT = ORANGE, GREEN, PURPLE
 
-_GROUPS = {"light": BLUE, "hearty": VERMILION, "none": GREY, "selected": BLUE, "others": GREY}
+_GROUPS = {
+    **dict.fromkeys(("light", "low", "selected"), BLUE),
+    **dict.fromkeys(("hearty", "high"), VERMILION),
+    **dict.fromkeys(("none", "others"), GREY),
+}
 
 
 def group_colours(groups: Iterable[str]) -> dict[str, str]:

@@ -1,76 +1,110 @@
-"""A checkpoint's audit, with what is slow in it stored beside the checkpoint's other results."""
+"""A recommender's audit, and the choices that a data set offers for one."""
 
-import json
-from typing import TYPE_CHECKING
+import typing
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from engine.analysis.attributes import counted, default_attribute
 from engine.analysis.audit.map import Box, by_selection
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.result import Audit
-from engine.analysis.groups.rules import group_users
-from engine.api.workspace import DEMO
+from engine.analysis.calibration.calibrator import K
+from engine.analysis.groups.attribute_rules import THRESHOLDS
+from engine.analysis.groups.rules import group_users, rules
+from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.evaluation.result import Protocol
-from engine.models.schgn.config import SchgnConfig
+from engine.evaluation.result import Evaluation, Protocol
+from engine.models.config import Abilities
 from engine.progress import Report
+from engine.store.results import Results
 
-if TYPE_CHECKING:
-    from engine.api.recommender import Recommender
+
+class Audited(typing.Protocol):
+    """What an audit asks of a Recommender."""
+
+    data: Dataset
+    results: Results
+    abilities: Abilities
+    name: str
+    label: str
+
+    @property
+    def source(self) -> dict[str, str]: ...
+    @property
+    def notes(self) -> list[str]: ...
+    @property
+    def warnings(self) -> list[str]: ...
+    def evaluate(self, protocol: Protocol, report: Report) -> Evaluation: ...
+    def result_name(self, protocol: Protocol) -> str: ...
+    def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None: ...
+
+
+class Options(NamedTuple):
+    """The values that `Recommender.audit` takes, each with its label. The first of each is the default."""
+
+    attributes: dict[str, str]
+    rules: dict[str, str]
+    thresholds: tuple[int, ...]
+
+
+def options(data: Dataset, attribute: str | None = None) -> Options:
+    """Raises PalateError for an unknown attribute."""
+    titles = {name: one.title for name, one in data.attributes.items()}
+    return Options(titles, rules(data, attribute), THRESHOLDS)
 
 
 def audit(
-    recommender: "Recommender",
-    measured: dict[tuple[Protocol, bool], Measures],
+    recommender: Audited,
+    measured: dict[Any, Measures],
     rule: str | None,
     threshold: int,
     estimated: bool,
-    box: Box | None,
-    protocol: Protocol | None,
+    box: object,
+    protocol: Protocol,
     report: Report,
+    attribute: str | None = None,
+    against: Audited | None = None,
+    **unknown: object,
 ) -> Audit:
     """See `Recommender.audit`. `measured` keeps what does not depend on the groups for the next call."""
-    grouping = group_users(recommender.data, rule, threshold, estimated)
-    if protocol is None:
-        everyone = Protocol()
-        protocol = everyone if recommender.is_evaluated(everyone) else Protocol.affordable(recommender.data)
-    if (protocol, estimated) not in measured:
-        measured[protocol, estimated] = measure(recommender, protocol, estimated, report)
-    measures = measured[protocol, estimated]
-    return Audit(measures, by_selection(measures, box) if box else grouping, source(recommender, protocol))
-
-
-def measure(recommender: "Recommender", protocol: Protocol, estimated: bool, report: Report) -> Measures:
+    data = recommender.data
+    if unknown:
+        raise PalateError(f"audit() has no argument {next(iter(unknown))!r}. See `help(Recommender.audit)`.")
     if protocol.name != "full":
         raise PalateError("An audit judges whole lists, which the sampled protocol lacks. Use the full one.")
-    # Pages keep audits for longer than models, so nothing below holds on to the recommender itself.
-    data, checkpoint, results = recommender.data, recommender.checkpoint, recommender.results
-    prefix = f"audit-{recommender.result_name(protocol)}"
-
-    def attend(users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
-        from engine.analysis.explanation import component_attention
-
-        return component_attention(checkpoint.load(data).scorer(), users, lists)
-
-    return Measures(
-        recommender.evaluate(protocol, report),
-        estimated,
-        attend if isinstance(checkpoint.spec.config, SchgnConfig) else None,
-        lambda name, compute: results.get(f"{prefix}-{name}", compute),
+    if against is not None and not (hasattr(against, "evaluate") and against.data.digest == data.digest):
+        raise PalateError("`against` takes another recommender of the same data set, from `Workspace.load`.")
+    column = default_attribute(data) if attribute is None else counted(data, attribute).name
+    grouping = group_users(data, rule, threshold, estimated, column)
+    region = None if box is None else Box.of(box)
+    if (key := (protocol, column, estimated)) not in measured:
+        evaluation = recommender.evaluate(protocol, report)
+        measured[key] = Measures(evaluation, column, estimated, partial(_attention, recommender, evaluation))
+    measures, other = measured[key], None
+    if against is not None:
+        names = (recommender.name, against.name)
+        labels = (recommender.label, against.label) if len(set(names)) == 1 else names
+        other = labels, against.evaluate(protocol, report).lists
+    return Audit(
+        measures,
+        by_selection(measures, region) if region else grouping,
+        recommender.source | {"protocol": protocol.name, "split": protocol.split.name.lower()},
+        recommender.notes,
+        recommender.warnings,
+        other,
     )
 
 
-def source(recommender: "Recommender", protocol: Protocol) -> dict[str, str]:
-    """All that is needed to tell this audit from another, and to make it again."""
-    checkpoint = recommender.checkpoint
-    name = checkpoint.folder.parents[2].name
-    return {
-        "dataset": f"{name} (simulated diners)" if name == DEMO else name,
-        "data_digest": recommender.data.digest,
-        "checkpoint": recommender.label,
-        "weights_digest": checkpoint.weights_digest,
-        "settings": json.dumps(checkpoint.spec.config.model_dump(mode="json")),
-        "protocol": protocol.name,
-        "split": protocol.split.name.lower(),
-    }
+def _attention(recommender: Audited, evaluation: Evaluation) -> Mapping[str, np.ndarray]:
+    """The one part of an audit that needs the weights, and so the one that is stored."""
+
+    def compute() -> dict[str, np.ndarray]:
+        found = recommender.component_attention(evaluation.users, evaluation.lists[:, :K])
+        return {} if found is None else {str(name): column.to_numpy() for name, column in found.items()}
+
+    name = f"audit-{recommender.result_name(evaluation.protocol)}-attention"
+    return recommender.results.get(name, compute) if recommender.abilities.attention else {}

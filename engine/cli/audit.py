@@ -1,18 +1,24 @@
-"""The command that audits a checkpoint."""
+"""The command that audits a recommender."""
 
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from engine.cli.options import Alpha, Choice, Json, Name, with_choice
-from engine.cli.output import print_json, print_table, progress_bar, remark
+from engine.cli.output import print_json, print_table, remark, write_file
+from engine.cli.progress import progress_bar
 from engine.errors import PalateError
 
 if TYPE_CHECKING:
-    from engine.analysis.audit.ablation import Cell
+    import pandas as pd
+
+    from engine.analysis.audit.ablation import Ablation
+    from engine.analysis.audit.fix import Fix
     from engine.analysis.audit.result import Audit
+
+EXIT_CODES = {"passed": 0, "exceeded": 3, "unknown": 4}
 
 
 @with_choice
@@ -20,17 +26,28 @@ def audit(
     name: Name,
     choice: Choice,
     alpha: Alpha = None,
+    attribute: Annotated[
+        str | None, Option(metavar="COLUMN", help="A column of numbers on the recipes; calories by default.")
+    ] = None,
     rule: Annotated[
         str | None,
-        Option(
-            help="lean (the default), paper, activity (the default without calories), or a users.csv column."
-        ),
+        Option(help="lean (the default), paper, activity (history length), or a column of users.csv."),
     ] = None,
     threshold: Annotated[
         int | None, Option(help="The paper rule's widest span of levels; 1 by default.")
     ] = None,
     estimated: Annotated[bool, Option(help="Whether estimated calories count.")] = True,
-    strength: Annotated[float, Option(help="The re-ranking's strength: 0 to 1, in steps of 0.05.")] = 0.5,
+    against: Annotated[
+        str | None, Option(metavar="MODEL", help="Another model or label, to audit side by side.")
+    ] = None,
+    strength: Annotated[float, Option(help="The calibration's strength, from 0 to 1.")] = 1.0,
+    nudge: Annotated[
+        float, Option(metavar="PERCENT", help="Aim the calibration this far above each user's forecast.")
+    ] = 0.0,
+    max_gap: Annotated[
+        float | None,
+        Option(metavar="X", help="Exit 3 if a group's gap clearly exceeds X, and 4 if the data cannot tell."),
+    ] = None,
     everyone: Annotated[
         bool, Option("--all", help="Judge every user, where large data would be sampled.")
     ] = False,
@@ -40,68 +57,82 @@ def audit(
         bool, Option("--users", help="Print CSV: user_id,group and each user's measures.")
     ] = False,
     lists: Annotated[
-        bool, Option("--lists", help="Print the re-ranked lists as CSV: user_id,rank,item_id.")
+        bool, Option("--lists", help="Print the calibrated lists as CSV: user_id,rank,item_id.")
     ] = False,
 ) -> None:
-    """Find whom a checkpoint serves badly, whether that is chance, and what a fix would cost."""
-    from engine import Workspace
+    """Find whom a recommender serves badly, whether that is chance, and what a fix would cost."""
     from engine.api.ablations import whole_data
-    from engine.data.export import to_csv
-    from engine.evaluation.result import Protocol
+    from engine.api.tables import to_csv
+    from engine.api.workspace import Workspace
 
     if as_json + (html is not None) + users + lists > 1:
         raise PalateError("--json, --html, --users and --lists are different outputs. Choose one.")
     if threshold is not None and rule != "paper":
         raise PalateError("--threshold belongs to the paper's rule. Add --rule paper.")
-    recommender = choice.load(name, alpha)
+    if against is not None and (users or lists):
+        raise PalateError("--users and --lists are about one recommender. Leave out --against.")
+    recommender, workspace = choice.load(name, alpha), Workspace()
     with progress_bar() as report:
         found = recommender.audit(
             rule,
             threshold=1 if threshold is None else threshold,
             estimated=estimated,
-            protocol=Protocol() if everyone or lists else None,
+            protocol="full" if everyone or lists else None,
             report=report,
+            attribute=attribute,
+            against=None if against is None else workspace.load(name, against),
         )
-        cells = [] if users or lists else whole_data(Workspace(), name, recommender, found, report)
-    if users or lists:
-        sys.stdout.write(to_csv(found.users() if users else found.fix(strength).table()))
-        remark(*found.notes)
+        gate = None if max_gap is None else found.gate(max_gap)
+        ablation = None if users or lists else whole_data(workspace.context(name), recommender, found, report)
+    if users:
+        sys.stdout.write(to_csv(found.users()))
+        remark(found.coverage.sentence, *found.notes)
+    elif lists:
+        fix = found.fix(strength, nudge)
+        sys.stdout.write(to_csv(fix.table()))
+        remark(*fix.notes, *found.notes)
     elif as_json:
-        print_json(found.to_json(strength, cells))
+        print_json(found.to_json(strength, ablation, nudge, max_gap))
     elif html:
-        _write(html, found.to_html(strength, cells))
+        write_file(html, found.to_html(strength, ablation, nudge))
+        print(f"Wrote {html}.")
     else:
-        _print(found, strength, cells)
+        _print(found, found.fix_or_reason(strength, nudge), ablation, overview=attribute is None)
+    if gate:
+        sys.stdout.flush()
+        remark(gate.sentence)
+        raise Exit(EXIT_CODES[gate.outcome])
 
 
-def _write(path: Path, report: str) -> None:
-    try:
-        path.write_text(report, encoding="utf-8")
-    except OSError as error:
-        raise PalateError(
-            f"Could not write {path}: {error.strerror}. Name a file in a folder that exists."
-        ) from error
-    print(f"Wrote {path}.")
-
-
-def _print(found: "Audit", strength: float, cells: "list[Cell]") -> None:
-    from engine.analysis.audit import ablation, tables
-    from engine.analysis.audit.findings import rule_check
-
-    sections = {f"{found.grouping.description} {rule_check(found)}".strip(): tables.group_table(found)}
-    if found.gaps:
-        sections[tables.gaps_caption(found)] = tables.gap_table(found)
-    if cells:
-        sections[f"{ablation.ablation_sentence(cells)} {ablation.CAVEAT}"] = ablation.ablation_table(cells)
-    if found.measures.has_calories:
-        fix = found.fix(strength)
-        sections[f"Strength {strength:g}. {fix.sentence()} {fix.by_group()}".strip()] = tables.fix_table(fix)
-    judged = len(found.measures.table)
-    print(f"{found.source['checkpoint']} on {found.source['dataset']}: full protocol, {judged:,} users\n")
+def _print(found: "Audit", fix: "Fix | str", ablation: "Ablation | None", overview: bool) -> None:
+    print(f"{found.source['checkpoint']} on {found.source['dataset']}. {found.coverage.sentence}")
+    for warning in found.warnings:
+        print(warning)
+    if overview and len(found.data.attributes) > 1 and found.overview.gaps:
+        _section(f"Every attribute, at its worst. {found.overview.caption}", found.overview.table())
+    print()
     for finding in found.findings:
         print(f"- {finding.sentence}\n  {finding.evidence}")
-    for title, table in sections.items():
-        print(f"\n{title}")
-        print_table(list(table.columns), table.to_numpy().tolist())
+    _section(found.groups_caption, found.group_table())
+    if found.gaps:
+        _section(found.gaps_caption, found.gap_table())
+    if found.breaches:
+        _section(found.breach_caption, found.breach_table())
+    if pairing := found.against:
+        _section(f"{pairing.sentence()} {pairing.by_group()}", pairing.change_table())
+    if ablation:
+        _section(f"{ablation.sentence()} {ablation.caption}", ablation.table())
+    if isinstance(fix, str):
+        print(f"\nNo fix. {fix}")
+    else:
+        title = " ".join([f"Strength {fix.strength:g}.", fix.sentence(), fix.by_group(), *fix.notes])
+        _section(title, fix.change_table() if fix.changes_lists else None)
     for note in found.notes:
-        print(f"\nNote: {note}")
+        if note not in found.warnings:
+            print(f"\nNote: {note}")
+
+
+def _section(title: str, table: "pd.DataFrame | None") -> None:
+    print(f"\n{' '.join(title.split())}")
+    if table is not None and len(table):
+        print_table(list(table.columns), table.to_numpy().tolist())

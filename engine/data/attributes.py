@@ -66,11 +66,12 @@ class Attribute:
             return 0
         return max(0, 2 - int(np.floor(np.log10(size.mean()))))
 
+    def number(self, value: float) -> str:
+        return f"{value:z,.{self.decimals}f}".replace("-", "−")
+
     def amount(self, value: float) -> str:
         """Such as "1,250 mg"."""
-        if not np.isfinite(value):
-            return "unknown"
-        return f"{value:z,.{self.decimals}f} {self.unit}".strip().replace("-", "−")
+        return f"{self.number(value)} {self.unit}".strip() if np.isfinite(value) else "unknown"
 
     def _size(self, quantile: float) -> float:
         sizes = np.abs(self.values[np.isfinite(self.values) & (self.values != 0)])

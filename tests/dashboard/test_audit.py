@@ -2,6 +2,7 @@ import html
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from engine import Workspace
@@ -28,7 +29,7 @@ def test_every_section_leads_with_the_engines_answer(workspace):
         ({}, audit.findings[0].sentence),
         ({"group": "hearty"}, "Hearty eaters are offered"),
         ({"strength": "0.3", "group": "light"}, audit.fix(0.3).sentence(audit.group("light"))),
-        ({"section": "calories"}, "This compares SCHGN"),
+        ({"section": "calories"}, "This compares one model"),
         ({"section": "figures", "rule": "paper", "threshold": "0"}, "differ by at most 0"),
         ({"box": "0,100,0,100", "group": "selected"}, "too few to judge"),
     ]
@@ -36,11 +37,41 @@ def test_every_section_leads_with_the_engines_answer(workspace):
         assert sentence in words(run_page("audit", data="clubs", **params))
 
 
+def test_several_attributes_open_on_the_overview_and_each_drives_every_section(workspace):
+    data = planted(n_users=160, photos=False)
+    workspace.add("salty", replace(data, items=data.items.assign(salt_g=(np.arange(48) % 4) ** 3 / 10)))
+    recommender = workspace.train("salty", "popularity")
+    other = workspace.train("salty", "ease")
+    audit = recommender.audit(attribute="salt_g", against=other)
+    app = run_page("audit", data="salty", model="popularity")
+    assert audit.overview.sentence() in words(app)
+    assert press(app, "Who are they?").query_params["attribute"] == "salt_g"
+    for section, sentence in {
+        "findings": audit.findings[0].sentence,
+        "fix": audit.fix().sentence(),
+        "versus": audit.against.sentence(),
+        "figures": "Salt gap",
+    }.items():
+        assert sentence in words(
+            run_page("audit", data="salty", model="popularity", attribute="salt_g", section=section)
+        )
+
+
+def test_the_fix_is_saved_with_its_nudge_and_shown_beside_its_base(workspace):
+    add_clubs(workspace, "clubs")
+    app = run_page("audit", data="clubs", nudge="-10", strength="0.5")
+    app.text_input[0].set_value("lighter")
+    app = press(app, "Save")
+    calibration = workspace.load("clubs", "lighter").calibration
+    assert (calibration.strength, calibration.nudge) == (0.5, -10)
+    assert "under lighter" in words(app)
+
+
 def test_controls_write_the_url(workspace):
-    key = add_clubs(workspace, "clubs").checkpoint.spec.key
+    key = add_clubs(workspace, "clubs").key
     app = run_page("audit", data="clubs", strength="0.3", group="light")
-    app.slider("audit-strength").set_value(0.85).run()
-    app.selectbox("audit-rule").set_value("column:tag").run()
+    app.slider("url-strength").set_value(0.85).run()
+    app.selectbox("url-rule").set_value("column:tag").run()
     assert not app.exception
     params = {name: "".join(value) for name, value in app.query_params.items()}
     assert params.pop("model") == key  # Or the link would open whichever model is trained next.
@@ -128,7 +159,7 @@ def test_estimated_calories_show_as_such_and_can_be_left_out(workspace):
     workspace.train("guessed", "popularity")
     app = run_page("audit", data="guessed")
     assert "estimated: 48. Those values are counted" in words(app)
-    app.toggle("audit-estimated").set_value(False).run()
+    app.toggle("url-estimated").set_value(False).run()
     assert "Those values are left out" in words(app)
     assert "kcal more" not in words(app)
     assert not app.exception

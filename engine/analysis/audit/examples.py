@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.audit.figures import Figures
-from engine.analysis.audit.measures import ACCURACY, K
+from engine.analysis.audit.measures import ACCURACY
+from engine.analysis.calibration.calibrator import K
 from engine.analysis.groups.grouping import Group
 
 
@@ -24,11 +25,11 @@ def typical_items(audit: Figures, group: Group, count: int) -> pd.DataFrame:
 
 def worst_served(audit: Figures, group: Group, count: int) -> pd.DataFrame:
     """Rows of the measures, with `user` and `user_id`: least accurate first and, among the many with no hit,
-    the kcal gap that is least likely to be noise or else the most held-out rows missed.
+    the gap that is least likely to be noise or else the most held-out rows missed.
     """
     table = audit.measures.table.assign(user=audit.measures.evaluation.users)[audit.members[group]]
     miss = table["held_out_rows"]
-    if audit.measures.has_calories:
-        miss = table["kcal_gap"].abs().fillna(0) / np.sqrt(1 / miss + 1 / K)
+    if audit.measures.has_values:
+        miss = table[audit.names.gap].abs().fillna(0) / np.sqrt(1 / miss + 1 / K)
     worst = table.iloc[np.lexsort((-miss, table[ACCURACY]))[:count]]
     return worst.assign(user_id=audit.data.users["user_id"].array[worst["user"].to_numpy()])

@@ -1,27 +1,23 @@
-"""The figures of an audit: one checkpoint's per-user measures, seen through one grouping."""
+"""The figures of an audit: one recommender's per-user measures, seen through one grouping."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from engine.analysis.audit.coverage import Coverage, Known
 from engine.analysis.audit.gaps import MIN_GROUP, UNKNOWN, corrected_mean, group_gaps
-from engine.analysis.audit.measures import ACCURACY, IMPLAUSIBLE, Measures, known_mean
-from engine.analysis.groups.grouping import Group, Grouping
+from engine.analysis.audit.measures import ACCURACY, EXCESS, MISMATCH, Measures, Names
+from engine.analysis.audit.words import Wording
+from engine.analysis.groups.grouping import EVERYONE, Group, Grouping
+from engine.analysis.restrictions import Breaches, restrictions_of
+from engine.data.attributes import IMPLAUSIBLE, Attribute, known_mean
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.intervals import Estimate, estimates
 from engine.evaluation.result import Evaluation
-
-COMPARED = (
-    ACCURACY,
-    "kcal_gap",
-    "miscalibration_excess",
-    "miscalibration_held_out",
-    "miscalibration_history",
-    "cer",
-)
 
 
 @dataclass(frozen=True)
@@ -48,15 +44,32 @@ class Gap:
 
 @dataclass(frozen=True, eq=False)
 class Figures:
-    """source: what was audited, such as the data's digest and the checkpoint, for every export."""
+    """source: what was audited, such as the data's digest and the recommender, for every export.
+
+    remarks: what the recommender says of itself. warnings: those that put its figures in doubt.
+    """
 
     measures: Measures
     grouping: Grouping
     source: dict[str, str]
+    remarks: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
     @property
     def data(self) -> Dataset:
         return self.measures.evaluation.data
+
+    @property
+    def attribute(self) -> Attribute:
+        return self.measures.attribute
+
+    @property
+    def names(self) -> Names:
+        return self.measures.names
+
+    @cached_property
+    def words(self) -> Wording:
+        return Wording(self.attribute)
 
     @cached_property
     def members(self) -> dict[Group, np.ndarray]:
@@ -91,8 +104,8 @@ class Figures:
 
     @cached_property
     def histograms(self) -> dict[Group, dict[str, np.ndarray]]:
-        """The mean share of each calorie bin in a group's histories, lists and held-out items."""
-        shares = self.measures.shares if self.measures.has_calories else {}
+        """The mean share of each bin in a group's histories, lists and held-out items."""
+        shares = self.measures.shares if self.measures.has_values else {}
         return {
             group: {part: known_mean(mix[self.members[group]]) for part, mix in shares.items()}
             for group in self.judged
@@ -100,10 +113,10 @@ class Figures:
 
     @cached_property
     def comparisons(self) -> int:
-        """Each compared measure for each group, and everyone's kcal gap. Two groups make one comparison."""
+        """Each compared measure for each group, and everyone's gap. Two groups make one comparison."""
         filled = sum(size > 0 for size in self.sizes.values())
         groups = len(self.judged) if filled > 2 else len(self.judged) // 2
-        return max(1, groups * len(self._compared) + self.measures.has_calories)
+        return max(1, groups * len(self._compared) + self.measures.has_values)
 
     @cached_property
     def gaps(self) -> list[Gap]:
@@ -122,25 +135,45 @@ class Figures:
         return [gap for gap in gaps if np.isfinite(gap.raw.mean)]
 
     @cached_property
-    def overall_kcal_gap(self) -> Estimate:
-        if not self.measures.has_calories:
-            return UNKNOWN
-        return corrected_mean(self.measures.table["kcal_gap"].to_numpy(), self.comparisons)
+    def overall_gap(self) -> Estimate:
+        return corrected_mean(self.measures.gap, self.comparisons)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        measures = self.measures
+        return Coverage(
+            self.data.n_users,
+            self.data.n_users - measures.evaluation.left_out,
+            len(measures.evaluation.users),
+            sum(self.sizes[group] for group in self.judged),
+            int((measures.lists[:, 0] < 0).sum()),
+            Known.of(measures) if self.data.attributes else None,
+        )
+
+    @cached_property
+    def breaches(self) -> Breaches | None:
+        """How often the lists break their users' restrictions. None where nobody has any."""
+        restrictions, measures = restrictions_of(self.data), self.measures
+        return restrictions.breaches(measures.evaluation.users, measures.lists) if restrictions else None
 
     @property
     def notes(self) -> list[str]:
-        measures = self.measures
+        attribute, notes = self.attribute, [*self.remarks, *diner_notes(self.measures.evaluation)]
         estimated = int((self.data.items["calories_estimated"] & np.isfinite(self.data.calories)).sum())
-        implausible, treatment = (
-            int(measures.implausible.sum()),
-            "are counted" if measures.estimated else "are left out",
-        )
-        notes = {
-            f"Recipes whose calories are estimated: {estimated:,}. Those values {treatment}.": estimated,
-            f"Recipes of over {IMPLAUSIBLE} times the median kcal, whose calories are left out of the "
-            f"measures: {implausible:,}.": implausible,
-        }
-        return [*diner_notes(measures.evaluation), *(note for note, applies in notes.items() if applies)]
+        if estimated and attribute.is_calories:
+            treatment = "are counted" if self.measures.estimated else "are left out"
+            notes.append(f"Recipes whose calories are estimated: {estimated:,}. Those values {treatment}.")
+        if implausible := int((np.isfinite(attribute.values) & np.isnan(attribute.plausible)).sum()):
+            usual = "median kcal" if attribute.is_calories else f"95th percentile of {attribute.label}"
+            notes.append(
+                f"Recipes of over {IMPLAUSIBLE} times the {usual}, whose values are left out of the "
+                f"measures: {implausible:,}."
+            )
+        return notes
+
+    def rows(self, group: Group) -> np.ndarray | slice:
+        """Picks a group's users, or EVERYONE, from any array over the judged users."""
+        return slice(None) if group is EVERYONE else self.members[group]
 
     def summarise(self, table: pd.DataFrame, group: Group) -> dict[str, Estimate]:
         """The group's mean of each column, where enough of its users define it."""
@@ -150,7 +183,8 @@ class Figures:
 
     @property
     def _compared(self) -> list[str]:
-        return [measure for measure in COMPARED if measure in self.measures.table]
+        compared = (ACCURACY, self.names.gap, EXCESS, MISMATCH, "miscalibration_history", "cer")
+        return [measure for measure in compared if measure in self.measures.table]
 
 
 def diner_notes(evaluation: Evaluation) -> list[str]:

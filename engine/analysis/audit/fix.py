@@ -1,161 +1,201 @@
-"""What re-ranking at some strength would gain and cost, for everyone and for each group."""
+"""What a calibration would gain and cost, for everyone and for each group."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.analysis.audit.figures import Figures
-from engine.analysis.audit.gaps import MIN_GROUP, corrected_mean
-from engine.analysis.audit.measures import ACCURACY, STRENGTHS, SWEPT, K, known_mean
-from engine.analysis.audit.words import figure, listed
-from engine.analysis.groups.grouping import Group
+from engine.analysis.audit.gaps import MIN_GROUP
+from engine.analysis.audit.measures import ACCURACY, Measures
+from engine.analysis.audit.pairing import Pairing
+from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, K, too_short
+from engine.analysis.groups.grouping import EVERYONE, Group
+from engine.data.attributes import known_mean
 from engine.errors import PalateError
-from engine.evaluation.intervals import Estimate, paired
 
-DEFAULT_STRENGTH = 0.5
-MOST_TOLD = 3
-EVERYONE = Group("", "Everyone", "Diners")
-
-
-@dataclass(frozen=True)
-class Change:
-    """`difference` is after less before, paired within users."""
-
-    before: float
-    after: float
-    difference: Estimate
-
-    @property
-    def relative(self) -> float:
-        return self.after / self.before - 1 if self.before else 0.0
+STRENGTHS = tuple(step / 20 for step in range(21))
+CURVE_USERS = 10_000
 
 
 class Example(NamedTuple):
-    """One user's list before and after, and the mean kcal of each and of their own choices."""
+    """One user's list before and after; the mean value of each, of their history and of their later choices;
+    the value aimed at; and the items that they later chose.
+    """
 
     before: np.ndarray
     after: np.ndarray
-    kcal_before: float
-    kcal_after: float
-    kcal_history: float
-    kcal_held_out: float
+    mean_before: float
+    mean_after: float
+    history: float
+    chosen: float
+    aim: float
+    hits: set[int]
 
 
-@dataclass(frozen=True, eq=False)
-class Fix:
-    audit: Figures
-    strength: float = DEFAULT_STRENGTH
+class Fix(Pairing):
+    """The audited lists, calibrated. They are the tested lists of a recommender saved with `calibration`."""
 
-    def __post_init__(self) -> None:
-        if not self.audit.measures.has_calories:
+    def __init__(self, audit: Figures, calibration: Calibration) -> None:
+        if not audit.measures.has_values:
             raise PalateError(
-                "Re-ranking needs calories, and none are known here. Import some, or count estimated ones."
+                f"Calibration needs {audit.attribute.label}, and no recipe has a value. "
+                "Import some, or count estimated ones."
             )
-        if self.strength not in STRENGTHS:
-            raise PalateError(f"The strength cannot be {self.strength}. Choose from 0 to 1 in steps of 0.05.")
+        self.calibration, self.calibrator = calibration, Calibrator(audit.data, calibration)
+        evaluation = audit.measures.evaluation
+        lists = self.calibrator.tested(evaluation.users, evaluation.lists)[:, :K].copy()
+        super().__init__(audit, lists, ("Before", "After"))
 
     @property
-    def groups(self) -> list[Group]:
-        return [*self.audit.judged, EVERYONE]
+    def strength(self) -> float:
+        return self.calibration.strength
+
+    @cached_property
+    def too_short(self) -> int:
+        """How many lists have nothing past the top 10 to swap in."""
+        return too_short(self.audit.measures.evaluation.lists)
+
+    @property
+    def changes_lists(self) -> bool:
+        return not np.array_equal(self.lists, self.audit.measures.lists)
+
+    @property
+    def how(self) -> str:
+        width = min(CANDIDATES, self.audit.measures.evaluation.lists.shape[1])
+        return (
+            f"Each list is picked again from its top {width}, to bring its {self.audit.attribute.label} "
+            "per dish near a forecast of what the diner will go on to choose."
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        note = f"Lists too short to re-rank, with no dish past the top {K}: {self.too_short:,}."
+        return [note] if self.too_short else []
+
+    def sentence(self, group: Group = EVERYONE) -> str:
+        """What the fix gains and costs, for everyone or one group."""
+        if self.too_short == len(self.lists):
+            return f"These lists are too short to re-rank. Give over {K} dishes each, {CANDIDATES} at best."
+        if not self.strength:
+            return "At strength 0 every list stays as it was."
+        if not self.changes_lists:
+            return "At this strength, calibration changes no list."
+        if len(self.lists) < MIN_GROUP:
+            return "Calibration changes these lists, but the diners are too few to judge the cost."
+        return f"{self._gain(group)}, {self._cost(group)}."
+
+    def by_group(self, group: Group = EVERYONE) -> str:
+        """What that group's `sentence` can hide: other clear moves of a gap, and each group that pays."""
+        told = None if self.calibration.nudge else self._told(group)
+        moves = self.moves([moved for moved in self._moved() if moved != told])
+        return " ".join(filter(None, [moves, self.losers()]))
+
+    @cached_property
+    def widest(self) -> list[Group]:
+        """The groups that have a clear gap before the fix, the widest first."""
+        gaps = {group: means[self.audit.names.gap] for group, means in self.audit.means.items()}
+        clear = [group for group, gap in gaps.items() if gap.excludes_zero]
+        return sorted(clear, key=lambda group: -abs(gaps[group].mean))
 
     @cached_property
     def curve(self) -> dict[Group, pd.DataFrame]:
-        """Each group's mean of each measure, by strength."""
-        sweep = self.audit.measures.sweep
+        """Each group's mean of each measure, by strength. Past CURVE_USERS, over a seeded sample."""
+        measures = self.audit.measures
+        evaluation = measures.evaluation
+        rows = np.sort(np.random.default_rng(0).permutation(len(self.lists))[:CURVE_USERS])
+        users, candidates = evaluation.users[rows], evaluation.lists[rows]
+        sample = Measures(
+            replace(evaluation, users=users, lists=candidates), measures.column, measures.estimated
+        )
+        judged = [
+            sample.judge(
+                Calibrator(self.audit.data, replace(self.calibration, strength=s)).tested(users, candidates)
+            )
+            for s in STRENGTHS
+        ]
+        by_strength = {name: np.stack([one[name] for one in judged], 1) for name in self.compared}
+        members = {group: self.audit.members[group][rows] for group in self.audit.judged}
         return {
             group: pd.DataFrame(
-                {name: known_mean(sweep[name][self._rows(group)]) for name in SWEPT}, STRENGTHS
+                {
+                    name: known_mean(values[members.get(group, slice(None))])
+                    for name, values in by_strength.items()
+                },
+                STRENGTHS,
             )
             for group in self.groups
         }
 
-    def changes(self, group: Group = EVERYONE) -> dict[str, Change]:
-        sweep, step = self.audit.measures.sweep, STRENGTHS.index(self.strength)
-        before, after = (
-            np.stack([sweep[name][self._rows(group), at] for name in SWEPT], 1) for at in (0, step)
-        )
-        # A list can gain or lose its last known calories, and only users with both figures are paired.
-        unpaired = np.isnan(before + after)
-        means = (known_mean(np.where(unpaired, np.nan, values)).tolist() for values in (before, after))
-        differences = map(paired, (after - before).T)
-        return {name: Change(*row) for name, *row in zip(SWEPT, *means, differences, strict=True)}
-
-    def sentence(self, group: Group = EVERYONE) -> str:
-        if not self.strength:
-            return "At strength 0 every list stays as the model made it."
-        changes = self.changes(group)
-        mismatch, quality = changes["miscalibration_history"], changes[ACCURACY]
-        if not np.isfinite(mismatch.before):
-            return "These histories and lists have too few known calories to re-rank."
-        whose = "" if group is EVERYONE else f" for {group.within_sentence}"
-        if mismatch.after == mismatch.before:
-            return f"At this strength, re-ranking changes no list{whose}."
-        if len(self.audit.measures.table) < MIN_GROUP:
-            cost = "but these diners are too few to judge the cost"
-        elif not quality.difference.excludes_zero:
-            worst = f" (at worst {-quality.difference.low / quality.before:z.1%})" if quality.before else ""
-            cost = f"at no clear cost in ranking quality{worst}"
-        elif quality.difference.mean < 0:
-            cost = f"and costs {-quality.relative:.1%} of ranking quality"
-        else:
-            cost = "and improves ranking quality" + (f" by {quality.relative:.1%}" if quality.before else "")
-        removed = f"{-mismatch.relative:z.0%} of the calorie mismatch with history"
-        return f"Re-ranking removes {removed}{whose}, {cost}."
-
-    def by_group(self) -> str:
-        """What the figures for everyone can hide."""
-        return f"{self._kcal_moves()} {self._losers()}".strip()
-
-    def _losers(self) -> str:
-        quality, losses = self.audit.measures.sweep[ACCURACY], []
-        for group in self.audit.judged:
-            before, after = quality[self._rows(group)][:, [0, STRENGTHS.index(self.strength)]].T
-            if (change := corrected_mean(after - before, len(self.audit.judged))).high < 0:
-                losses.append(f"{-change.mean / before.mean():.1%} for {group.within_sentence}")
-        return f"Ranking quality clearly falls, by {listed(losses)}." if losses else ""
-
-    def _kcal_moves(self) -> str:
-        """Matching a history can overshoot later choices, so each clear move is told, for better or worse."""
-        gaps = {group: self.changes(group)["kcal_gap"] for group in self.audit.judged}
-        moved = [group for group, gap in gaps.items() if gap.difference.excludes_zero]
-        moved.sort(key=lambda group: -abs(gaps[group].difference.mean))
-        moves = [
-            f"from {figure('kcal_gap', gaps[group].before)} to {figure('kcal_gap', gaps[group].after)} "
-            f"for {group.within_sentence}"
-            for group in moved[:MOST_TOLD]
-        ]
-        return f"The kcal gap to later choices goes {listed(moves)}." if moves else ""
-
     def examples(self, group: Group, count: int) -> np.ndarray:
-        """The users whose lists match their history least. Very short histories, mostly noise, come last."""
-        table, rows = self.audit.measures.table.iloc[self._rows(group)], self._rows(group)
-        order = np.lexsort((-table["miscalibration_history"].fillna(0), table["train_rows"] < K))
-        return self.audit.measures.evaluation.users[rows][order[:count]]
+        """The users whose lists stray furthest from their forecast. Very short histories come last."""
+        audit, rows = self.audit, self.audit.rows(group)
+        table, users = audit.measures.table.iloc[rows], audit.measures.evaluation.users[rows]
+        astray = (table[audit.names.offered] - self.calibrator.forecast.of(audit.data.train[users])).abs()
+        return users[np.lexsort((-astray.fillna(0), table["train_rows"] < K))[:count]]
 
     def example(self, user: int) -> Example:
-        measures = self.audit.measures
-        rows = np.flatnonzero(measures.evaluation.users == user).tolist()
-        if not rows:
+        """Raises PalateError for a user who was not audited."""
+        measures, names = self.audit.measures, self.audit.names
+        rows = np.flatnonzero(measures.evaluation.users == user)
+        if not len(rows):
             raise PalateError("This diner is not among those audited. Choose one who is on the map.")
-        lists = np.concatenate([measures.lists[rows], measures.reranker.lists(self.strength, rows)])
-        known = measures.table[["kcal_history", "kcal_held_out"]].iloc[rows[0]]
-        return Example(*lists, *measures.mean_kcal(lists), *known)
+        lists = np.concatenate([measures.lists[rows], self.lists[rows]])
+        own = measures.table[[names.history, names.chosen]].iloc[rows[0]]
+        hits = set(measures.evaluation.held_out[rows].indices.tolist())
+        aim = self.calibrator.aims(self.audit.data.train[[user]])
+        return Example(*(one[one >= 0] for one in lists), *measures.mean_value(lists), *own, *aim, hits)
 
     def table(self) -> pd.DataFrame:
-        """`user_id`, `rank` and `item_id` of every judged user's re-ranked list."""
-        measures, data = self.audit.measures, self.audit.data
-        lists = measures.reranker.lists(self.strength)
-        row, position = np.nonzero(lists >= 0)
+        """`user_id`, `rank` and `item_id` of every judged user's calibrated list."""
+        data, (row, position) = self.audit.data, np.nonzero(self.lists >= 0)
         return pd.DataFrame(
             {
-                "user_id": data.users["user_id"].array[measures.evaluation.users[row]],
+                "user_id": data.users["user_id"].array[self.audit.measures.evaluation.users[row]],
                 "rank": position + 1,
-                "item_id": data.items["item_id"].array[lists[row, position]],
+                "item_id": data.items["item_id"].array[self.lists[row, position]],
             }
         )
 
-    def _rows(self, group: Group) -> np.ndarray | slice:
-        return slice(None) if group is EVERYONE else self.audit.members[group]
+    def to_json(self) -> dict[str, Any]:
+        settings = {"strength": self.strength, "nudge": self.calibration.nudge}
+        return settings | {"lists_too_short": self.too_short} | super().to_json()
+
+    def _group_json(self, group: Group) -> dict[str, Any]:
+        curve = self.curve[group].reset_index(names="strength").to_dict("list")
+        return super()._group_json(group) | {"curve": curve}
+
+    def _told(self, group: Group) -> Group | None:
+        return next(iter(self.widest), None) if group is EVERYONE else group
+
+    def _gain(self, group: Group) -> str:
+        audit, gap = self.audit, self.audit.names.gap
+        if audit.coverage.is_thin:
+            return f"Too few dishes have a value for {audit.attribute.label} to tell what calibration gains"
+        if self.calibration.nudge:
+            after, chosen = (
+                self.changes(group)[gap].after,
+                known_mean(audit.measures.chosen[audit.rows(group)]),
+            )
+            share = f" ({abs(after) / chosen:.0%})" if chosen > 0 else ""
+            offer = f"{audit.words.more_or_less(after)} per dish{share}"
+            return f"With the nudge, {group.within_sentence} are offered {offer} than they go on to choose"
+        told = self._told(group)
+        if told is None:
+            return "No judged group has a clear gap to close. Calibration aims each list at its own diner"
+        before, after = self._gaps(told)
+        move = f"from {before} to {after} {audit.words.unit} a dish"
+        return f"Calibration takes the gap for {told.within_sentence} {move}"
+
+    def _cost(self, group: Group) -> str:
+        quality, whose = self.changes(group)[ACCURACY], "overall" if group is EVERYONE else "their"
+        if not quality.difference.excludes_zero:
+            worst = f" (at worst {-quality.difference.low / quality.before:z.1%})" if quality.before else ""
+            return f"at no clear cost in {whose} ranking quality{worst}"
+        if quality.difference.mean < 0:
+            return f"and costs {-quality.relative:.1%} of {whose} ranking quality"
+        return f"and improves {whose} ranking quality" + (
+            f" by {quality.relative:.1%}" if quality.before else ""
+        )

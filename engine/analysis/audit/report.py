@@ -9,13 +9,11 @@ from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 from engine.analysis import colours
-from engine.analysis.audit import ablation, charts, tables
-from engine.analysis.audit.examples import typical_items, worst_served
-from engine.analysis.audit.figures import Figures
-from engine.analysis.audit.findings import TOPICS, Finding, rule_check
+from engine.analysis.audit.ablation import Ablation
+from engine.analysis.audit.examples import typical_items
 from engine.analysis.audit.fix import Fix
-from engine.analysis.audit.map import caption
-from engine.analysis.audit.words import WORDS
+from engine.analysis.audit.tables import Tables
+from engine.analysis.audit.verdict import Verdict
 
 GRID = {
     "gridcolor": "rgba(140,135,129,.22)",
@@ -26,38 +24,26 @@ GRID = {
 EXAMPLES = 5
 
 
-def render(audit: Figures, findings: list[Finding], fix: Fix | None, cells: list[ablation.Cell]) -> str:
+def render(audit: Tables, verdict: Verdict, fix: Fix | str, ablation: Ablation | None) -> str:
+    """`audit` is an Audit: the template also reads its findings, overview, charts and `against`."""
     loader = PackageLoader("engine.analysis.audit", ".")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     names = audit.data.items["name"]
-    examples = {
-        group: (
-            names.iloc[typical_items(audit, group, EXAMPLES)["item"]],
-            worst_served(audit, group, EXAMPLES),
-        )
-        for group in audit.judged
-    }
     return environment.get_template("report.html").render(
         audit=audit,
-        findings=findings,
-        fix=fix,
-        cells=cells,
-        examples=examples,
-        check=rule_check(audit),
-        lines=caption(audit.measures) if fix else "",
-        topics=[measure for measure in TOPICS if measure in audit.measures.table],
-        words={name: words for name, words in WORDS.items() if name in audit.measures.table},
+        verdict=verdict,
+        fix=None if isinstance(fix, str) else fix,
         ablation=ablation,
-        charts=charts,
-        tables=tables,
+        typical={group: names.iloc[typical_items(audit, group, EXAMPLES)["item"]] for group in audit.judged},
         draw=_draw,
         plotly=Markup(get_plotlyjs()),
         made=f"Palate {version('palate')}, {date.today().isoformat()}",
     )
 
 
-def _draw(figure: Figure) -> Markup:
+def _draw(figure: Figure, height: int | None = None) -> Markup:
     figure.update_layout(
+        height=height or figure.layout.height,
         template="none",
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",

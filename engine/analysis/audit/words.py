@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.audit.measures import ACCURACY, BINS, RECALL, K
+from engine.analysis.audit.measures import ACCURACY, BINS, EXCESS, MISMATCH, RECALL, Names
+from engine.analysis.calibration.calibrator import K
+from engine.data.attributes import Attribute
 from engine.evaluation.intervals import Estimate
 
 
@@ -20,10 +22,108 @@ class Words(NamedTuple):
     def full(self) -> str:
         return f"{self.label} ({self.technical})" if self.technical else self.label
 
+    @property
+    def tooltip(self) -> str:
+        return f"{self.full}. {self.meaning}"
 
-_MIX = f"How unlike two calorie mixes are, on {BINS} fixed bins (miscalibration). 0 is a perfect match."
-WORDS = {
-    "train_rows": Words("History length", ",.1f", "Train rows each."),
+
+class Wording(dict[str, Words]):
+    """The Words of each measure, in an audit of this attribute.
+
+    unit: such as "kcal" or "mg sodium". mix: such as "calorie mix". topics: the measures that make findings.
+    """
+
+    def __init__(self, attribute: Attribute) -> None:
+        self.attribute, self.names = attribute, Names.of(attribute)
+        self.unit = "kcal" if attribute.is_calories else f"{attribute.unit} {attribute.label}".strip()
+        self.mix = f"{'calorie' if attribute.is_calories else attribute.label} mix"
+        self.topics = {
+            self.names.gap: "how heavy the lists run"
+            if attribute.is_calories
+            else f"the {attribute.label} gap",
+            ACCURACY: "ranking quality",
+            EXCESS: f"how well the {self.mix} fits",
+        }
+        super().__init__(_ACCURACY_WORDS | self._value_words() | self._mix_words())
+
+    def figure(self, measure: str, value: float, signed: bool = False) -> str:
+        """Anything that is no measure, such as an attention weight, is a share."""
+        form = self[measure].format if measure in self else ".1%"
+        form = ("+" if signed or "+" in form else "") + "z" + form.removeprefix("+")
+        return format(value, form).replace("-", "−") if np.isfinite(value) else "–"
+
+    def span(self, measure: str, estimate: Estimate, signed: bool = False) -> str:
+        """An end just below zero keeps its sign, which tells whether the interval includes zero."""
+        low, high = (
+            "−" + self.figure(measure, -end).lstrip("+") if end < 0 else self.figure(measure, end, signed)
+            for end in (estimate.low, estimate.high)
+        )
+        return f"{low} to {high}"
+
+    def with_span(self, measure: str, estimate: Estimate, signed: bool = False) -> str:
+        if not np.isfinite(estimate.mean):
+            return "–"
+        return f"{self.figure(measure, estimate.mean, signed)} ({self.span(measure, estimate, signed)})"
+
+    def more_or_less(self, gap: float) -> str:
+        """Such as "120 kcal more" or "35 mg less sodium"."""
+        attribute, side = self.attribute, "more" if gap > 0 else "less"
+        size = attribute.number(abs(gap)) if round(gap, attribute.decimals) else f"{abs(gap):.1g}"
+        if attribute.is_calories:
+            return f"{size} kcal {side}"
+        return (
+            f"{size} {attribute.unit} {side} {attribute.label}"
+            if attribute.unit
+            else f"{size} {side} in {attribute.label}"
+        )
+
+    def offered(self, subject: str, gap: float) -> str:
+        return f"{subject} are offered {self.more_or_less(gap)} per dish than they go on to choose."
+
+    def _value_words(self) -> dict[str, Words]:
+        attribute, names, unit = self.attribute, self.names, self.unit
+        form = f",.{attribute.decimals}f"
+        name = "Kcal" if attribute.is_calories else attribute.label[:1].upper() + attribute.label[1:]
+        return {
+            names.history: Words(f"History, {unit}", form, "Per dish, in train rows."),
+            names.offered: Words(f"Offered, {unit}", form, f"Per dish, in the top {K}."),
+            names.chosen: Words(
+                f"Later chosen, {unit}", form, "Per dish, in test rows, hidden from the model."
+            ),
+            names.gap: Words(
+                f"{name} gap",
+                f"+{form}",
+                "Per dish: what is offered, less what is later chosen. Above 0, lists run too high.",
+                "" if attribute.is_calories else attribute.unit,
+                f"Offered − chosen, {unit}",
+            ),
+            "cer": Words(
+                "Calorie error", ".1%", "How far the first dish lies from the later choices’ kcal.", "CER"
+            ),
+        }
+
+    def _mix_words(self) -> dict[str, Words]:
+        mix = f"How unlike two {self.mix}es are, on {BINS} fixed bins (miscalibration). 0 is a perfect match."
+        return {
+            "miscalibration_history": Words("Mismatch with history", ".2f", mix, "KL"),
+            "chance_history": Words(
+                "The same by chance", ".2f", "For a list drawn at random from the history’s mix."
+            ),
+            MISMATCH: Words("Mismatch with later choices", ".2f", mix, "KL"),
+            "chance_held_out": Words(
+                "The same by chance", ".2f", "For a list from the same taste as the choices."
+            ),
+            EXCESS: Words(
+                "Mismatch beyond chance",
+                "+.2f",
+                f"The mismatch in {self.mix} with later choices, less what chance gives. Lower is better.",
+                axis="Mismatch beyond chance",
+            ),
+        }
+
+
+_ACCURACY_WORDS = {
+    "train_rows": Words("History length", ",.1f", "Liked train rows each."),
     ACCURACY: Words(
         "Ranking quality",
         ".3f",
@@ -34,59 +134,23 @@ WORDS = {
     RECALL: Words(
         "Choices found", ".1%", f"The share of later choices in the top {K}.", f"recall@{K}", "Choices found"
     ),
+    "share": Words("Of an average dish", "+.0%", "A gap as a share of the average later choice."),
     "auc": Words("Right order", ".1%", "How often a later choice outranks something never chosen.", "AUC"),
-    "kcal_history": Words("History, kcal", ",.0f", "Per dish, in train rows."),
-    "kcal_list": Words("Offered, kcal", ",.0f", f"Per dish, in the top {K}."),
-    "kcal_held_out": Words("Later chosen, kcal", ",.0f", "Per dish, in test rows, hidden from the model."),
-    "kcal_gap": Words(
-        "Kcal gap",
-        "+,.0f",
-        "Kcal per dish offered, less kcal per dish later chosen. Above 0, lists are too heavy.",
-        axis="Offered − chosen, kcal",
-    ),
-    "cer": Words("Calorie error", ".1%", "How far the first dish lies from the later choices’ kcal.", "CER"),
-    "miscalibration_history": Words("Mismatch with history", ".2f", _MIX, "KL"),
-    "chance_history": Words(
-        "The same by chance", ".2f", "For a list drawn at random from the history’s mix."
-    ),
-    "miscalibration_held_out": Words("Mismatch with later choices", ".2f", _MIX, "KL"),
-    "chance_held_out": Words("The same by chance", ".2f", "For a list from the same taste as the choices."),
-    "miscalibration_excess": Words(
-        "Mismatch beyond chance",
-        "+.2f",
-        "The mismatch in calorie mix with later choices, less what chance gives. Lower is better.",
-        axis="Mismatch beyond chance",
-    ),
 }
-
-
-def tooltip(measure: str) -> str:
-    words = WORDS[measure]
-    return f"{words.full}. {words.meaning}"
-
-
-def figure(measure: str, value: float, signed: bool = False) -> str:
-    """Anything that is not in WORDS, such as an attention weight, is a share."""
-    form = WORDS[measure].format if measure in WORDS else ".1%"
-    form = ("+" if signed or "+" in form else "") + "z" + form.removeprefix("+")
-    return format(value, form).replace("-", "−") if np.isfinite(value) else "–"
-
-
-def span(measure: str, estimate: Estimate, signed: bool = False) -> str:
-    """An end just below zero keeps its sign, which tells whether the interval includes zero."""
-    low, high = (
-        figure(measure, end, signed) if end >= 0 or np.isnan(end) else "−" + figure(measure, -end).lstrip("+")
-        for end in (estimate.low, estimate.high)
-    )
-    return f"{low} to {high}"
-
-
-def with_span(measure: str, estimate: Estimate, signed: bool = False) -> str:
-    if not np.isfinite(estimate.mean):
-        return "–"
-    return f"{figure(measure, estimate.mean, signed)} ({span(measure, estimate, signed)})"
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Such as "garlic, lime and rice"."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def some(words: Sequence[str], most: int = 5, last: str = "and") -> str:
+    """As `listed`, with a count in place of a long tail."""
+    return listed(
+        words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"], last
+    )
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% unless it is so."""
+    return "under 1%" if 0 < share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"

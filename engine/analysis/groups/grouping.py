@@ -1,4 +1,4 @@
-"""What every rule returns: a group for each user and, for a calorie rule, how much of it is chance."""
+"""What every rule returns: a group for each user and, where it can tell, how much of it is chance."""
 
 from dataclasses import dataclass
 
@@ -18,11 +18,14 @@ class Group:
         return self.subject[0].lower() + self.subject[1:]
 
 
+EVERYONE = Group("", "Everyone", "Diners")
+
+
 @dataclass(frozen=True)
 class RuleCheck:
     """Shares of all users that a rule flags, and of the flagged whose held-out rows agree.
 
-    The last two are None where no flagged user has held-out rows with calories.
+    The last two are None where no flagged user has held-out rows with a value.
     """
 
     flagged: float
@@ -36,6 +39,7 @@ class Grouping:
     """`codes` runs over all users and holds positions in `groups`.
 
     by_length: the groups are history length itself, so a gap cannot be adjusted for it.
+    region: the part of the map that the groups were drawn from, if any.
     """
 
     rule: str
@@ -44,6 +48,7 @@ class Grouping:
     codes: np.ndarray
     check: RuleCheck | None = None
     by_length: bool = False
+    region: tuple[float, ...] = ()
 
     @property
     def names(self) -> list[str]:

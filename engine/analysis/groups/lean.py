@@ -1,15 +1,17 @@
-"""The calorie lean: does a history run lighter or heartier than one chosen by popularity alone?"""
+"""The lean: does a history run lower or higher in an attribute than one chosen by popularity alone?"""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import ndtr
 
+from engine.data.attributes import CALORIES, Attribute, attribute_of
 from engine.data.dataset import Dataset
 
-LEANS = ("light", "none", "hearty")
+LOW, NONE, HIGH = range(3)
 LEVEL = 0.05
 SIMULATIONS = 10_000
 LONGEST_SIMULATED = 40  # Past this many rows a history's mean is as good as normal.
@@ -18,9 +20,9 @@ ROUNDING = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Leans:
-    """Each array runs over users. `rows` counts those with calories; a user with none has no lean.
+    """Each array runs over users. `rows` counts items with a value; a user with none has no lean.
 
-    shift: the history's mean log-kcal less that expected of an equally long one chosen by popularity.
+    shift: the history's mean compressed value less that expected of an equally long one chosen by popularity.
     p: the two-sided chance of so large a shift. chance: how often such a history would be flagged.
     """
 
@@ -28,30 +30,40 @@ class Leans:
     shift: np.ndarray
     p: np.ndarray
     chance: np.ndarray
+    names: tuple[str, str, str]
 
     @cached_property
     def codes(self) -> np.ndarray:
-        """Positions in LEANS."""
-        return np.where(self.p < LEVEL, np.where(self.shift < 0, 0, 2), 1)
+        """Positions in `names`."""
+        return np.where(self.p < LEVEL, np.where(self.shift < 0, LOW, HIGH), NONE)
 
     @cached_property
     def labels(self) -> np.ndarray:
-        return np.array(LEANS)[self.codes]
+        return np.array(self.names)[self.codes]
 
 
-@lru_cache(maxsize=4)
+_known: WeakKeyDictionary[Attribute, Leans] = WeakKeyDictionary()
+
+
+def leans_in(data: Dataset, attribute: Attribute) -> Leans:
+    """From liked train rows, for one of this data set's own attributes."""
+    if attribute not in _known:
+        _known[attribute] = find_leans(data.train, attribute)
+    return _known[attribute]
+
+
 def calorie_leans(data: Dataset) -> Leans:
-    return find_leans(data.train, data.calories)
+    return leans_in(data, data.attributes.get(CALORIES) or attribute_of(CALORIES, data.calories))
 
 
-def find_leans(chosen: csr_array, calories: np.ndarray) -> Leans:
+def find_leans(chosen: csr_array, attribute: Attribute) -> Leans:
     """Test each row of a users-by-items matrix against histories of its length."""
-    items = np.flatnonzero(np.isfinite(calories) & (chosen.sum(0) > 0))
-    chosen, values = chosen[:, items], np.log(calories[items].clip(min=1))
-    rows = np.diff(chosen.indptr)
+    items = np.flatnonzero(np.isfinite(attribute.values) & (chosen.sum(0) > 0))
+    chosen, values = chosen[:, items], attribute.compressed[items]
+    rows, names = np.diff(chosen.indptr), (attribute.low, "none", attribute.high)
     shift, p, chance = np.zeros(len(rows)), np.ones(len(rows)), np.zeros(len(rows))
     if not len(items):
-        return Leans(rows, shift, p, chance)
+        return Leans(rows, shift, p, chance, names)
 
     lengths, users = np.unique(rows[rows > 0], return_counts=True)
     counts, kind = np.unique(np.bincount(chosen.indices), return_inverse=True)
@@ -72,7 +84,7 @@ def find_leans(chosen: csr_array, calories: np.ndarray) -> Leans:
             spread = np.sqrt(max(second - first**2 / max(free, ROUNDING), ROUNDING)) / length
             shift[these] = means[these] - total / size
             p[these], chance[these] = 2 * ndtr(-np.abs(shift[these]) / spread), LEVEL
-    return Leans(rows, shift, p, chance)
+    return Leans(rows, shift, p, chance, names)
 
 
 def _fit_popularity(
@@ -94,7 +106,13 @@ def _fit_popularity(
 
 def _simulate(weights: np.ndarray, values: np.ndarray, longest: int) -> np.ndarray:
     """[longest, SIMULATIONS]: the running mean of `values` over draws without replacement."""
-    rng = np.random.default_rng(0)
+    return (values[_draw(weights.tobytes(), int(longest))].cumsum(1) / np.arange(1, longest + 1)).T
+
+
+@lru_cache(maxsize=8)
+def _draw(weight_bytes: bytes, longest: int) -> np.ndarray:
+    """[SIMULATIONS, longest] items. Attributes that have the same blanks share these."""
+    rng, weights = np.random.default_rng(0), np.frombuffer(weight_bytes)
     starts = weights.cumsum() - weights
     drawn = np.empty((SIMULATIONS, longest), np.int32)
     for step in range(longest):
@@ -104,7 +122,7 @@ def _simulate(weights: np.ndarray, values: np.ndarray, longest: int) -> np.ndarr
         point = rng.random(SIMULATIONS) * (weights.sum() - held.sum(1))
         passed = starts[taken] - held.cumsum(1) + held <= point[:, None]
         drawn[:, step] = np.searchsorted(starts, point + (held * passed).sum(1), "right") - 1
-    return (values[drawn].cumsum(1) / np.arange(1, longest + 1)).T
+    return drawn
 
 
 def _two_sided(null: np.ndarray, observed: np.ndarray) -> np.ndarray:

@@ -7,12 +7,10 @@ import pytest
 from scipy.spatial import KDTree
 
 from benchmarks import audit_simulations as simulations
-from engine.analysis.audit.charts import user_at, user_map
 from engine.analysis.audit.examples import typical_items, worst_served
-from engine.analysis.audit.fix import EVERYONE
 from engine.analysis.audit.map import Box, by_selection, caption, drawn, fitted_lines
 from engine.analysis.audit.result import Audit
-from engine.analysis.groups.grouping import Group, Grouping
+from engine.analysis.groups.grouping import EVERYONE, Group, Grouping
 from engine.demo.diners import DinerSettings
 from engine.errors import PalateError
 from tests.factories import planted
@@ -97,13 +95,66 @@ def test_groups_that_differ_only_in_history_length_are_not_called_biased(kitchen
     [
         (np.arange(1200) % 3, "the groups in"),
         (np.r_[np.arange(1190) % 2, [2] * 10], "the groups large enough to judge in"),
-        (np.repeat([0, 1, 2], [1160, 20, 20]), "diners a and the rest in"),
     ],
 )
 def test_no_clear_difference_is_not_claimed_for_a_group_too_small_to_compare(fair, codes, between):
     groups = tuple(Group(name, name, f"Diners {name}") for name in "abc")
     found = Audit(fair.measures, Grouping("planted", "", groups, codes), {}).findings
     assert found[0].sentence.startswith(f"No clear difference between {between}")
+
+
+def test_one_judged_group_among_small_ones_is_could_not_tell(fair):
+    groups = tuple(Group(name, name, f"Diners {name}") for name in "abc")
+    audit = Audit(fair.measures, Grouping("planted", "", groups, np.repeat([0, 1, 2], [1160, 20, 20])), {})
+    assert [finding.sentence for finding in audit.findings] == ["Too small to judge: b (20) and c (20)."]
+    assert (audit.outcome, audit.gate(100).outcome, audit.coverage.judged) == (
+        "could not tell",
+        "unknown",
+        1160,
+    )
+
+
+def test_blank_calories_are_could_not_tell_in_every_form(kitchen):
+    calories = kitchen.data.items["calories"]
+    data = replace(
+        kitchen.data, items=kitchen.data.items.assign(calories=calories.where(calories.index % 33 == 0))
+    )
+    audit = simulations.audit(data, simulations.true_taste(kitchen, 0), "region")
+    assert audit.findings[0].sentence.startswith("Could not tell about calories: only")
+    assert [found.sentence[-20:] for found in audit.findings if found.kind == "clear"] == [
+        " in ranking quality."
+    ]
+    assert "on 3% of recipes" in audit.coverage.sentence
+    assert audit.verdict().headline == audit.findings[0].sentence
+    assert (audit.outcome, audit.gate(1000).outcome, audit.overview.gaps) == ("could not tell", "unknown", [])
+
+
+def test_the_gate_names_the_group_and_passes_only_where_it_could_have_failed(fair, unfair):
+    assert (unfair.gate(20).outcome, unfair.gate(20).groups[0]) == ("exceeded", "light")
+    assert [fair.gate(limit).outcome for limit in (50, 1)] == ["passed", "unknown"]
+    with pytest.raises(PalateError, match="0 or more"):
+        fair.gate(-1)
+
+
+def test_the_overview_puts_the_worst_attribute_and_group_first(kitchen):
+    rng, north = np.random.default_rng(0), (kitchen.data.users["region"] == "North").to_numpy()
+    salt = rng.lognormal(-1, 0.8, kitchen.data.n_items)
+    items = kitchen.data.items.assign(price=rng.normal(0, 3, len(salt)), salt_g=salt)
+    data, scores = replace(kitchen.data, items=items), simulations.true_taste(kitchen, 0)
+    assert not simulations.audit(data, scores).overview.gaps[0].is_clear
+    audit = simulations.audit(data, scores + np.outer(north, np.log(salt)))
+    worst, held_out = audit.overview.gaps[0], data.test[np.flatnonzero(north)].toarray()
+    gap = (salt[audit.measures.lists[north]].mean(1) - held_out @ salt / held_out.sum(1)).mean()
+    assert worst.sentence.startswith(f"Diners with region “North” are offered {gap:.3f} g more salt per dish")
+    assert worst.sentence in [finding.sentence for finding in audit.verdict().findings]
+
+
+def test_the_curves_of_a_fair_model_meet_and_the_fix_brings_an_unfair_ones_together(fair, unfair):
+    def widest(figure, trace):
+        return np.abs(figure.data[trace].y - figure.data[0].y).max()
+
+    fixed = unfair.charts.curves(unfair.fix())
+    assert max(widest(fair.charts.curves(), 1), widest(fixed, 2)) < widest(fixed, 1) / 1.5
 
 
 def test_a_handful_of_diners_get_no_fitted_lines_and_no_word_on_the_cost_of_the_fix():
@@ -117,23 +168,24 @@ def test_a_fix_with_nothing_to_mend_says_so():
     data = planted()
     data = replace(data, items=data.items.assign(calories=300.0))
     audit = simulations.audit(data, np.random.default_rng(0).random(data.train.shape))
-    assert audit.fix(1).sentence() == "At this strength, re-ranking changes no list."
+    assert audit.fix(1).sentence() == "At this strength, calibration changes no list."
 
 
 def test_the_fix_mends_what_was_found(unfair):
     fix, light = unfair.fix(0.8), unfair.group("light")
-    gap, mismatch = fix.changes(light)["kcal_gap"], fix.changes()["miscalibration_history"]
+    gap, mismatch = fix.changes(light)["kcal_gap"], fix.changes(EVERYONE)["miscalibration_held_out"]
     assert gap.before == pytest.approx(unfair.means[light]["kcal_gap"].mean)
     assert abs(gap.after) < gap.before / 2
-    assert mismatch.relative < -0.5
-    assert f"from {gap.before:+.0f} to" in fix.by_group()
-    assert fix.curve[EVERYONE]["miscalibration_history"].is_monotonic_decreasing
+    assert mismatch.relative < 0
+    assert f"light eaters from {gap.before:+.0f} to" in fix.sentence()
+    assert fix.curve[light]["kcal_gap"].is_monotonic_decreasing
+    assert fix.curve[light]["kcal_gap"][0.8] == pytest.approx(gap.after)
 
     user = fix.examples(light, 1)[0]
     example, unchanged = fix.example(user), unfair.fix(0).example(user)
-    assert example.kcal_after < example.kcal_before
+    assert abs(example.mean_after - example.aim) < abs(example.mean_before - example.aim)
     assert np.array_equal(unchanged.after, example.before)
-    with pytest.raises(PalateError, match="steps of"):
+    with pytest.raises(PalateError, match="from 0 to 1"):
         unfair.fix(1.5)
 
 
@@ -162,8 +214,11 @@ def test_a_crowded_map_is_thinned_but_keeps_its_outliers(fair):
     assert f"{shown.sum():,} of 1,200" in caption(fair.measures)
     points = fair.measures.table[["kcal_history", "kcal_list"]].to_numpy()
     assert KDTree(points[shown]).query(points)[0].max() < 30
-    trace = user_map(fair).data[1]
-    assert points[user_at(fair, 1, 7)].round().tolist() == [trace.x[7], trace.y[7]]
+    trace = fair.charts.map().data[1]
+    assert points[fair.data.user_index(fair.charts.user_at(1, 7))].round().tolist() == [
+        trace.x[7],
+        trace.y[7],
+    ]
 
 
 def test_the_fix_names_a_group_that_pays_for_it(kitchen):

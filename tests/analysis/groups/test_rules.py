@@ -71,7 +71,26 @@ def test_a_column_of_many_values_makes_few_groups():
     assert ages.names == ["20 to 38", "39 to 57", "58 to 76", "77 to 95", "(blank)"]
     assert np.bincount(ages.codes).tolist() == [19, 19, 19, 19, 4]
 
-    towns = group_users(with_column(["Big"] * 40 + [f"Town {n}" for n in range(40)]), "tag")
+    towns = group_users(with_column(["Big"] * 11 + [f"Town {n // 3}" for n in range(69)]), "tag")
     assert len(towns.groups) == 20
-    assert names(towns).count("Big") == 40
-    assert names(towns).count("(all others)") == 22
+    assert names(towns).count("Big") == 11
+    assert names(towns).count("(all others)") == 15
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [f"{n}@example.org" for n in range(80)],
+        [f"{n // 2}@example.org" for n in range(10)] + [None] * 70,
+        [str(7700900000 + n) for n in range(80)],
+    ],
+)
+def test_a_column_that_tells_individuals_apart_is_no_grouping(values):
+    assert "column:tag" not in rules(with_column(values))
+    with pytest.raises(PalateError, match="tells individuals apart"):
+        group_users(with_column(values), "tag")
+
+
+def test_a_value_that_points_to_a_person_is_never_a_groups_name():
+    grouping = group_users(with_column(["none given"] * 75 + [f"{n}@example.org" for n in range(5)]), "tag")
+    assert grouping.names == ["none given", "(all others)"]

@@ -1,4 +1,4 @@
-"""The two calorie rules, each with what chance alone would flag and how often a flag recurs."""
+"""The rules that read an attribute, with what chance alone would flag and how often a flag recurs."""
 
 from functools import lru_cache
 
@@ -6,16 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.analysis.groups.grouping import Group, Grouping, RuleCheck, share
-from engine.analysis.groups.lean import LEANS, calorie_leans, find_leans
+from engine.analysis.groups.lean import NONE, find_leans, leans_in
+from engine.data.attributes import Attribute
 from engine.data.dataset import Dataset, row_indices
 from engine.data.levels import NO_LEVEL, PAPER_RANGE, CalorieLevels
-from engine.errors import PalateError
 
-LEAN_GROUPS = (
-    Group("light", "Light eaters", "Light eaters"),
-    Group("none", "No clear lean", "Diners with no clear lean"),
-    Group("hearty", "Hearty eaters", "Hearty eaters"),
-)
 PAPER_GROUPS = (
     Group("A", "A: narrow range", "Diners with a narrow calorie range (A)"),
     Group("B", "B: wide range", "Diners with a wide calorie range (B)"),
@@ -26,18 +21,27 @@ THRESHOLDS = tuple(range(PAPER_LEVELS - 1))
 SHUFFLES = 5
 
 
-def known_calories(data: Dataset, estimated: bool) -> np.ndarray:
-    """Each item's kcal, blank for estimated values unless they are wanted."""
-    return data.calories if estimated else np.where(data.items["calories_estimated"], np.nan, data.calories)
+def lean_groups(attribute: Attribute) -> tuple[Group, ...]:
+    """In the order of `Leans.codes`."""
+
+    def leaning(side: str) -> Group:
+        if attribute.is_calories:
+            return Group(side, *[f"{side.capitalize()} eaters"] * 2)
+        words = f"{side} {attribute.label}"
+        return Group(side, words[0].upper() + words[1:], f"Diners who lean to {words}")
+
+    return (
+        leaning(attribute.low),
+        Group("none", "No clear lean", "Diners with no clear lean"),
+        leaning(attribute.high),
+    )
 
 
-@lru_cache(maxsize=4)
-def by_lean(data: Dataset, estimated: bool) -> Grouping:
+@lru_cache(maxsize=8)
+def by_lean(data: Dataset, attribute: Attribute) -> Grouping:
     """A lean recurs if the held-out rows fall on the same side of what popularity alone gives."""
-    calories = known_calories(data, estimated)
-    leans = calorie_leans(data) if estimated else find_leans(data.train, calories)
-    later = find_leans(data.test, calories)
-    flagged, sides = leans.codes != LEANS.index("none"), np.sign(later.shift[later.rows > 0])
+    leans, later = leans_in(data, attribute), find_leans(data.test, attribute)
+    flagged, sides = leans.codes != NONE, np.sign(later.shift[later.rows > 0])
     again = flagged & (later.rows > 0)
     claimed = np.sign(leans.shift[again])
     check = RuleCheck(
@@ -47,19 +51,16 @@ def by_lean(data: Dataset, estimated: bool) -> Grouping:
         # The same labels, handed to diners at random.
         share(np.where(claimed < 0, share(sides < 0) or 0, share(sides > 0) or 0)),
     )
-    description = (
-        "A diner leans light or hearty if choosing by popularity alone would rarely give their history."
-    )
-    return Grouping("lean", description, LEAN_GROUPS, leans.codes, check)
+    sides = f"{attribute.low} or {attribute.high}" + f" in {attribute.label}" * (not attribute.is_calories)
+    description = f"A diner leans {sides} if choosing by popularity alone would rarely give their history."
+    return Grouping("lean", description, lean_groups(attribute), leans.codes, check)
 
 
 @lru_cache(maxsize=8)
-def by_paper(data: Dataset, estimated: bool, threshold: int) -> Grouping:
+def by_paper(data: Dataset, calories: Attribute, threshold: int) -> Grouping:
     """SCHGN's section 4.4. Group A recurs if the held-out rows pass the same rule."""
-    if threshold not in THRESHOLDS:
-        raise PalateError(f"The threshold cannot be {threshold}. Choose 0 to {THRESHOLDS[-1]} levels.")
     bins = CalorieLevels.fit(np.array(PAPER_RANGE), PAPER_LEVELS, "uniform")
-    levels, rng = bins.of(known_calories(data, estimated)), np.random.default_rng(0)
+    levels, rng = bins.of(calories.values), np.random.default_rng(0)
 
     def classify(rows: csr_array, shuffles: int = 0) -> np.ndarray:
         """[1 or shuffles, users]: positions in PAPER_GROUPS."""

@@ -1,4 +1,4 @@
-"""Miscalibration (Steck, 2018): how far a list's mix of calorie bins is from the mix it should have."""
+"""Miscalibration (Steck, 2018): how far a list's mix of bins is from the mix it should have."""
 
 import numpy as np
 from scipy.special import gammaln, rel_entr, xlog1py, xlogy

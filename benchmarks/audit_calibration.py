@@ -1,0 +1,38 @@
+"""What calibration at strength 1 gains and costs, on the test rows of the demo and of two real data sets."""
+
+import tempfile
+
+import pandas as pd
+
+from benchmarks.common import real_dataset
+from engine import Workspace
+from engine.api.recommender import Recommender
+
+MODELS = ("schgn", "ease")
+
+
+def row(name: str, recommender: Recommender) -> dict[str, str]:
+    audit = recommender.audit(protocol="full")
+    fix, words = audit.fix(), audit.words
+    gaps = [fix.changes(audit.group(group))["kcal_gap"] for group in ("light", "hearty")]
+    quality, mix = fix.changes()["ndcg@10"], fix.changes()["miscalibration_held_out"]
+    low, high = (end / quality.before for end in (quality.difference.low, quality.difference.high))
+    return {
+        "Data": name,
+        "Model": recommender.name,
+        "Gaps before": ", ".join(words.figure("kcal_gap", gap.before) for gap in gaps),
+        "After": ", ".join(words.figure("kcal_gap", gap.after) for gap in gaps),
+        "NDCG@10": f"{quality.before:.4f} to {quality.after:.4f}",
+        "Change": f"{quality.relative:+.1%} ({low:+.1%} to {high:+.1%})",
+        "Mismatch with later choices": f"{mix.before:.2f} to {mix.after:.2f}",
+    }
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        workspace, rows = Workspace(home), []
+        for name in ("demo", "allrecipes-dense", "foodcom-dense"):
+            if name not in workspace.names():
+                workspace.add(name, real_dataset(name))
+            rows += [row(name, workspace.train(name, model)) for model in MODELS]
+            print(pd.DataFrame(rows[-len(MODELS) :]).to_string(index=False), flush=True)
