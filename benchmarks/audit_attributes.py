@@ -68,6 +68,5 @@ if __name__ == "__main__":
     power = {name: found(foodcom, name) for name in foodcom.attributes}
     shares = pd.DataFrame(power, ["Planted leans found", "With 20 or more train rows"]).T
     print(shares.assign(**{"Flagged by chance": flagged_by_chance(foodcom)}).map("{:.1%}".format).to_string())
-    print(
-        f"Overviews of fair lists with any clear gap, of {OVERVIEWS}: {overviews_with_a_clear_gap(foodcom):.1%}"
-    )
+    alarms = overviews_with_a_clear_gap(foodcom)
+    print(f"Overviews of fair lists with any clear gap, of {OVERVIEWS}: {alarms:.1%}")

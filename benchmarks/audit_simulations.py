@@ -13,13 +13,13 @@ from engine.analysis.calibration.calibrator import CANDIDATES
 from engine.analysis.groups.grouping import Group, Grouping
 from engine.analysis.groups.lean import calorie_leans, find_leans
 from engine.analysis.groups.rules import group_users
-from engine.api.workspace import ASSETS
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset, Split
 from engine.demo.cookbook import read_cookbook
 from engine.demo.diners import DinerSettings, simulate
 from engine.evaluation.lists import evaluate_lists
 from engine.evaluation.result import Protocol
+from engine.paths import ASSETS
 
 POPULARITY_ALONE = DinerSettings(lean_share=0, cuisines=0, pairs=0)
 
