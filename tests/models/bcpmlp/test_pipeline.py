@@ -100,6 +100,15 @@ def test_svdpp_beats_the_mean_on_held_out_ratings():
     assert svdpp.error(Split.TEST) < 0.6 * model.ratings.spread
 
 
+def test_l2_is_chosen_by_trials_that_leave_the_training_as_it_would_be():
+    values = iter([0.1, 0.2, 0.1, 0.3, 0.25])  # For 34, 20 and 58, and then further down.
+    model, trainer = built(without=["pmlp", "transfer"]), Trainer(lambda scorer: next(values, 0.0))
+    model.fit(trainer)
+    assert trainer.decisions["l2"] == pytest.approx(20 / 1.7)
+    fixed, _ = fitted(without=["pmlp", "transfer"], l2=trainer.decisions["l2"])
+    torch.testing.assert_close(model.state_dict(), fixed.state_dict(), atol=0, rtol=0)
+
+
 def test_data_without_ratings_use_ncf_and_say_so():
     model, stages = fitted(rated(np.nan), source="svdpp")
     assert model.config.source == "ncf" and stages == ["NCF", "BC", "PMLP"] and "NCF" in model.notes[0]
