@@ -1,8 +1,8 @@
 """EASE (Steck, 2019): a ridge regression of each item on all the others, solved in closed form.
 
-Its weights grow with the square of the catalogue, so only the head, the MAX_ITEMS most chosen, is solved.
-Where item j or item i is in the tail, j's weight for i is that of a regression on j alone: the users who
-chose both, over λ plus those who chose j. Those weights follow from the train rows, and are never stored.
+Its weights grow with the square of the catalogue, so only the head, the MAX_ITEMS most chosen, is solved. The
+tail is then taken in at scoring time, by one block Gauss-Seidel step, as though its items were never chosen
+together. That needs only the head's solution and the train rows.
 """
 
 from functools import cached_property
@@ -19,6 +19,7 @@ from engine.errors import PalateError
 from engine.models.base import Model, Scorer
 from engine.models.baselines.config import EaseConfig
 from engine.models.devices import block_rows, require_memory
+from engine.models.sparse import sparse_tensor
 from engine.models.trainer import Trainer
 
 L2_OPTIONS = (500.0, 30.0, 100.0, 250.0, 1000.0, 2000.0)
@@ -28,6 +29,7 @@ BYTES_PER_PAIR = 20  # The Gram matrix, its factor, its inverse, the weights and
 
 class Ease(Model[EaseConfig]):
     weights: Tensor
+    inverse_diagonal: Tensor
     l2: Tensor
 
     def __init__(self, data: Dataset, config: EaseConfig) -> None:
@@ -36,13 +38,14 @@ class Ease(Model[EaseConfig]):
         if tail := np.count_nonzero(data.popularity) - np.count_nonzero(data.popularity[self.head]):
             self.notes.append(
                 f"EASE is solved exactly among the {len(self.head):,} most chosen items. "
-                f"The weights of the other {tail:,} chosen items are approximated from co-choices."
+                f"The weights of the other {tail:,} chosen items are approximated."
             )
 
     def _solve_for(self, size: int) -> None:
         self.head = np.sort(np.argsort(-self.data.popularity, kind="stable")[:size])
         self.register_buffer("weights", torch.empty(size, size))
-        self.register_buffer("l2", torch.zeros(()), persistent=size < self.data.n_items)
+        for name, shape in (("inverse_diagonal", (size,)), ("l2", ())):  # Only the tail needs these.
+            self.register_buffer(name, torch.zeros(shape), persistent=size < self.data.n_items)
 
     def restore(self, weights: dict[str, Tensor]) -> Self:
         """The head is as large as the one that was stored."""
@@ -66,6 +69,7 @@ class Ease(Model[EaseConfig]):
             except torch.linalg.LinAlgError:
                 raise PalateError(f"EASE cannot be solved with an l2 as small as {l2:g}. Raise it.") from None
             torch.div(inverse, -inverse.diagonal(), out=self.weights).fill_diagonal_(0)
+            self.inverse_diagonal.copy_(inverse.diagonal())
             self.l2.fill_(l2)
             return self.scorer()
 
@@ -76,38 +80,42 @@ class Ease(Model[EaseConfig]):
 
 
 class Weights:
-    """The item-by-item matrix B, head and tail together."""
+    """The item-by-item matrix B. X is the train rows, H the head, T the tail, and P = (X_Hᵀ X_H + λ)⁻¹."""
 
     def __init__(self, model: Ease) -> None:
-        self.data, self.head, self.solved = model.data, model.head, model.weights
-        self.has_tail = len(self.head) < self.data.n_items
+        self.model, self.data, self.device = model, model.data, model.device
+        self.has_tail = len(model.head) < self.data.n_items
         if self.has_tail:
-            train, in_head = self.data.train, np.isin(np.arange(self.data.n_items), self.head)
-            scale = 1 / (self.data.popularity + float(model.l2))
-            # B's other blocks as products, items -> users -> items: tail to all, and head to tail.
-            self.paths = [
-                (_scaled(train, scale * ~in_head).T.tocsr(), train),
-                (_scaled(train, scale * in_head).T.tocsr(), _scaled(train, ~in_head)),
-            ]
-            self.diagonal = self.data.popularity * scale * ~in_head
+            train, in_tail = self.data.train, ~np.isin(np.arange(self.data.n_items), model.head)
+            tail = csr_array(train.T * in_tail[:, None])
+            tail.eliminate_zeros()
+            self.choosers = csr_array(tail / (self.data.popularity[:, None] + float(model.l2)))
+            self.head_rows = sparse_tensor(train[:, model.head]).to(self.device)
+            self.tail_columns = sparse_tensor(tail).to(self.device)
 
     def applied(self, rows: csr_array) -> Tensor:
         """`rows` @ B."""
-        device = self.solved.device
-        head = rows[:, self.head] if self.has_tail else rows
-        items, starts = (
-            torch.tensor(array, device=device).long() for array in (head.indices, head.indptr[:-1])
-        )
-        amounts = torch.tensor(head.data, device=device).float()
-        solved = F.embedding_bag(items, self.solved, starts, mode="sum", per_sample_weights=amounts)
         if not self.has_tail:
-            return solved
-        scores = solved.new_zeros(rows.shape).index_copy_(1, torch.tensor(self.head, device=device), solved)
-        for block in (*(rows @ first @ second for first, second in self.paths), -rows * self.diagonal):
-            cells = block.tocoo()
-            where = tuple(torch.tensor(axis, device=device).long() for axis in cells.coords)
-            scores[where] += torch.tensor(cells.data, device=device).float()
+            return self._solved(rows)
+        head = self.model.head
+        from_tail = rows @ self.choosers @ self.data.train  # Each tail item as a regression on it alone.
+        rest = rows[:, head] - from_tail[:, head]  # What that leaves for the head to explain.
+        solved = self._solved(rest)
+        times_inverse = (self._tensor(rest.toarray()).float() - solved) * self.model.inverse_diagonal
+        scores = (self.tail_columns @ (self.head_rows @ times_inverse.T)).T.contiguous()  # rest P X_Hᵀ X_T
+        scores[:, self._tensor(head)] = solved
+        cells = from_tail.tocoo()
+        scores[self._tensor(cells.row), self._tensor(cells.col)] += self._tensor(cells.data).float()
         return scores
+
+    def _solved(self, rows: csr_array) -> Tensor:
+        """`rows` @ B within the head."""
+        items, starts = self._tensor(rows.indices).long(), self._tensor(rows.indptr[:-1]).long()
+        amounts = self._tensor(rows.data).float()
+        return F.embedding_bag(items, self.model.weights, starts, mode="sum", per_sample_weights=amounts)
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.tensor(array, device=self.device)
 
     @cached_property
     def average(self) -> Tensor:
@@ -115,15 +123,9 @@ class Weights:
         return self.applied(csr_array(self.data.popularity[None] / self.data.train.nnz))[0]
 
 
-def _scaled(matrix: csr_array, by_column: np.ndarray) -> csr_array:
-    scaled = csr_array(matrix * by_column.astype(np.float32))
-    scaled.eliminate_zeros()
-    return scaled
-
-
 class EaseScorer(Scorer):
     def __init__(self, weights: Weights, histories: csr_array) -> None:
-        self.weights, self.histories, self.device = weights, histories, weights.solved.device
+        self.weights, self.histories, self.device = weights, histories, weights.device
 
     def score_all(self, users: Tensor) -> Tensor:
         return self.weights.applied(self.histories[users.cpu().numpy()])

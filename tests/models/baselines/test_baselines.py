@@ -91,14 +91,17 @@ def test_ease_solves_the_head_of_a_large_catalogue_and_approximates_its_tail(mon
     whole = train(DATA, "ease", l2=30).model
     monkeypatch.setattr("engine.models.baselines.ease.MAX_ITEMS", 20)
     model = train(DATA, "ease", l2=30).model
-    rows, head = DATA.train.toarray(), np.ix_(model.head, model.head)
-    gram = rows.T @ rows
-    weights, inverse = gram / (DATA.popularity[:, None] + 30), np.linalg.inv(gram[head] + 30 * np.eye(20))
-    weights[head] = -inverse / inverse.diagonal()
-    np.fill_diagonal(weights, 0)
+    rows, head = DATA.train.toarray(), model.head
+    gram, tail = rows.T @ rows, np.delete(np.arange(DATA.n_items), head)
+    inverse = np.linalg.inv(gram[np.ix_(head, head)] + 30 * np.eye(20))
+    solution = np.zeros_like(rows)  # Of (gram + λ) a = row: the tail by its diagonal, and then the head.
+    solution[:, tail] = rows[:, tail] / (DATA.popularity[tail] + 30)
+    solution[:, head] = (rows - solution @ gram)[:, head] @ inverse
+    expected = solution @ gram
+    expected[:, head] = rows[:, head] - solution[:, head] / inverse.diagonal()
     assert DATA.popularity[model.head].min() >= np.delete(DATA.popularity, model.head).max()
     assert "approximated" in model.notes[0] and not whole.notes
-    np.testing.assert_allclose(model.scorer().score_all(USERS), rows @ weights, atol=1e-5)
+    np.testing.assert_allclose(model.scorer().score_all(USERS), expected, atol=1e-5)
     for stored in (model, whole):  # The second was solved whole, as earlier releases did at any size.
         restored = type(model)(DATA, model.config).restore(stored.state_dict())
         assert torch.equal(restored.scorer().score_all(USERS), stored.scorer().score_all(USERS))
