@@ -27,11 +27,11 @@ class CalHafrConfig(SchgnConfig):
 
     attention_width: int = Field(4, ge=1)
     prediction_width: int = Field(2, ge=1)
-    learning_rate: float = Field(0.003, gt=0)
+    learning_rate: float = Field(0.005, gt=0)
     patience: int = Field(3, ge=1)
     validate_every: int = Field(2, ge=1)
     batch_size: int = Field(2048, ge=1)
-    embedding_decay: float = Field(0.1, ge=0)
+    embedding_decay: float = Field(0.3, ge=0)
 
     @field_validator("alpha_ssl", "user_ids", "title_words")
     @classmethod

@@ -9,13 +9,14 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.schgn.config import SchgnConfig
-from engine.models.schgn.evidence import Evidence, X
+from engine.models.schgn.evidence import Evidence
 from engine.models.schgn.graph import Attributes, RecipeGraph
 from engine.models.schgn.network import Embeddings
 from engine.models.sparse import Bags, lookup
 
-TASTE_SCALE = 5.7
+TASTE_SCALE = 5.7  # Lets vectors that start near zero reach useful logits in few steps.
 INGREDIENT_GAIN = 2.5  # A mean of many vectors is short, and would learn more slowly than an id.
+LEVEL_GAIN = 0.5  # A level is shared by many recipes, and would learn faster.
 MAX_LOGIT = 40.0  # Keeps exp finite.
 
 
@@ -48,31 +49,20 @@ class AdditiveNetwork(Embeddings):
         self.popularity_weight = nn.Parameter(torch.tensor(1.0))
         self.evidence_weight = nn.Parameter(torch.tensor(0.0))
         self.lean_weight = nn.Parameter(torch.tensor(0.5))
-        self.outs = nn.Parameter(torch.randn_like(self.items) * 0.01 if X.get("untied") else torch.zeros(0))
 
     def nodes(self, graph: RecipeGraph, rows: Tensor, has_id: Tensor) -> Tensor:
         """ê_i (Eq. 5 and 6, with W and tanh left out): [rows, d]. has_id: [recipes in the graph, 1]."""
         ingredients = INGREDIENT_GAIN * graph.ingredients.take(rows).mean(self.attributes)
         own, name, level = self._node_vectors(graph, rows, has_id).values()
-        return own + X.get("hn", 1) * name + X.get("hl", 1) * level + X.get("hi", 1) * ingredients
+        return own + name + level + ingredients
 
     def diners(self, graph: RecipeGraph, users: Tensor, histories: Bags, sums: Tensor) -> Diners:
         """sums: of the nodes in each history, [b, d]."""
-        taste = self.own_vectors(users) * (
-            1 if self.config.user_ids else X.get("offset", 1)
-        ) + sums * self.history_weight(histories.lengths)
-        if t := X.get("tanh"):
-            taste = (taste * t).tanh() / t
+        taste = self.own_vectors(users) + sums * self.history_weight(histories.lengths)
         return Diners(histories, TASTE_SCALE * taste, self.lean_weight * self.evidence.lean(graph, histories))
 
     def recipes(self, graph: RecipeGraph, rows: Tensor, has_id: Tensor) -> Recipes:
-        vectors = self._node_vectors(graph, rows, has_id) | {
-            "picture": X.get("pg", 1) * self.pictures(graph, rows)
-        }
-        if X.get("untied"):
-            vectors["similar diners"] = (
-                vectors["similar diners"] + lookup(self.outs, graph.item[rows]) * has_id[rows]
-            )
+        vectors = self._node_vectors(graph, rows, has_id) | {"picture": self.pictures(graph, rows)}
         popularity = self.popularity_weight * self.log_counts[graph.item[rows]]
         heaviness = self.evidence.heaviness[graph.level[rows]]
         vocabulary, ingredients = graph.ingredients.take(rows).compact()
@@ -109,13 +99,15 @@ class AdditiveNetwork(Embeddings):
     def _ingredient_part(self, graph: RecipeGraph, diners: Diners, recipes: Recipes) -> Tensor:
         """Σ α × value over each recipe's ingredients (Eq. 8 and 9): [n, b].
 
+        The value is the ingredient's match with the taste, plus a learned multiple of its evidence.
+
         An ingredient's logit and value depend on the user alone, not on the recipe. So the softmax's
         numerator and denominator are each one sparse product, and no recipe is padded.
         """
         bags = recipes.ingredients
         evidence = self.evidence.ingredients(graph, diners.histories, recipes.vocabulary)  # [g, b]
         weights = self._weights(evidence)
-        values = (evidence * (self.evidence_weight * X.get("ew", 1))).addmm_(recipes.embedded, diners.taste.T)
+        values = (evidence * self.evidence_weight).addmm_(recipes.embedded, diners.taste.T)
         return bags.sum(values.mul_(weights)) / bags.sum(weights).clamp_(min=1e-30)
 
     def _weights(self, evidence: Tensor) -> Tensor:
@@ -126,5 +118,5 @@ class AdditiveNetwork(Embeddings):
         return {
             "similar diners": lookup(self.items, graph.item[rows]) * has_id[rows],
             "name": graph.words.take(rows).mean(self.attributes),
-            "calories": self.embed(level) * (level != graph.blank)[:, None] * X.get("lg", 0.5),
+            "calories": LEVEL_GAIN * self.embed(level) * (level != graph.blank)[:, None],
         }

@@ -82,16 +82,16 @@ class SchgnConfig(GradientConfig):
     objective: Literal["listwise", "pairwise", "retired"] = "listwise"
     epochs: int | None = Field(None, ge=1, description="Unset, it follows the data's size")  # type: ignore[assignment]
     learning_rate: float = Field(0.01, gt=0)
-    patience: int = Field(2, ge=1)
-    validate_every: int = Field(5, ge=1)
+    patience: int = Field(3, ge=1)
+    validate_every: int = Field(3, ge=1)
 
     # The listwise objective's own.
-    sharpness: float = Field(0.7, gt=0, description="Ingredient attention is softmax(this × evidence)")
+    sharpness: float = Field(1.0, gt=0, description="Ingredient attention is softmax(this × evidence)")
     negatives: int = Field(1024, ge=1, description="Recipes drawn each step to stand for the catalogue")
     held_back: float = Field(0.5, gt=0, lt=1, description="The share of a history that is predicted")
     user_balance: float = Field(0.33, ge=0, le=1, description="0 counts every row alike, and 1 every user")
     id_dropout: float = Field(0.2, ge=0, lt=1, description="The chance that a recipe loses its id in a step")
-    l2: float = Field(20.0, ge=0, description="On id embeddings, against the loss summed over rows")
+    l2: float = Field(16.0, ge=0, description="On id embeddings, against the loss summed over rows")
     attribute_l2: float = Field(32.0, ge=0, description="The same on ingredients and photos")
     level_l2: float = Field(200.0, ge=0, description="The same on calorie levels")
     word_l2: float = Field(12.0, ge=0, description="The same on title words")

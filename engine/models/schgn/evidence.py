@@ -7,7 +7,9 @@ from torch import Tensor, nn
 from engine.models.schgn.graph import Attributes, RecipeGraph
 from engine.models.sparse import Bags
 
-X = {}  # EXPERIMENT
+COUNT_PRIOR = 2.0  # Keeps one chance meeting with a rare ingredient from counting as a taste.
+LEAN_PRIOR = 5.0  # Recipes of average heaviness that every history is taken to start with.
+LEAN_DOUBT = 2.0  # The z² at which a lean counts half.
 
 
 class Evidence(nn.Module):
@@ -27,7 +29,7 @@ class Evidence(nn.Module):
         self.register_buffer("heaviness", torch.tensor(_heaviness(attributes)).float(), persistent=False)
 
     def ingredients(self, graph: RecipeGraph, histories: Bags, wanted: Tensor) -> Tensor:
-        """z = (c − e) / √(e + ½) for the distinct ingredients `wanted`: [wanted, users].
+        """z = (c − e) / √(e + COUNT_PRIOR) for the distinct ingredients `wanted`: [wanted, users].
 
         c counts the recipes of a history that hold the ingredient, and e is what popularity expects.
         """
@@ -38,14 +40,14 @@ class Evidence(nn.Module):
         counts = self.share.new_zeros(len(wanted) + 1, len(lengths))
         counts.view(-1).index_add_(0, cells, self.share.new_ones(len(cells)))
         expected = self.share[wanted, None] * lengths.float()
-        return counts[:-1].sub_(expected).mul_(expected.add_(X.get("prior", 0.5)).rsqrt_())
+        return counts[:-1].sub_(expected).mul_(expected.add_(COUNT_PRIOR).rsqrt_())
 
     def lean(self, graph: RecipeGraph, histories: Bags) -> Tensor:
         """Each history's mean heaviness, shrunk to zero as far as chance would explain it: [users]."""
         total = histories.sum(self.heaviness[graph.level, None])[:, 0]
         count = histories.lengths.clamp(min=1)
         z_squared = total.square() / count
-        return total / (count + X.get("s", 5)) * z_squared / (z_squared + X.get("k", 2))
+        return total / (count + LEAN_PRIOR) * z_squared / (z_squared + LEAN_DOUBT)
 
 
 def _heaviness(attributes: Attributes) -> np.ndarray:

@@ -10,20 +10,19 @@ from engine.models.batches import shuffled
 from engine.models.losses import bpr, per_row
 from engine.models.schgn.additive import AdditiveNetwork
 from engine.models.schgn.attention import ABSENT
-from engine.models.schgn.evidence import X
 from engine.models.schgn.graph import Attributes, RecipeGraph
 from engine.models.sparse import Bags
 from engine.models.stepping import Batch
 
 MIN_STEPS, MAX_USERS = 10, 512  # Per epoch, and per step.
-EPOCHS, FEWEST_EPOCHS, MOST_STEPS = 50, 10, 2000  # Large data take fewer epochs, since each has more steps.
+EPOCHS, FEWEST_EPOCHS, MOST_STEPS = 40, 10, 2000  # Large data take fewer epochs, since each has more steps.
+FEWEST_STEPS = 150  # Before stopping early: the first steps rank much as popularity does.
 CLOZE_RECIPES = 64  # Per step.
 
 
 class Listwise:
     static = False
     averaging = 0.98
-    min_epochs = 0
 
     def __init__(
         self, network: AdditiveNetwork, graph: RecipeGraph, attributes: Attributes, cloze_items: Tensor
@@ -36,10 +35,11 @@ class Listwise:
         self.users = self.histories.lengths.nonzero()[:, 0]
         steps = max(MIN_STEPS, math.ceil(len(self.users) / MAX_USERS))
         self.epochs = max(FEWEST_EPOCHS, min(EPOCHS, MOST_STEPS // steps))
+        self.min_epochs = math.ceil(FEWEST_STEPS / steps)
         counts = torch.bincount(self.histories.members, minlength=len(graph.item)).float()
         self.inclusion = _inclusion(counts**0.75, config.negatives)
         # Under one L2 for all, popular recipes overfit while the rest learn nothing.
-        self.id_l2 = config.l2 * ((counts + 1) / (counts + 1).mean()) ** X.get("lp", 0.5)
+        self.id_l2 = config.l2 * ((counts + 1) / (counts + 1).mean()).sqrt()
         by_kind = counts.new_tensor([config.attribute_l2, config.level_l2, config.word_l2, 0])
         self.attribute_l2 = by_kind.repeat_interleave(torch.tensor(attributes.kinds, device=self.device))
 
@@ -54,7 +54,6 @@ class Listwise:
         network, config = self.network, self.config
         penalty = (
             self.id_l2 @ network.items.square().sum(1)
-            + (X["untied"] * self.id_l2 @ network.outs.square().sum(1) if X.get("untied") else 0)
             + self.attribute_l2 @ network.attributes.square().sum(1)
             + config.attribute_l2 * network.image.weight.square().sum()
             + config.l2 * network.users.square().sum()

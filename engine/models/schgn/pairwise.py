@@ -8,15 +8,17 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from engine.models.losses import bpr
-from engine.models.schgn.evidence import X
 from engine.models.schgn.graph import SHORT, RecipeGraph
 from engine.models.schgn.network import PaperNetwork
 from engine.models.sparse import Rows, SparseProduct, lookup
 from engine.models.stepping import Batch
 
-IMAGE_DECAY, PREDICTION_DECAY, GRAPH_DECAY = 0.1, 0.5, 0.01  # Section 4.2.2, against a batch's summed loss.
+# Section 4.2.2, against a batch's summed loss. The photos' decay is a multiple of the embeddings'.
+IMAGE_FACTOR, PREDICTION_DECAY, GRAPH_DECAY = 10, 0.5, 0.01
 PAPER_EPOCHS, PAPER_STEPS = 30, 40_000  # The same length of training, on the paper's data.
 MOST_EPOCHS = 1000
+POPULARITY_SCALE = TASTE_SCALE = 12.0  # Of the dot product that Eq. 12 starts as, outside `paper`.
+MIN_STEPS = 10  # Per epoch, outside `paper`.
 PLATEAU_STEPS = 15_000  # From a random start, valid NDCG stays at popularity's for thousands of steps.
 
 
@@ -45,10 +47,8 @@ class Pairwise:
         """Users [b] and recipes [2b]: the chosen ones, then the drawn ones."""
         if not len(self.usable):
             return
-        size = min(
-            self.network.config.batch_size,
-            len(self.usable) if self.as_published else math.ceil(len(self.usable) / 10),
-        )
+        steps = 1 if self.as_published else MIN_STEPS
+        size = min(self.network.config.batch_size, math.ceil(len(self.usable) / steps))
         order = self.usable[torch.randperm(len(self.usable), device=self.usable.device)]
         # The last batch is filled up from the first, to keep its shape.
         order = torch.cat([order, order[: -len(order) % size]]).view(-1, size)
@@ -79,17 +79,17 @@ class Pairwise:
         else:
             ingredients = graph.ingredients.take(items).members
         attributes = torch.cat([ingredients, graph.level[items]])
+        own = lookup(network.items, items)
         penalised = [
             (embedding_decay, network.own_vectors(users)),
-            (embedding_decay, lookup(network.items, items)[:, 0 if self.as_published else 1 :]),
-            (
-                embedding_decay * X.get("ad", 1),
-                network.embed(attributes) * (attributes != graph.blank)[:, None],
-            ),
-            (IMAGE_DECAY * X.get("imd", 1), network.image.weight),
-            (PREDICTION_DECAY * (self.as_published or X.get("pd", 0)), network.attention.w3.weight),
+            (embedding_decay, network.embed(attributes) * (attributes != graph.blank)[:, None]),
+            (embedding_decay * IMAGE_FACTOR, network.image.weight),
             (GRAPH_DECAY, network.message.weight),
         ]
+        if self.as_published:
+            penalised += [(embedding_decay, own), (PREDICTION_DECAY, network.attention.w3.weight)]
+        else:  # Decay would undo the start as a dot product plus popularity.
+            penalised.append((embedding_decay, own[:, 1:]))
         total = torch.stack([decay * weights.square().sum() for decay, weights in penalised]).sum()
         return total / len(users)
 
@@ -110,9 +110,9 @@ class Pairwise:
         """
         network, attention = self.network, self.network.attention
         popularity = torch.bincount(self.rows.column, minlength=self.rows.width).log1p()
-        network.items[:, 0] = (popularity - popularity.mean()) / 4
+        network.items[:, 0] = (popularity - popularity.mean()) * 3 / POPULARITY_SCALE
         _, of_recipe, of_product = attention.w3.weight[0].zero_().chunk(3)
-        of_recipe[0], of_product[1:] = 12.0, X.get("ts", 12.0)
+        of_recipe[0], of_product[1:] = POPULARITY_SCALE, TASTE_SCALE
         attention.h2.weight.zero_()
         attention.h3.weight.zero_()
         attention.w3.bias[0], attention.h3.weight[0, 0] = 10.0, 1.0

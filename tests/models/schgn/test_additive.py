@@ -26,7 +26,7 @@ def test_attention_is_the_softmax_of_counts_against_popularity():
     for user in range(3):
         history = row_of(DATA.train, user)
         counted, expected = holds[history].sum(0), len(history) * holds[rows["item"]].mean(0)
-        logits = model.config.sharpness * (counted - expected) / np.sqrt(expected + 0.5)
+        logits = model.config.sharpness * (counted - expected) / np.sqrt(expected + 2)
         for variant, reading in zip(VARIANTS, model.scorer().read(user, VARIANTS), strict=True):
             np.testing.assert_allclose(
                 reading.ingredients, softmax(logits[list(variant.ingredients)]), atol=1e-6
