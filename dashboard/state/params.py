@@ -71,8 +71,7 @@ class ViewState(BaseModel):
 
     # Tune
     knobs: Annotated[str | None, Of("data")] = None
-    levels: Annotated[int | None, Of("model")] = None
-    ssl: Annotated[float | None, Of("model")] = None
+    untrained: Annotated[str | None, Of("model"), Of("knobs")] = None
 
     # Audit
     section: str | None = None

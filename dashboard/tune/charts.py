@@ -1,106 +1,110 @@
-"""A knob's curve, and the heat map of SCHGN's grid."""
+"""A knob's effects as curves, one above another, under the stops of its slider."""
 
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
-from dashboard.components import charts, metrics, palette
-from dashboard.components.intervals import INK, VERDICTS, axis, quantity, span
-from engine.analysis.comparison.change import direction
+from dashboard.components import charts, palette
+from dashboard.components.intervals import INK, VERDICTS
+from dashboard.tune.words import Words
+from engine.api.tuning import Knob
+
+LANE = 104  # Pixels for each effect.
+LEAST_REACH = 0.15  # A lane spans at least this share either side of the default, so flat looks flat.
+SIGNS = {
+    verdict: label[0] if colour != palette.GREY else "" for verdict, (label, colour, _) in VERDICTS.items()
+}
 
 
-def curve(table: pd.DataFrame, x: dict[str, Any], metric: str, model: str, height: int = 190) -> None:
-    """`setting` against `mean`, `low` and `high`. `current`, `default` and `best` each mark a row.
+def scales(lines: list[pd.DataFrame]) -> pd.DataFrame:
+    """Each effect's `low` and `high`, shared by all knobs so that their curves can be compared."""
+    rows = pd.concat(lines)
+    default = (rows["mean"] - rows["change"]).fillna(rows["mean"])
+    ends = [default * (1 - LEAST_REACH), default * (1 + LEAST_REACH)]
+    ends += [default + rows["change_low"], default + rows["change_high"]]
+    both = pd.DataFrame({"low": np.fmin.reduce(ends), "high": np.fmax.reduce(ends)}, index=rows["effect"])
+    return both.groupby("effect").agg({"low": "min", "high": "max"})
 
-    x: keyword arguments of `alt.X`.
+
+def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: pd.DataFrame) -> None:
+    """line: a row for each stop and effect, with `stop` (its label), `at` (0 to 1), `current` and `default`.
+
+    The lanes share one chart, which draws several times quicker than a chart each.
     """
-    colour = palette.model_colour(model)
-    rows = table[["setting", "mean", "low", "high", "current", "default", "best"]].assign(
-        value=[metrics.formatted(metric, mean) for mean in table["mean"]],
-        interval=[span(metric, *ends) for ends in zip(table["low"], table["high"], strict=True)],
-        role=[
-            " ".join(["default"] * default + ["★"] * best)
-            for default, best in zip(table["default"], table["best"], strict=True)
-        ],
+    low, high = (line["effect"].map(scale[end]) for end in ("low", "high"))
+    top = -line["effect"].map({effect: place for place, effect in enumerate(words)})
+
+    def height(values: pd.Series) -> pd.Series:
+        return top - 0.93 + 0.55 * ((values - low) / (high - low)).where(high > low, values * 0 + 0.5)
+
+    default, records = line["mean"] - line["change"], line.to_dict("records")
+    rows = line[["effect", "stop", "at", "current"]].assign(
+        y=height(line["mean"]),
+        low=height(default + line["change_low"]),
+        high=height(default + line["change_high"]),
+        reference=height(default),
+        top=top,
+        colour=[VERDICTS[verdict][1] if verdict else palette.GREY for verdict in line["verdict"]],
+        title=[f"{words[effect].title}: {words[effect].unit}" for effect in line["effect"]],
+        figure=[SIGNS.get(row["verdict"], "") + words[row["effect"]].figure(row["mean"]) for row in records],
+        verdict=[_verdict(words[row["effect"]], row) for row in records],
+        missing=np.where(line["mean"].isna(), np.where(line["measured"], "none", "not yet"), ""),
+        labelled=line["current"] | knob.retrains | _has_room(line),
     )
-    y = partial(
-        quantity,
-        metric=metric,
-        title=metrics.label(metric),
-        scale=alt.Scale(zero=False, padding=16, nice=False),
-        axis=axis(
-            metric, minExtent=44, maxExtent=44
-        ),  # Fixed, so that tune.css can line the slider up with x.
+    rows["label_y"] = rows["high"].fillna(rows["y"]).fillna(top - 0.75)
+    rows["figure"] = rows["figure"].where(rows["missing"] == "", rows["missing"])
+    _draw(
+        rows,
+        len(words),
+        f"{knob.title}. " + " ".join(_said(title, lane) for title, lane in rows.groupby("title")),
     )
-    stepped = x["type"] == "ordinal"
-    x = {**x, "scale": alt.Scale(**x.get("scale", {}), padding=0, type="point" if stepped else "linear")}
-    tooltip = charts.tooltip(setting="Setting", value=metrics.axis_title(metric), interval="95% interval")
-    edge = "{0} < 30 ? 'left' : {0} > width - 30 ? 'right' : 'center'".format("scale('x', datum.setting)")
-    text: dict[str, Any] = {"color": INK, "align": alt.ExprRef(edge)}
-    interval, mean = alt.Chart().encode(y=y("low"), y2=alt.Y2("high")), alt.Chart().encode(y=y("mean"))
-    named, current = mean.transform_filter("datum.role"), mean.transform_filter("datum.current")
-    missing = alt.Chart().transform_filter("!isValid(datum.mean)")
+
+
+def _has_room(line: pd.DataFrame) -> pd.Series:
+    """Of a continuous knob's stops, every fifth of the way, unless its figure would hide the current."""
+    apart = (line["at"] - line.loc[line["current"], "at"].iloc[0]).abs() > 0.11
+    return apart & np.isclose(line["at"] * 5, (line["at"] * 5).round())
+
+
+def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
+    def y(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", axis=None, scale=alt.Scale(domain=[-lanes, 0], nice=False))
+
+    x = alt.X("at:Q", axis=None, scale=alt.Scale(domain=[0, 1], nice=False, padding=22))
+    colour = alt.Color("colour:N", scale=None)
+    tooltip = charts.tooltip(stop="Setting", figure="Figure", verdict="Against the default")
+    first, point = alt.Chart().transform_filter("datum.at == 0"), alt.Chart().encode(x=x, y=y("y"))
+    text: dict[str, Any] = {"color": INK, "fontSize": 12}
+    weight = alt.ExprRef("datum.current ? 700 : 400")
     layers = [
-        interval.mark_area(color=colour, opacity=0.16),
-        interval.mark_rule(color=colour, opacity=0.45 * stepped),
-        mean.mark_line(color=colour, strokeWidth=2.5),
-        mean.mark_circle(color=colour, size=50, opacity=float(stepped)).encode(tooltip=tooltip),
-        named.mark_circle(color=colour, size=50, opacity=1).encode(tooltip=tooltip),
-        named.mark_text(**text, dy=19, fontSize=12).encode(text=alt.Text("role:N")),
-        current.mark_point(color=INK, size=220, strokeWidth=2.5, opacity=1).encode(tooltip=tooltip),
-        current.mark_text(**text, dy=-19, fontSize=14, fontWeight=700).encode(text=alt.Text("value:N")),
-        missing.mark_text(**text, text=["not", "yet"], fontSize=11, opacity=0.6, y=alt.ExprRef("height / 2")),
+        first.mark_text(**text, align="left", baseline="top", x=0, dy=6, fontWeight=600).encode(
+            y=y("top"), text=alt.Text("title:N")
+        ),
+        alt.Chart().mark_rule(color=palette.GREY, strokeDash=[4, 4]).encode(y=y("reference")),
+        point.mark_line(color=palette.GREY, strokeWidth=2).encode(detail=alt.Detail("effect:N")),
+        alt.Chart()
+        .mark_rule(strokeWidth=2, opacity=0.6)
+        .encode(x=x, y=y("low"), y2=alt.Y2("high"), color=colour),
+        point.mark_circle(size=60, opacity=1).encode(color=colour, tooltip=tooltip),
+        point.transform_filter("datum.current")
+        .mark_point(color=INK, size=200, strokeWidth=2, opacity=1)
+        .encode(tooltip=tooltip),
+        alt.Chart()
+        .transform_filter("datum.labelled")
+        .mark_text(**text, dy=alt.ExprRef("datum.current ? -14 : -9"), fontWeight=weight)
+        .encode(x=x, y=y("label_y"), text=alt.Text("figure:N"), tooltip=tooltip),
     ]
-    charts.draw(rows, layers, _range(table, metric), height, x=alt.X("setting", **x))
+    charts.draw(rows, layers, description, LANE * lanes)
 
 
-def steps(labels: list[str]) -> dict[str, Any]:
-    """An axis of separately trained settings, evenly spaced like the stops of their slider."""
-    axis = alt.Axis(labelAngle=0, ticks=False)
-    return {"type": "ordinal", "title": None, "axis": axis, "scale": {"domain": labels}}
+def _verdict(words: Words, row: Mapping[Any, Any]) -> str:
+    if row["verdict"] in ("", "reference"):
+        return "The default" if row["verdict"] else "Not compared"
+    return f"{VERDICTS[row['verdict']][0]}: {words.change(row['change'])} ({words.interval(row)})"
 
 
-def heat_map(table: pd.DataFrame, metric: str) -> None:
-    """Coloured by the change from the default, and marked where that change is beyond chance."""
-    signs = {
-        verdict: label[0] if verdict.startswith(("gain", "loss", "ahead", "behind")) else ""
-        for verdict, (label, *_) in VERDICTS.items()
-    }
-    rows = table[["levels_label", "weight_label", "current"]].assign(
-        value=[metrics.formatted(metric, mean) for mean in table["mean"]],
-        sign=[
-            " ".join(filter(None, [signs.get(verdict), "★" * best, "default" * default]))
-            for verdict, best, default in zip(table["verdict"], table["best"], table["default"], strict=True)
-        ],
-        verdict=[VERDICTS[verdict][0] if verdict else "Not measured" for verdict in table["verdict"]],
-        shade=table["change"].fillna(0) * direction(metric),
-    )
-    # Changes that chance could make stay pale, however alike the cells are.
-    noise = (table["change_high"] - table["change_low"]).max()
-    reach = max(rows["shade"].abs().max(), 1.5 * noise if noise > 0 else 0) or 1
-    colours = [palette.LOSS, "#8C878122", palette.GAIN]
-    fill = alt.Scale(domain=[-reach, 0, reach], range=colours, interpolate="rgb")
-    cells = alt.Chart().mark_rect(cornerRadius=5, fillOpacity=0.7, strokeWidth=2.5)
-    outline = alt.StrokeValue(None, condition={"test": "datum.current", "value": INK})
-    layers = [
-        cells.encode(fill=alt.Fill("shade:Q", scale=fill, legend=None), stroke=outline),
-        alt.Chart().mark_text(color=INK, fontSize=13, dy=-3).encode(text=alt.Text("value:N")),
-        alt.Chart().mark_text(color=INK, fontSize=11, dy=12).encode(text=alt.Text("sign:N")),
-    ]
-    side: dict[str, Any] = {
-        "sort": None,
-        "scale": alt.Scale(paddingInner=0.08),
-        "axis": alt.Axis(labelAngle=0, ticks=False, grid=False),
-    }
-    x = alt.X("levels_label:O", title="Calorie levels", **side)
-    y = alt.Y("weight_label:O", title="Self-supervised α", **side)
-    tooltip = charts.tooltip(value=metrics.axis_title(metric), verdict="Against the default")
-    charts.draw(rows, layers, _range(table, metric), charts.HEIGHT + 20, x=x, y=y, tooltip=tooltip)
-
-
-def _range(table: pd.DataFrame, metric: str) -> str:
-    means = table["mean"]
-    ends = span(metric, means.min(), means.max())
-    return f"{metrics.axis_title(metric)} runs from {ends} over {means.count()} settings."
+def _said(title: object, lane: pd.DataFrame) -> str:
+    return f"{title}, {'; '.join('at ' + lane['stop'] + ', ' + lane['figure'])}."

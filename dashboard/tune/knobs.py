@@ -1,36 +1,42 @@
-"""Whose knobs the page shows."""
+"""Whose knobs the page shows, and their sliders."""
+
+from html import escape
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.components.jobs import job_panel
-from dashboard.components.text import answer
+from dashboard.components.text import answer, note, plain
 from dashboard.state import selection
+from dashboard.state.params import BadLink, Value
 from dashboard.state.view import View
+from dashboard.tune.words import stop_label
+from engine.api.grid import Grid, has_knobs, plainest, tunable_models
+from engine.api.measurements import Measurements
 from engine.api.tasks import training
-from engine.models.registry import MODELS
-from engine.store.checkpoints import Checkpoint, Spec
-
-KNOBS = {"schgn": "SCHGN: levels and α", "bcpmlp": "BC-PMLP: fusion α"}
+from engine.api.tuning import Knob, Setting, Tuning
 
 
 def choose_model(view: View) -> str:
     """The selected model if it has knobs, else one that has. `knobs` in the URL names an untrained one."""
-    offered = list(KNOBS) if view.data.has_recipes else ["bcpmlp"]
-    wanted = [st.query_params.get("knobs"), view.checkpoint.spec.model]
-    wanted += [checkpoint.spec.model for checkpoint in view.context.checkpoints]
-    model = next((model for model in wanted if model in offered), offered[0])
-    if st.query_params.get("knobs") and _plainest(view, model):
-        _switch(view, model)
-        st.rerun()
+    offered = tunable_models(view.data)
+    beneath = [view.selected.beneath, *view.context.checkpoints]
+    wanted = [selection.state().knobs, *(checkpoint.model for checkpoint in beneath if checkpoint)]
+    model = next((model for model in wanted if model in offered), next(iter(offered)))
+
+    def switch() -> None:
+        chosen = st.session_state["tune-model"]
+        checkpoint = plainest(view.context, chosen)
+        selection.choose(**({"model": checkpoint.key, "knobs": None} if checkpoint else {"knobs": chosen}))
+
     if len(offered) > 1:
         st.session_state["tune-model"] = model
         st.segmented_control(
             "Whose knobs",
-            offered,
-            format_func=KNOBS.__getitem__,
+            list(offered),
+            format_func=lambda name: plain(f"{offered[name].label}’s knobs"),
             key="tune-model",
-            on_change=lambda: _switch(view, st.session_state["tune-model"]),
+            on_change=switch,
             required=True,
             label_visibility="collapsed",
         )
@@ -38,24 +44,61 @@ def choose_model(view: View) -> str:
     return model
 
 
-def tunable(view: View, model: str, headline: DeltaGenerator) -> View | None:
-    """The view of that model or, where it has no checkpoint, an offer to train one."""
-    if view.checkpoint.spec.model == model:
-        return view
-    label = MODELS[model].label
-    if checkpoint := _plainest(view, model):
-        st.caption(f"{view.label} has no knobs here, so these are {label}'s. Moving one selects {label}.")
-        return view.of(checkpoint)
-    with headline:
-        answer(f"These knobs belong to {label}, which has not been trained on {view.context.name} yet.")
-    job_panel(training(view.context.name, Spec.of(view.data, model)), f"Train {label}")
-    return None
+def tuning_of(
+    view: View, model: str, measurements: Measurements, metric: str, headline: DeltaGenerator
+) -> Tuning | None:
+    """The knobs as the URL sets them. Where the model has no checkpoint, None and an offer to train one."""
+    checkpoint, entry = view.checkpoint, tunable_models(view.data)[model]
+    if not (checkpoint and checkpoint.model == model and has_knobs(checkpoint.spec, view.data)):
+        if not (checkpoint := plainest(view.context, model)):
+            with headline:
+                answer(f"{entry.label} has not been trained with its knobs on {view.context.name} yet.")
+            job_panel(
+                training(view.context.name, entry.spec, selection.state().device), f"Train {entry.label}"
+            )
+            return None
+        note(f"{view.label} has no knobs, so these are {checkpoint.label}’s. Moving one selects that.")
+    grid, key = Grid(measurements, checkpoint.spec), selection.state().untrained
+    spec = checkpoint.spec if key is None else next((spec for spec in grid.specs if spec.key == key), None)
+    if spec is None:
+        raise BadLink("untrained", "This link names a setting that the knobs do not have.")
+    return Tuning(measurements, grid, spec, view.alpha if checkpoint is view.checkpoint else None, metric)
 
 
-def _plainest(view: View, model: str) -> Checkpoint | None:
-    return next((found for found in view.context.checkpoints if found.spec.model == model), None)
+def select(tuning: Tuning, setting: Setting) -> None:
+    """A trained setting becomes the model of every page. An untrained one is only shown here."""
+    checkpoints = tuning.measurements.checkpoints
+    trained = checkpoints.get(setting.spec)
+    changes: dict[str, Value] = {
+        "model": (trained or checkpoints[tuning.grid.chosen]).key,
+        "untrained": None if trained else setting.spec.key,
+        "alpha": None if setting == tuning.own(setting.spec) else setting.alpha,
+    }
+    selection.choose(**changes, knobs=None)
 
 
-def _switch(view: View, model: str) -> None:
-    checkpoint = _plainest(view, model)
-    selection.choose(**({"model": checkpoint.key, "knobs": None} if checkpoint else {"knobs": model}))
+def slider(tuning: Tuning, knob: Knob) -> None:
+    key, label = f"tune-{knob.title}", f"**{plain(knob.title)}**"
+    if knob.retrains:
+        stops = {stop_label(value): setting for value, setting in knob.stops.items()}
+        st.session_state[key] = stop_label(knob.value)
+        st.select_slider(
+            label,
+            list(stops),
+            key=key,
+            help=plain(knob.meaning) or None,
+            on_change=lambda: select(tuning, stops[st.session_state[key]]),
+        )
+        ticks = "".join(f"<span>{stop}</span>" for stop in map(escape, stops))
+        st.html(f'<div class="pl-stops" aria-hidden="true">{ticks}</div>')
+        return
+    st.session_state[key] = knob.value
+    st.slider(
+        label,
+        0.0,
+        1.0,
+        step=0.01,
+        key=key,
+        on_change=lambda: select(tuning, Setting(tuning.current.spec, round(st.session_state[key], 2))),
+    )
+    note(knob.meaning)

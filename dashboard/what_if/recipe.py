@@ -5,55 +5,46 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
-from dashboard.components import attention, cards
+from dashboard.components import cards, reasons
 from dashboard.components.errors import guarded
 from dashboard.components.finder import recipe_popover
 from dashboard.components.text import answer, item_name, kcal, listed, note
 from dashboard.state import selection
+from dashboard.state.params import BadLink
 from dashboard.state.view import View
 from dashboard.what_if import levels, parts
-from engine.analysis.histogram import calorie_bins
-from engine.data.dataset import row_of
+from engine.api.browsing import calorie_bins
 from engine.errors import PalateError
 
 if TYPE_CHECKING:
-    from engine.evaluation import ranker
+    from engine.evaluation.ranker import Ranking
 
-EDITS = ("recipe", *selection.RECIPE_EDITS)
+EDITS = ("kcal", "put", "cut")
 
 
 def show(view: View) -> None:
-    from engine.analysis.whatif import edit_recipe
-
-    data = view.data
     view.require("attention")
-    scores = view.recommender.ranker.view(view.user)
+    data, state, scores = view.data, selection.state(), view.ranking()
     before = scores.top(parts.K)
-    item = next(iter(parts.items_in(data, "recipe") + before.tolist()), None)
-    if item is None or not scores.allowed[item]:
-        chosen = "everything" if item is None else item_name(data, item)
-        raise PalateError(
-            f"Diner {view.user_id} has already chosen {chosen}, so it has no rank. Start again."
-        )
+    item = _item(view, scores, before)
     selection.pin(recipe=data.items["item_id"].iloc[item])
-    own = list(data.items["ingredients"].iloc[item])
-    cut = [name for name in st.query_params.get_all("cut") if name in own]
-    put = [name for name in dict.fromkeys(st.query_params.get_all("put")) if name not in own]
+    own, calories = list(data.items["ingredients"].iloc[item]), state.kcal
+    cut = [name for name in dict.fromkeys(state.cut) if name in own]
+    put = [name for name in dict.fromkeys(state.put) if name not in own]
     ingredients = [name for name in own if name not in cut] + put
-    calories = selection.number("kcal", "The calories", parts.MAX_KCAL)
-    edit = edit_recipe(scores, item, calories, ingredients)
+    edit = view.trained.edit_recipe(scores, item, calories, ingredients)
 
     changes = [] if calories is None else [f"at {kcal(calories)}"]
     changes += [f"{word} {listed(names)}" for word, names in (("with", put), ("without", cut)) if names]
     _answer(view, item, changes, scores, edit.after)
     controls, results = st.columns(parts.COLUMNS, gap="large")
     with controls:
-        _dish(view, item)
+        _dish(view, item, scores)
         if edit.by_level is not None:
             _calories(view, item, calories)
         _ingredients(view, scores, own, ingredients, cut)
         with st.container(key="pl-tail"), st.container(border=True, key="pl-why"):
-            attention.show(edit.weights)
+            reasons.draw(view, edit.explanation)
     with results:
         if edit.by_level is not None:
             levels.chart(edit.by_level)
@@ -63,7 +54,23 @@ def show(view: View) -> None:
         parts.before_and_after(view, before, edit.after.top(parts.K) if changes else None, edited)
 
 
-def _answer(view: View, item: int, changes: list[str], before: "ranker.View", after: "ranker.View") -> None:
+def _item(view: View, scores: "Ranking", top: np.ndarray) -> int:
+    """The recipe in the URL, or else the first on the list."""
+    if (item_id := selection.state().recipe) is None:
+        if not len(top):
+            raise PalateError(f"Nothing is left to offer diner {view.user_id}, so no recipe has a rank.")
+        return int(top[0])
+    try:
+        item = view.data.item_index(item_id)
+    except PalateError as error:
+        raise BadLink("recipe", error, "Use their first recipe") from None
+    if not scores.allowed[item]:
+        cause = f"{item_name(view.data, item)} has no rank: diner {view.user_id} has had it, or may not."
+        raise BadLink("recipe", cause, "Use their first recipe")
+    return item
+
+
+def _answer(view: View, item: int, changes: list[str], before: "Ranking", after: "Ranking") -> None:
     name, was, now = item_name(view.data, item), before.rank(item), after.rank(item)
     if not changes:
         sentence = f"{name} is number {was:,} for diner {view.user_id}. What if it were cooked differently?"
@@ -77,10 +84,10 @@ def _answer(view: View, item: int, changes: list[str], before: "ranker.View", af
     answer(f"{name}, {listed(changes)}, {move} for diner {view.user_id}.", detail)
 
 
-def _dish(view: View, item: int) -> None:
+def _dish(view: View, item: int, scores: "Ranking") -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         cards.heading(view.context, item, item_name(view.data, item), ["As written"])
-        recipe_popover(view.context, "Another recipe", "Change", row_of(view.data.seen, view.user))
+        recipe_popover(view.context, "Another recipe", "Change", np.flatnonzero(~scores.allowed))
 
 
 def _calories(view: View, item: int, calories: float | None) -> None:
@@ -90,9 +97,7 @@ def _calories(view: View, item: int, calories: float | None) -> None:
     parts.kcal_slider(label, "kcal", value if np.isfinite(value) else top / 2, max(top, min(own, 3 * top)))
 
 
-def _ingredients(view: View, scores: "ranker.View", own: list[str], now: list[str], cut: list[str]) -> None:
-    from engine.analysis.whatif import suggest_ingredients
-
+def _ingredients(view: View, scores: "Ranking", own: list[str], now: list[str], cut: list[str]) -> None:
     def flip(name: str) -> None:
         selection.toggle("cut" if name in own else "put", name)
 
@@ -103,7 +108,7 @@ def _ingredients(view: View, scores: "ranker.View", own: list[str], now: list[st
     parts.chips("Ingredients:", now, "close", flip)
     parts.chips("Taken out:", cut, "undo", flip)
     with guarded():
-        suggested = [name for name in suggest_ingredients(scores, now) if name not in cut]
+        suggested = [name for name in view.trained.suggest_ingredients(scores, now) if name not in cut]
         parts.chips("Might suit it:", suggested, "add", flip)
         note("These are the model's guesses at a missing ingredient, with those of similar recipes first.")
     st.selectbox(

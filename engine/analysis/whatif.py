@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.analysis.explanation import Weights, weigh
+from engine.analysis.explanation import explain
+from engine.analysis.reasons import Explanation
 from engine.data.dataset import Dataset, one_row, row_of
 from engine.errors import PalateError
 from engine.evaluation.ranker import View
@@ -21,14 +22,14 @@ SIMILAR_RECIPES = 8
 
 @dataclass(frozen=True, eq=False)
 class RecipeEdit:
-    """`after` is the user's view with the edited recipe, and `weights` are those of that recipe.
+    """`after` is the user's view with the edited recipe, and `explanation` is that of its new score.
 
     by_level: `level`, its kcal from `low` to `high`, the recipe's `score` and `rank` there, and whether it is
         the `current` one. None where the checkpoint has no calories.
     """
 
     after: View
-    weights: Weights
+    explanation: Explanation
     by_level: pd.DataFrame | None
 
 
@@ -65,10 +66,8 @@ def edit_recipe(
     if ingredients is not None:
         recipe = replace(recipe, ingredients=tuple(dict.fromkeys(_indices(data, ingredients))))
     (reading,) = scorer.read(row, [recipe])
-    by_level = _by_level(view, recipe)
-    return RecipeEdit(
-        view.with_score(item, reading.score), weigh(view.ranker, view.user, view.history, recipe), by_level
-    )
+    after = view.with_score(item, reading.score)
+    return RecipeEdit(after, explain(after, item, recipe), _by_level(view, recipe))
 
 
 def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) -> list[str]:

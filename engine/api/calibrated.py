@@ -20,7 +20,7 @@ from engine.store.results import Results
 from engine.store.saved import Saved
 
 if TYPE_CHECKING:
-    from engine.analysis.explanation import Explanation
+    from engine.analysis.reasons import Explanation
 
 
 class Calibrated(Recommender):

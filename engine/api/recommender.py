@@ -27,8 +27,8 @@ from engine.store.results import Results
 
 if TYPE_CHECKING:
     from engine.analysis.audit.result import Audit
-    from engine.analysis.explanation import Explanation
     from engine.analysis.exposure import Exposure
+    from engine.analysis.reasons import Explanation
 
 
 class Recommender(ABC):

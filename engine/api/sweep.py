@@ -11,24 +11,15 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.result import PROTOCOLS, Protocol
 from engine.models.registry import MODELS
-from engine.models.schgn.config import SchgnConfig
 from engine.progress import Report, silent
-from engine.store.checkpoints import Spec
+from engine.store.spec import Spec
 
-LEVELS = (2, 5, 10, 20, 50, 100)
-# None, the paper's, the default, and then the first of the others that make up five.
-_WEIGHTS = (0.0, SchgnConfig.paper["alpha_ssl"], SchgnConfig().alpha_ssl, 1.0, 0.1, 0.3, 0.03)
-SSL_WEIGHTS = tuple(sorted(list(dict.fromkeys(_WEIGHTS))[:5]))
 EXTRA_SEEDS = (1, 2)
-ABLATIONS = {"schgn": ("calories", "ssl"), "bcpmlp": ("transfer", "quadruple", "pmlp")}
 
 
 def ablations(data: Dataset, whole: Spec) -> dict[str, Spec]:
     """`whole` without each of the parts that its paper leaves out in turn."""
-    parts = [part for part in ABLATIONS.get(whole.model, ()) if part != "calories" or data.has_calories]
-    specs = {
-        part: whole.varied(data, without=[*whole.config.model_dump()["without"], part]) for part in parts
-    }
+    specs = {part: whole.varied(data, **changes) for part, changes in whole.config.ablations(data).items()}
     return {part: spec for part, spec in specs.items() if spec != whole}
 
 
@@ -39,16 +30,17 @@ def essentials(data: Dataset, default: Spec) -> list[Spec]:
 
 
 def grid(data: Dataset, model: str | None = None, **settings: Any) -> list[Spec]:
-    """The essentials of a model's default and, for SCHGN, every pair of levels and weight.
+    """The essentials of a model's default and every combination of the settings that it declares.
 
     `settings` apply to them all. The most telling come first, so that half a sweep is already of use.
     """
     default = Spec.of(data, model or default_models(data)[-1], **settings)
-    specs = essentials(data, default)
-    if type(config := default.config) is SchgnConfig:
-        pairs = list(product(LEVELS if data.has_calories else [config.levels], SSL_WEIGHTS))
-        pairs.sort(key=lambda pair: pair[0] != config.levels and pair[1] != config.alpha_ssl)
-        specs += [default.varied(data, levels=levels, alpha_ssl=weight) for levels, weight in pairs]
+    axes = default.config.grid(data)
+    combinations = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    combinations.sort(
+        key=lambda changes: sum(value != default.settings[name] for name, value in changes.items())
+    )
+    specs = [*essentials(data, default), *(default.varied(data, **changes) for changes in combinations)]
     return list(dict.fromkeys(specs))
 
 

@@ -1,6 +1,7 @@
 """A checkpoint as a recommender."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import pandas as pd
 
 from engine.analysis.limits import Limits
 from engine.analysis.outcome import Outcome
+from engine.analysis.reasons import Explanation
 from engine.api.checks import checked
 from engine.api.recommender import Recommender
 from engine.data.attributes import CALORIES
@@ -26,7 +28,7 @@ from engine.store.fingerprints import of_field
 from engine.store.results import Arrays, Results
 
 if TYPE_CHECKING:
-    from engine.analysis.explanation import Explanation
+    from engine.analysis.whatif import RecipeEdit
     from engine.evaluation.ranker import Ranker, Ranking
     from engine.models.base import Model, Scorer
 
@@ -95,6 +97,33 @@ class Trained(Recommender):
             return ranking
         return replace(ranking, allowed=ranking.allowed & allowed.of(np.array([user or 0]))[0])
 
+    def explain_in(self, ranking: "Ranking", item: int) -> Explanation:
+        """As `explain`, for an item's index in any result of `ranking`."""
+        from engine.analysis.explanation import explain
+
+        return explain(ranking, item)
+
+    def edit_recipe(
+        self,
+        ranking: "Ranking",
+        item: int,
+        calories: float | None = None,
+        ingredients: Sequence[str] | None = None,
+    ) -> "RecipeEdit":
+        """What `ranking` would be if one recipe had these kcal or ingredients, and why.
+
+        Raises PalateError without `abilities.attention`, for an item with no rank, or an unknown ingredient.
+        """
+        from engine.analysis.whatif import edit_recipe
+
+        return edit_recipe(ranking, item, calories, ingredients)
+
+    def suggest_ingredients(self, ranking: "Ranking", ingredients: Sequence[str]) -> list[str]:
+        """A few that might go with these. Raises PalateError if the model never learned to guess them."""
+        from engine.analysis.whatif import suggest_ingredients
+
+        return suggest_ingredients(ranking, ingredients)
+
     def outcome(self, user: int) -> Outcome:
         protocol = self.quickest()
         stored = Outcome.stored(self.evaluate(protocol), user) if self.is_evaluated(protocol) else None
@@ -103,7 +132,7 @@ class Trained(Recommender):
     def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
         from engine.analysis.explanation import component_attention
 
-        return component_attention(self.scorer, users, lists)
+        return component_attention(self.ranker, users, lists)
 
     @checked
     def fused_at(self, alpha: float | None) -> "Trained":
@@ -159,10 +188,8 @@ class Trained(Recommender):
         whose = "This user has" if len(users) == 1 else f"{cold:,} of these users have"
         return [f"{whose} no history that the model can read, so they get the popularity list."] * bool(cold)
 
-    def _explain(self, user: int, item: int, as_tested: bool) -> "Explanation":
-        from engine.analysis.explanation import explain
-
-        return explain(self._ranker(as_tested), user, item)
+    def _explain(self, user: int, item: int, as_tested: bool) -> Explanation:
+        return self.explain_in(self.ranking(user, as_tested=as_tested), item)
 
     def _evaluate(self, protocol: Protocol, report: Report) -> Evaluation:
         from engine.evaluation.protocols import evaluate

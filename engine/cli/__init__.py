@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from engine.cli import audit, compare, data, exposure, models, queries, recommenders, sweep
+from engine.cli import audit, compare, data, explain, exposure, models, queries, recommenders, sweep
 from engine.cli.app import app as open_dashboard
 from engine.errors import PalateError
 
@@ -29,7 +29,7 @@ app.command()(sweep.sweep)
 app.command()(queries.evaluate)
 app.command()(compare.compare)
 app.command()(queries.recommend)
-app.command()(queries.explain)
+app.command()(explain.explain)
 app.command()(audit.audit)
 app.command()(exposure.exposure)
 app.command()(recommenders.calibrate)

@@ -86,25 +86,3 @@ def recommend(
             user, k, report, as_tested, exclude or (), diet or (), read_caps(caps or []), menu, remark
         )
     sys.stdout.write(to_csv(lists))
-
-
-@with_choice
-def explain(
-    name: Name,
-    user: Annotated[str, Option(help="The user's id.")],
-    item: Annotated[str, Option(help="The item's id.")],
-    choice: Choice,
-    alpha: Alpha = None,
-    as_tested: AsTested = False,
-    as_json: Json = False,
-) -> None:
-    """Show why a model gives a user's item its score."""
-    explanation = choice.load(name, alpha).explain(user, item, as_tested)
-    if as_json:
-        print_json(explanation.to_json())
-        return
-    print(explanation.sentence)
-    for title, table in explanation.tables().items():
-        print(f"\n{title}")
-        shown = table.map(lambda cell: f"{cell:.4f}" if isinstance(cell, float) else cell, na_action="ignore")
-        print_table(list(table.columns), shown.astype(object).fillna("–").itertuples(index=False))

@@ -20,11 +20,13 @@ class Abilities:
     new_history: its scorer has `with_histories`.
     attention: it weighs a recipe's parts for each user, and can score an edited recipe.
     knob: the name of a number from 0 to 1 that needs no retraining; its scorer has `with_knob`.
+    knob_meaning: what that number does, in a plain sentence.
     """
 
     new_history: bool = False
     attention: bool = False
     knob: str | None = None
+    knob_meaning: str = ""
 
 
 class Config(BaseModel):

@@ -6,7 +6,6 @@ import pytest
 
 from engine.analysis.comparison import published, standings
 from engine.analysis.comparison.change import Change, judge
-from engine.analysis.comparison.settings import with_best
 from engine.analysis.comparison.slices import bands, slices
 from engine.analysis.comparison.standings import Run
 from engine.evaluation.intervals import Estimate
@@ -59,13 +58,6 @@ def test_the_lowest_calorie_error_comes_first():
     runs = [run("noise", NOISE), run("oracle", ORACLE)]
     for metric in ("cer", "ndcg@10"):
         assert standings.ranked(runs, metric)[0].label == "oracle"
-
-
-def test_the_best_setting_is_chosen_on_valid_rows():
-    rows = [{"valid": 0.1, "mean": 0.9}, {"valid": 0.2, "mean": 0.1}, {"valid": math.nan, "mean": 1.0}]
-    assert with_best(rows, "ndcg@10")["best"].tolist() == [False, True, False]
-    assert with_best(rows, "cer")["best"].tolist() == [True, False, False]
-    assert not with_best(rows[1:], "ndcg@10")["best"].any()
 
 
 def test_disagreements_lead_with_the_widest_gap_and_count_shared_items():

@@ -5,10 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis import explanation
-from engine.analysis.explanation import component_attention, explain
 from engine.analysis.whatif import edit_recipe, restrict, suggest_ingredients
-from engine.data.dataset import Split, row_of
+from engine.data.dataset import row_of
 from engine.errors import PalateError
 from engine.evaluation.ranker import Ranker
 from tests.factories import planted, train
@@ -38,16 +36,6 @@ def with_ingredients(item, names):
     return replace(DATA, items=DATA.items.assign(ingredients=lists))
 
 
-@pytest.mark.parametrize(
-    ("preset", "user", "history"), [("tuned", None, [1, 5]), ("tuned", USER, [1, 5]), ("paper", USER, None)]
-)
-def test_bcpmlps_terms_add_up_to_the_score_of_any_history_that_it_can_read(preset, user, history):
-    fitted = train(DATA, "bcpmlp", preset=preset, epochs=2, source_epochs=1, pmlp_epochs=1).model
-    found = explain(Ranker(fitted.scorer().with_knob(0.5), DATA), user, 9, history and np.array(history))
-    match, rating, _ = found.terms.values()
-    assert match + rating == pytest.approx(found.score, abs=1e-6)
-
-
 def test_an_edited_history_scores_as_if_it_were_the_real_one(model, ranker):
     dropped, *kept = row_of(DATA.train, USER)
     rows = DATA.rows[~((DATA.rows["user"] == USER) & (DATA.rows["item"] == dropped))]
@@ -56,11 +44,10 @@ def test_an_edited_history_scores_as_if_it_were_the_real_one(model, ranker):
     assert edited.top(48).tolist() == real.top(48).tolist()
 
 
-def test_a_new_diner_gets_dishes_like_their_picks_with_reasons(ranker):
+def test_a_new_diner_gets_dishes_like_their_picks(ranker):
     picks = np.array([1, 5, 9])
     top = ranker.view(None, picks).top(5)
     assert (top % 4 == 1).all() and not np.isin(top, picks).any()
-    assert sorted(explain(ranker, None, top[0], picks).similar["item"]) == [1, 5, 9]
 
 
 def test_an_edited_recipe_scores_and_ranks_as_if_it_were_the_real_one(model, ranker):
@@ -110,17 +97,6 @@ def test_an_edit_with_no_answer_says_why(ranker):
         restrict(blank.view(USER), max_calories=500)
 
 
-def test_recipes_that_nobody_chose_together_are_not_called_alike():
-    ranker = Ranker(train(DATA, "popularity").model.scorer(), DATA)
-    assert len(explain(ranker, USER, row_of(DATA.test, USER)[0]).similar) == 4
-    assert explain(ranker, USER, (USER + 1) % 4).similar.empty
-
-
-def test_a_likeness_that_rounds_to_nothing_is_no_reason(ranker, monkeypatch):
-    monkeypatch.setattr(explanation, "_similarity", lambda *_: (np.array([0.004, 0.3]), ""))
-    assert explain(ranker, None, 9, np.array([1, 5])).similar["item"].tolist() == [5]
-
-
 def test_a_checkpoint_that_cannot_answer_says_so():
     def view(name, **settings):
         return Ranker(train(DATA, name, **settings).model.scorer(), DATA).view(USER)
@@ -134,12 +110,3 @@ def test_a_checkpoint_that_cannot_answer_says_so():
         edit_recipe(bare, bare.top(1)[0], calories=100)
     with pytest.raises(PalateError, match="without self-supervision"):
         suggest_ingredients(bare, ["salt"])
-
-
-def test_a_user_on_the_popularity_list_is_shown_no_attention(model):
-    data = replace(DATA, rows=DATA.rows[(DATA.rows["user"] != USER) | (DATA.rows["split"] == Split.TEST)])
-    view = view_on(model, data)
-    found = explain(view.ranker, USER, 0)
-    assert found.is_fallback and found.components is None and found.score == data.popularity[0]
-    means = component_attention(view.ranker.scorer, np.array([USER, 0]), np.array([[1, 2], [3, -1]]))
-    assert means.iloc[0].isna().all() and means.iloc[1].sum() == pytest.approx(1)

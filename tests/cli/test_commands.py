@@ -107,12 +107,6 @@ def test_on_large_data_evaluate_judges_everyone_unless_asked_for_the_sample(pala
     assert (everyone["users"], sample["users"]) == (1010, 1000) and "seeded sample" in sample["notes"][0]
 
 
-def test_a_removal_that_cannot_be_measured_is_a_dash(palate, workspace):
-    workspace.add("bare", dataset([("a", 0, "train"), ("b", 0, "train"), ("b", 1, "train")]))
-    palate(f"train bare {QUICK}")
-    assert "recipe  1.0000     1.0000  –" in palate(f"explain bare {QUICK} --user a --item 1")
-
-
 def test_ease_with_too_small_an_l2_gets_a_message(palate, workspace):
     workspace.add("twins", dataset([("a", 0, "train"), ("a", 1, "train")]))
     assert "l2 as small as 1e-30" in palate("train twins --model ease --set l2=1e-30", fails=True)

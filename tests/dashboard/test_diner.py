@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from dashboard.components import ahead, reasons
+from dashboard.components import ahead
 from engine.data.dataset import RatingScale, Split
 from tests.dashboard.driving import press, run_page, shown
 from tests.dashboard.samples import NO_HELD_OUT, NO_HISTORY, SEEN_ALL
@@ -22,35 +22,6 @@ def test_shows_the_lists_that_the_command_line_prints(stocked, model):
     assert shown(app, "pl-name")[:10] == list(names[tested]) != list(names[for_use])
     hits = int(data.test[[5]][:, tested.to_numpy()].sum())
     assert f"choose {hits or 'none'} of the 10" in shown(app, "pl-answer")[0]
-
-
-def test_shows_the_attention_of_all_sixty_ingredients(stocked):
-    table = stocked.load("awkward", epochs=2).explain("4", "1").ingredients
-    text = " ".join(shown(run_page("diner", data="awkward", diner="4", recipe="1")).split())
-    assert len(table) == 60
-    assert all(f"{row.name} {row.attention:.1%}" in text for row in table.itertuples())
-
-
-@pytest.mark.parametrize(("removal", "swap", "words"), [(7, -0.5, "0.500 lower"), (-7, 0.25, "0.250 higher")])
-def test_a_rise_without_a_whole_part_is_starred_beside_the_fairer_test(
-    stocked, monkeypatch, removal, swap, words
-):
-    from engine.analysis import explanation
-
-    found = stocked.load("awkward", epochs=2).explain("4", "1")
-    found = replace(found, components=found.components.assign(removal=removal), swap=swap)
-    monkeypatch.setattr(explanation, "explain", lambda *_: found)
-    reasons._explanation.clear()
-    app = run_page("diner", data="awkward", diner="4", recipe="1")
-    reasons._explanation.clear()
-    assert shown(app, "pl-doubt") == ["*+7.000"] * len(found.components) * (removal > 0)
-    assert ("need not mean dislike" in shown(app)) == (removal > 0) and f"scores {words}" in shown(app)
-
-
-def test_the_reasons_open_with_pictures_from_the_history(stocked):
-    nearest = stocked.load("awkward", epochs=2).explain("4", "8").similar["name"][0]
-    text = shown(run_page("diner", data="awkward", diner="4", recipe="8")).partition("Why Dish 8?")[2]
-    assert text.index(nearest) < text.index("Attention")
 
 
 def test_the_next_diners_are_drawn_ahead(stocked, monkeypatch):

@@ -19,7 +19,7 @@ def test_the_tour_leads_through_the_demo(tab):
     assert not page.locator(".stMain img:not([alt])").count()
 
     second = tab.click("Next: Ask why", "link").page.locator(".pl-name").nth(1).inner_text()
-    assert f"Why {second}?" in tab.click(f"Explain {second}").text and "If removed" in tab.text
+    assert f"Why {second}?" in tab.click(f"Explain {second}").text and "Their average dish" in tab.text
 
     liked = tab.click("Next: Ask what if", "link").page.locator(".pl-name").first.inner_text()
     assert tab.click(f"Like {liked}").answer.startswith(f"If you like {liked}, try ")
@@ -73,7 +73,7 @@ def test_an_analyst_imports_trains_sweeps_audits_exports_and_shares(tab, browser
     worst.click()
     page.get_by_role("heading", name="Why Dish").wait_for()
     assert tab.settle().answer.startswith(f"Diner {diner} ") and "A hearty eater" in tab.text
-    assert "held-out choices ranked" in tab.text and "If removed" in tab.text
+    assert "held-out choices ranked" in tab.text and "Their average dish" in tab.text
 
 
 def _saved(data, folder):

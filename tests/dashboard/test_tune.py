@@ -1,8 +1,12 @@
+import pandas as pd
 import pytest
 
 from dashboard.components import metrics
+from dashboard.tune import words as tune_words
 from engine import Workspace
-from engine.api.tasks import training
+from engine.api.sweep import grid
+from engine.api.tasks import sweeping, training
+from engine.jobs.job import Job
 from engine.store.files import lock_for, read_manifest, write_manifest
 from tests.dashboard.driving import run_page
 from tests.factories import planted
@@ -27,20 +31,19 @@ def test_a_slider_selects_another_checkpoint_or_offers_to_train_it(clubs):
 
     app.select_slider[0].set_value("5").run()
     assert app.query_params["model"] == five.checkpoint.spec.key
-    assert "With 5 calorie levels" in words(app)
+    assert "With calorie levels at 5, " in words(app)
     assert app.metric[0].value == figure
 
-    assert "with no calories" in words(app.select_slider[0].set_value("Off").run())
+    assert "with calorie levels off" in words(app.select_slider[0].set_value("Off").run())
     app.select_slider[0].set_value("20").run()
-    assert "with 20 calorie levels" in words(app)
+    assert "with calorie levels at 20" in words(app)
     assert "is not trained yet" in words(app)
     assert "Train this setting" in [button.label for button in app.button]
     assert app.query_params["model"] == five.checkpoint.spec.key
-    assert not app.metric
+    assert {tile.value for tile in app.metric} == {"–"}
 
     clubs.train("clubs", epochs=1, levels=20).evaluate()
-    assert "With 20 calorie levels" in words(app.run())
-    assert "levels" not in app.query_params
+    assert "With calorie levels at 20" in words(app.run())
 
 
 def test_the_fusion_slider_shows_what_a_fresh_evaluation_finds(clubs):
@@ -55,7 +58,7 @@ def test_the_fusion_slider_shows_what_a_fresh_evaluation_finds(clubs):
 def test_a_read_only_dashboard_starts_no_job(clubs, monkeypatch):
     monkeypatch.setenv("PALATE_READ_ONLY", "1")
     clubs.train("clubs", epochs=1)
-    app = run_page("tune", data="clubs", levels="5", ssl="0")
+    app = run_page("tune", data="clubs", untrained=clubs.spec("clubs", epochs=1, levels=5).key)
     assert "read-only" in words(app)
     assert not [button for button in app.button if "Train" in button.label]
     assert clubs.jobs.all() == []
@@ -78,6 +81,31 @@ def test_a_job_is_followed_across_a_reload_and_cancelled(tab, served_home):
     assert len(workspace.checkpoints("waiting")) == 1
 
 
+def test_a_stop_that_a_sweep_will_train_is_not_offered(clubs, monkeypatch):
+    clubs.train("clubs", epochs=1).evaluate()
+    specs = grid(clubs.dataset("clubs"), epochs=1)
+    job = Job(sweeping("clubs", specs), pid=0, started=0)
+    monkeypatch.setattr(type(clubs.jobs), "all", lambda _: [job])
+    monkeypatch.setattr(type(clubs.jobs), "find", lambda _, request: job if request == job.request else None)
+    app = run_page("tune", data="clubs", untrained=specs[-1].key)
+    assert "will train this setting" in words(app)
+    assert not [button for button in app.button if "Train" in button.label]
+
+
+def test_the_answer_says_what_moved_and_what_did_not():
+    effects = pd.DataFrame(
+        {
+            "mean": [0.19, 0.139, 120, 0.5],
+            "verdict": ["within chance", "loss", "gain", "within seed spread"],
+        },
+        index=["known", "new", "calorie gap", "recovery"],
+    )
+    assert tune_words.moved("calorie levels off", effects, tune_words.effect_words("ndcg@10", True)) == (
+        "With calorie levels off, new dishes rank worse and the calorie gap narrows; "
+        "known dishes and ingredient guessing do not clearly move."
+    )
+
+
 def test_a_partial_sweep_says_what_is_left_and_how_long_it_will_take(clubs):
     trained = [clubs.train("clubs", epochs=1, levels=levels) for levels in (10, 5)]
     for recommender, seconds in zip(trained, (100, 140), strict=True):
@@ -85,5 +113,4 @@ def test_a_partial_sweep_says_what_is_left_and_how_long_it_will_take(clubs):
         manifest = recommender.checkpoint.folder / "checkpoint.json"
         write_manifest(manifest, read_manifest(manifest) | {"seconds": seconds})
     said = words(run_page("tune", data="clubs"))
-    assert "Of 1 other setting compared" in said
     assert "Still to train: 31 of 33 checkpoints, roughly 62 min" in said

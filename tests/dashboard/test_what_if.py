@@ -32,7 +32,7 @@ def test_a_new_diner_gets_a_list_with_reasons(stocked):
     first = schgn.ranking(None, np.array([5, 9])).top(1)
     app = what_if(ask="new", likes=["5", "9"])
     assert shown(app, "pl-answer") == [f"If you like Dish 5 and Dish 9, try {names(schgn.data, first)[0]}."]
-    assert "If removed" in shown(app)
+    assert "Their average dish" in shown(app)
 
 
 @pytest.mark.parametrize("ask", ["history", "recipe", "limits"])
@@ -64,7 +64,7 @@ def test_an_average_that_did_not_move_is_not_reported(stocked):
 def test_a_recipe_edit_reports_the_new_score(stocked):
     from engine.analysis.whatif import edit_recipe
 
-    view = stocked.load("awkward", epochs=2).ranker.view(5)
+    view = stocked.load("awkward", epochs=2).ranking(5)
     app = what_if(ask="recipe", recipe="4")
     app.slider("url-kcal").set_value(700).run()
     app.button("chip-close-salt").click().run()

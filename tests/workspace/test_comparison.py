@@ -3,8 +3,6 @@ import pytest
 from typer.testing import CliRunner
 
 from engine import PalateError
-from engine.api.measurements import Measurements
-from engine.api.tuning import NO_CALORIES, Grid
 from engine.cli import app
 from engine.evaluation import result
 from tests.factories import dataset, planted
@@ -43,13 +41,6 @@ def test_a_grid_gives_one_entrant_with_its_seeds_and_ablations(clubs):
         "Popularity": 1,
     }
     assert tables["ablations"]["without"].tolist() == ["ssl"]
-
-    grid = Grid(Measurements(clubs.context("clubs")), clubs.spec("clubs", epochs=1, levels=2))
-    table = grid.table("ndcg@10").set_index(["levels", "alpha_ssl"])
-    # Only what was evaluated has a figure: not the cell of two levels, and nothing in between.
-    assert set(table["mean"].dropna().index) == {grid.default, (grid.default[0], 0.0)}
-    assert table["valid"].count() == 3
-    assert grid.cells[NO_CALORIES, grid.default[1]] == clubs.spec("clubs", epochs=1, without=["calories"])
 
 
 def test_large_data_use_one_sample_until_everyone_has_been_evaluated(workspace, monkeypatch):

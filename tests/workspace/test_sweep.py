@@ -4,11 +4,11 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.api import tasks
-from engine.api.sweep import LEVELS, SSL_WEIGHTS, fill, grid
+from engine.api.sweep import fill, grid
 from engine.cli import app
 from engine.evaluation.result import Protocol
 from engine.models.registry import MODELS
-from engine.models.schgn.config import SchgnConfig
+from engine.models.schgn.config import LEVELS, SSL_WEIGHTS, SchgnConfig
 from engine.store.checkpoints import Spec
 from tests.factories import dataset, planted
 

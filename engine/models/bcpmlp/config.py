@@ -83,7 +83,8 @@ class BcPmlpConfig(GradientConfig):
     @property
     def abilities(self) -> Abilities:
         knob = None if "pmlp" in self.without else "fusion α"
-        return Abilities(new_history=self.objective == "listwise", knob=knob)
+        meaning = "At 1 the score is the match with a diner's taste, and at 0 their expected rating."
+        return Abilities(new_history=self.objective == "listwise", knob=knob, knob_meaning=meaning)
 
     @property
     def unused(self) -> dict[str, str]:

@@ -1,0 +1,127 @@
+"""What the knobs do where they stand: the answer, a tile for each effect, and each knob's curves."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard.components import measuring
+from dashboard.components.intervals import VERDICTS
+from dashboard.components.text import answer, note
+from dashboard.tune import charts, knobs, words
+from dashboard.tune.words import Row, Words
+from engine.api.tuning import KNOWN, RECOVERY, Knob, Setting, Tuning
+
+SHARED = "The setting chosen here is used on every page."
+TONES = {"gain": "blue", "loss": "orange"}
+
+
+def show(tuning: Tuning, headline: DeltaGenerator) -> None:
+    lines = [_line(tuning, knob) for knob in tuning.knobs]
+    measured = {effect for line in lines for effect in line.loc[line["mean"].notna(), "effect"]}
+    every = words.effect_words(tuning.metric, tuning.measurements.data.has_recipes)
+    shown = {effect: every[effect] for effect in every if effect in measured}
+    lines = [line[line["effect"].isin(measured)] for line in lines]
+    effects = _effects(tuning, tuning.current)
+    with headline:
+        _answer(tuning, effects, lines, shown)
+    if shown:
+        with st.container(key="pl-tune-tiles"), st.grid(len(shown), min_column_width=150):
+            for effect, said in shown.items():
+                _tile(said, effects.loc[effect].to_dict(), _remark(tuning, effect, said))
+    with st.grid(max(1, len(lines)), min_column_width=320):
+        for place, (knob, line) in enumerate(zip(tuning.knobs, lines, strict=True)):
+            with st.container(border=True, gap=None, height="stretch", key=f"pl-knob-{place}"):
+                knobs.slider(tuning, knob)
+                if shown:
+                    charts.curves(knob, line, shown, charts.scales(lines))
+    if shown:
+        _key(tuning)
+
+
+def _effects(tuning: Tuning, setting: Setting) -> pd.DataFrame:
+    return measuring.kept(tuning.key(setting), partial(tuning.effects, setting))
+
+
+def _line(tuning: Tuning, knob: Knob) -> pd.DataFrame:
+    tables = [_effects(tuning, setting) for setting in knob.stops.values()]
+    stops = pd.DataFrame(
+        {
+            "stop": words.stop_label(value),
+            "at": place / (len(tables) - 1) if knob.retrains else value,
+            "current": value == knob.value,
+            "measured": not math.isnan(table["mean"][KNOWN]),
+        }
+        for place, (value, table) in enumerate(zip(knob.stops, tables, strict=True))
+    )
+    return pd.concat(dict(enumerate(tables)), names=["place", "effect"]).reset_index().join(stops, on="place")
+
+
+def _answer(
+    tuning: Tuning, effects: pd.DataFrame, lines: list[pd.DataFrame], shown: Mapping[str, Words]
+) -> None:
+    changed, default = tuning.differences(tuning.current), tuning.values(tuning.default)
+    setting = words.describe(changed or default)
+    verdicts = effects["verdict"] if changed else pd.concat(lines)["verdict"]
+    doubt = "With one seed, training again might undo this. " * any(verdicts.isin(words.UNCONFIRMED))
+    if tuning.current.spec not in tuning.measurements.checkpoints:
+        detail = "Each setting is trained by itself; none is estimated from its neighbours."
+        answer(f"The setting with {setting} is not trained yet.", detail)
+    elif math.isnan(effects["mean"][KNOWN]):
+        answer(f"The setting with {setting} is trained, and has yet to be measured this way.")
+    elif changed:
+        answer(
+            words.moved(setting, effects, shown),
+            f"{doubt}The default has {words.describe(default)}. {SHARED}",
+        )
+    else:
+        answer(words.overview(tuning.knobs, lines, shown), f"{doubt}At the default, with {setting}. {SHARED}")
+
+
+def _tile(said: Words, row: Row, remark: str) -> None:
+    verdict, meaning = row["verdict"], said.meaning
+    if verdict in ("", "reference"):
+        change = "The default" if verdict else "Not measured" if math.isnan(row["mean"]) else "Not compared"
+    else:
+        change = f"{VERDICTS[verdict][0]} ({said.change(row['change'])})"
+        meaning += f" The change's 95% interval is {said.interval(row)}."
+    if not math.isnan(row["spread_to_clear"]):
+        meaning += f" Retraining alone moves it by {said.change(row['spread_to_clear']).lstrip('+')}."
+    st.metric(
+        said.title,
+        said.figure(row["mean"]) + said.suffix * math.isfinite(row["mean"]),
+        change,
+        delta_color=TONES.get(verdict, "off"),  # type: ignore[arg-type]
+        delta_arrow="off",
+        delta_description=remark or None,
+        help=meaning,
+        border=True,
+        height="stretch",
+    )
+
+
+def _remark(tuning: Tuning, effect: str, said: Words) -> str:
+    """The figure beside which an effect is best read."""
+    if effect == KNOWN and (whole := tuning.with_new_items()) is not None:
+        return f"{said.figure(whole)} with the new ones"
+    if effect == RECOVERY and (commonest := tuning.commonest_recovery()) is not None:
+        return f"{said.figure(commonest)} by guessing the commonest"
+    return ""
+
+
+def _key(tuning: Tuning) -> None:
+    note(
+        "The dashed line is the default, and each whisker the 95% interval of the change from it. ▲ is "
+        "better and ▼ worse, beyond both that interval and what retraining alone can cause."
+    )
+    if (best := tuning.best) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        differences = tuning.differences(best)
+        choice = words.describe(differences) if differences else "the default"
+        note(f"Valid rows, which take no part in these figures, favour {choice}.")
+        if best != tuning.current:
+            st.button("Use it", size="small", on_click=knobs.select, args=(tuning, best))

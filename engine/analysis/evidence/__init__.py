@@ -1,0 +1,1 @@
+"""The facts that stand beside the parts of a score."""

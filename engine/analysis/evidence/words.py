@@ -1,0 +1,119 @@
+"""The evidence for each part of a score, as a sentence in the diner's own terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.evidence import counts
+from engine.data.attributes import CALORIES, known_mean
+from engine.data.dataset import Dataset
+
+
+def share_of_history(dishes: int, usual: float, history: int, whose: str) -> str:
+    """Such as "in 7 of their 20 dishes; most diners, 2"."""
+    among = f"{dishes or 'none'} of {whose} {history:,} dishes"
+    if history == 1:
+        among = f"{whose} one dish" if dishes else f"none of {whose} dishes"
+    return f"in {among}; most diners, {round(usual) or 'none'}"
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known of one dish and one history. `whose` is "their" or "your".
+
+    ingredients, similar: as in Explanation.
+    """
+
+    data: Dataset
+    history: np.ndarray
+    item: int
+    calories: float
+    ingredients: pd.DataFrame | None
+    similar: pd.DataFrame
+    whose: str
+
+    def of(self, part: str, value: float) -> str:
+        """For a part that adds `value` to the score. Empty where there is nothing to count."""
+        match part:
+            case "popularity":
+                return self._popularity()
+            case "similar diners":
+                return self._similar_diners(value)
+            case "ingredients" if self.ingredients is not None:
+                return self._ingredients(self.ingredients, value)
+            case "calories":
+                return self._calories()
+            case "name" if value > 0:
+                words = counts.word_counts(self.data, self.history, self.item)
+                return self._favourite(words.assign(name="“" + words["name"] + "”"))
+            case "rating":
+                return self._rating()
+        return ""
+
+    @property
+    def _noun(self) -> str:
+        return "dish" if self.data.has_recipes else "item"
+
+    def _popularity(self) -> str:
+        chosen, typical = int(self.data.popularity[self.item]), np.median(self.data.popularity)
+        who = f"{chosen:,} of {self.data.n_users:,} diners" if chosen else "nobody yet"
+        return f"Chosen by {who}; a typical {self._noun}, by {typical:,.0f}."
+
+    def _similar_diners(self, value: float) -> str:
+        if not self.data.popularity[self.item]:
+            return "Nobody has chosen it yet, so this is the model's guess."
+        if value < 0:
+            return f"The model expects less of it from diners with {self.whose} history than from others."
+        if self.similar.empty:
+            return f"From {self.whose} history as a whole: no single {self._noun} stands out."
+        first = self.similar.iloc[0]
+        share, usual = first["both"] / first["choosers"], first["usual"] / first["choosers"]
+        return (
+            f"{share:.0%} of diners who chose {first['name']} chose this too; by chance, {_percent(usual)}."
+        )
+
+    def _ingredients(self, table: pd.DataFrame, value: float) -> str:
+        if table.empty:
+            return "None are listed."
+        if value > 0:
+            return self._favourite(table) or "As a set: no single one is a clear favourite."
+        unknown = int((table["dishes"] == 0).sum())
+        if 2 * unknown < len(table):
+            return ""
+        return (
+            f"{unknown} of its {len(table)} {'is' if unknown == 1 else 'are'} in none of {self.whose} dishes."
+        )
+
+    def _favourite(self, table: pd.DataFrame) -> str:
+        favourites = table[table["favourite"]]
+        if favourites.empty:
+            return ""
+        name, dishes, usual = favourites[["name", "dishes", "usual"]].iloc[0]
+        return (
+            f"{name[:1].upper()}{name[1:]}: {share_of_history(dishes, usual, len(self.history), self.whose)}."
+        )
+
+    def _calories(self) -> str:
+        if not np.isfinite(self.calories):
+            return "Its calories are unknown."
+        kcal = self.data.attributes[CALORIES]
+        theirs = float(known_mean(kcal.plausible[self.history]))
+        if not np.isfinite(theirs):
+            return f"{kcal.amount(self.calories)}. Those of {self.whose} dishes are unknown."
+        return (
+            f"{kcal.amount(self.calories)}. {self.whose.capitalize()} dishes average {theirs:,.0f}; "
+            f"most diners', {counts.usual_calories(self.data):,.0f}."
+        )
+
+    def _rating(self) -> str:
+        ratings = counts.ratings(self.data)
+        raters, mean = ratings.iloc[self.item]
+        if not raters:
+            return "Nobody has rated it yet."
+        who = "1 diner" if raters == 1 else f"{raters:,.0f} diners"
+        return f"Rated {mean:.1f} by {who}; a typical {self._noun}, {ratings['mean'].median():.1f}."
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else "under 1%"
