@@ -11,7 +11,6 @@ import torch
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import real_dataset
-from engine.api.workspace import ASSETS
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset, row_of
 from engine.data.options import BuildOptions
@@ -23,6 +22,7 @@ from engine.models.attentive import AttentiveScorer, Variant
 from engine.models.devices import pick_device
 from engine.models.schgn.config import SchgnConfig
 from engine.models.schgn.model import Schgn
+from engine.paths import ASSETS
 
 
 class Found(NamedTuple):

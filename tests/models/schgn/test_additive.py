@@ -8,11 +8,11 @@ import torch
 from scipy.sparse import csr_array
 
 from benchmarks import schgn_attention
-from engine.api.workspace import ASSETS
 from engine.data.dataset import Split, row_of
 from engine.demo.cookbook import read_cookbook
 from engine.demo.diners import DinerSettings
 from engine.models.attentive import Variant
+from engine.paths import ASSETS
 from tests.factories import planted, train
 from tests.models.schgn.cases import scrambled, softmax, uneven
 
