@@ -5,7 +5,7 @@ import pandas as pd
 from dashboard.data.settings import worded
 from engine import Workspace
 from tests.dashboard.driving import run_page
-from tests.data.sources import write
+from tests.data.sources import CLEAN, write
 
 VISITS = """Canteen export,2024,,,,
 Card,Code,Called,Energy,Made of,Site
@@ -50,6 +50,15 @@ def test_a_workbook_that_is_not_recognised_names_its_sheets_and_the_forms_contro
     message = app.warning[0].value.replace("\\", "")
     assert "sheet Besuche" in message and "“Who chose what”" in message and "--" not in message
     assert "Who chose what" in [box.label for box in app.selectbox]
+
+
+def test_an_export_is_offered_for_restoring_without_a_mapping(workspace, tmp_path):
+    workspace.import_data(write(tmp_path / "in", CLEAN), "x")
+    workspace.export("x", tmp_path / "backup.zip")
+    app = run_page("data", tab="Import")
+    app.segmented_control[0].set_value("Name a folder").run()
+    app.text_input[0].set_value(str(tmp_path / "backup.zip")).run()
+    assert app.text_input[1].value == "backup" and not app.warning and not app.dataframe
 
 
 def test_messages_name_the_forms_controls():

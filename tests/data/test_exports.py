@@ -220,6 +220,7 @@ def test_a_column_that_tells_people_apart_can_be_left_out(tmp_path):
         list(data.users) == ["user_id", "restrictions", "region"] and data.items["name"][0] == "Crème brûlée"
     )
     assert data.users["restrictions"].dropna().tolist() == ["No Nuts\nvegan", "no nuts"]
+    assert "tell diners apart (--leave-out drops one): Name, E-mail" in read(tmp_path, {}).notes[-1]
     assert "no column 'mail'" in refusal(tmp_path, {}, leave_out=["mail"])
 
 

@@ -174,8 +174,8 @@ def _decimal_mark(column: Column, cells: pd.Series, typed: bool) -> str:
 
 def _number(decimal: str) -> str:
     mark, thousands = MARKS[decimal]
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands}]\d{{3}})+)"
-    return rf"[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d{{1,3}})?"
+    whole = rf"([0-9]+|[1-9][0-9]{{0,2}}([{thousands}][0-9]{{3}})+)"
+    return rf"[+-]?({whole}([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][+-]?[0-9]{{1,3}})?"
 
 
 def _numbers(column: Column, cells: pd.Series, decimal: str) -> pd.Series:

@@ -29,10 +29,17 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "date": (
             "date",
             "timestamp datetime ratedat createdat reviewdate datelastmodified datesubmitted orderdate",
-            "orderedat datecreated",
+            "orderedat ordertime ordertimestamp orderdatetime placedat",
+            "datecreated purchasedat purchasedate visitdate transactiondate invoicedate eventtime",
             "time created",
         ),
-        "order_id": ("orderid", "orderno ordernumber orderref basketid receiptid receiptno transactionid"),
+        "order_id": (
+            "orderid",
+            "orderno ordernumber orderref",
+            "basketid receiptid receiptno invoiceid invoiceno",
+            "transactionid",
+            "order",
+        ),
         "split": ("split", "set subset partition"),
     },
     "recipes": {

@@ -51,7 +51,7 @@ def read_lists(source: str | Path | pd.DataFrame, options: ImportOptions | None 
 def _only_table(source: str | Path | pd.DataFrame) -> TableFile:
     if not isinstance(source, str | PathLike):
         return frame_table("lists", source)
-    first, *others = tables_in(open_source(typed_path(source))[1])
+    first, *others = tables_in(open_source(typed_path(Path(source)))[1])
     if others:
         raise PalateError(
             f"{source} holds several tables, such as {first.name}. Give the lists by themselves."

@@ -124,14 +124,16 @@ def _one_row_each(table: Table, role: str, options: ImportOptions) -> tuple[Tabl
     else:
         # A bare `Name` may be the reviewer's, and a `Title` the review's.
         bare = "name" in positions and plain(table.headers[positions["name"]]) in ("name", "title")
-        if bare and "name" not in options.columns_of(role) and varies(positions["name"], key):
-            del positions["name"]
+        diner = table.cells[own["user_id"]]
+        if bare and "name" not in options.columns_of(role):
+            the_diners = len(positions) == 2 and not varies(positions["name"], diner)
+            if the_diners or varies(positions["name"], key):
+                del positions["name"]
         free = {at for at, header in enumerate(table.headers) if header} - {
             *own.values(),
             *positions.values(),
         }
         # What never varies for one diner may be the diner's own, such as an address.
-        diner = table.cells[own["user_id"]]
         others = [
             at for at in sorted(free) if not key.is_unique and not varies(at, key) and varies(at, diner)
         ]

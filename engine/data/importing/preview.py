@@ -46,7 +46,8 @@ def preview_source(path: str | Path, options: ImportOptions | None = None) -> li
     """A Preview for each role. Raises PalateError if the tables cannot be read or told apart."""
     options = options or ImportOptions()
     layout = recognise(open_source(typed_path(path))[1], options)
-    previews, tables = [], {}
+    previews = []
+    tables: dict[str, Table] = {}
     for role in ROLES:
         shared = role in shared_roles(layout, options)
         parts = [p for p in layout.parts if p.role == ("interactions" if shared else role)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -31,10 +32,11 @@ from engine.data.importing.options import ImportOptions
 from engine.data.importing.parsing import parse
 from engine.data.importing.public import Part
 from engine.data.importing.tables import Table, TableFile, read_table
+from engine.data.personal import tells_apart
 from engine.errors import PalateError
 from engine.progress import Progress, Report, silent
 
-Importable = str | Path | pd.DataFrame | Mapping[str, pd.DataFrame]
+Importable: TypeAlias = str | Path | pd.DataFrame | Mapping[str, pd.DataFrame]
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +129,10 @@ def _tables(layout: Layout, options: ImportOptions, report: Report) -> Iterator[
         table = table_of(part, options)
         yield part, table
         for role in shared_roles(layout, options) if part.role == "interactions" else []:
-            key, *details = shared_fields(table.headers, role, options).values()
+            fields = shared_fields(table.headers, role, options)
+            if "image" not in options.columns_of(role):
+                fields.pop("image", None)  # By itself it may be a reviewer's photo.
+            key, *details = fields.values()
             if {*details} - {"", key} or (role == "users" and options.group_by):
                 yield replace(part, role=role, split=None, shared=True), table
 
@@ -152,9 +157,12 @@ def _described(frames: list[pd.DataFrame], key: str) -> pd.DataFrame | None:
 
 def _further_columns(data: Dataset) -> list[str]:
     further = data.items.drop(columns=list(ITEM_COLUMNS), errors="ignore")
+    about = [name for name in list(data.users)[1:] if name != "restrictions"]
+    personal = [name for name in about if tells_apart(data.users[name])]
     kinds = {
         "Attributes of recipes": list(further.select_dtypes("number")),
         "Texts that can group recipes": list(further.select_dtypes(exclude="number")),
-        "Stored about diners, unless named in --leave-out": list(data.users)[1:],
+        "Columns that can group diners": [name for name in about if name not in personal],
+        "Stored, but no grouping, since they tell diners apart (--leave-out drops one)": personal,
     }
     return [f"{title}: {', '.join(map(str, names))}." for title, names in kinds.items() if names]
