@@ -18,7 +18,7 @@ import typer
 from benchmarks.common import seconds
 from engine import Workspace
 from engine.api.recommender import Recommender
-from engine.cli.options import Choice, Name, options_for, with_choice
+from engine.cli.options import Choice, Name, with_choice
 from engine.evaluation.result import Protocol
 
 REPEATS = 3
@@ -37,7 +37,7 @@ def show(label: str, *arguments: str) -> None:
 @with_choice
 def main(name: Name, choice: Choice) -> None:
     workspace, loaded = Workspace(), choice.load(name)
-    chosen = [name, *options_for(loaded.checkpoint.spec).split()]
+    chosen = [name, "--model", loaded.key]
     user = loaded.data.users["user_id"].iloc[0]
     item = loaded.recommend(user)["item_id"].iloc[0]
     print(f"{f'Seconds: {loaded.label} on {name}':42}{'wall':>8}{'CPU':>8}")

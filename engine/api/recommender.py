@@ -186,19 +186,23 @@ class Recommender(ABC):
         box: Any = None,
         protocol: Protocol | str | None = None,
         report: Report = silent,
-        **more: Any,
+        attribute: str | None = None,
+        against: Any = None,
     ) -> "Audit":
         """Whom the tested lists serve badly. Large data are sampled unless `protocol` is given.
 
         rule: "lean", "paper" (with its `threshold`), "activity" or a column of users.csv.
+        attribute: a column of numbers on the recipes; by default calories, or else the first.
+        against: another recommender of this data set, to set beside this one as the audit's `against`.
         estimated: whether estimated calories count. box: a region of the map, to use in place of a rule.
 
-        Returns an Audit, with `findings`, `fix` and exports. Raises PalateError for an unknown rule.
+        Returns an Audit, with `findings`, `fix` and exports. Raises PalateError for an unknown rule or
+        attribute.
         """
         from engine.api.audits import audit
 
         chosen = self.quickest() if protocol is None else Protocol.of(protocol)
-        return audit(self, self._measures, rule, threshold, estimated, box, chosen, report, **more)
+        return audit(self, self._measures, rule, threshold, estimated, box, chosen, report, attribute, against)
 
     @checked
     def exposure(
