@@ -6,7 +6,6 @@ from functools import cache, lru_cache, reduce
 from engine.data.diets.table import Contents, contents, families, first_names, holders
 from engine.data.diets.words import words
 
-LONGEST_NAME = 5  # In words.
 # No compound spans one of these marks, so "coconut, milk" holds milk.
 MARKS = re.compile(r"[,;:()\[\]/|+•–—]|\s-+\s")
 # "Vegan" and "gluten-free" speak for the foods after them, up to one of these.
@@ -31,6 +30,7 @@ ENDINGS = (
     "burger",
 )
 SUBSTITUTES = frozenset({"soy", "tree nut", "cashew", "almond"})  # What stands in for milk, egg and meat.
+KNOWN = Contents(may_hold=frozenset({"substitute"}))  # Or gluten-free flour would read as no known food.
 
 
 def read(text: str) -> Contents:
@@ -56,32 +56,45 @@ def _read_clause(tokens: tuple[str, ...]) -> Contents:
         claim_end, claimed = _claim(tokens, at)
         if token in JOINS and at >= covered:
             ruled_out = frozenset()
-        if claim_end > max(end, covered) or (claimed and claim_end == end):
+        if claimed and claim_end >= end and claim_end > covered:
             covered, ruled_out = claim_end, ruled_out | claimed
         elif end > covered:
-            covered, found = end, found.plus(_without(food, ruled_out))
+            is_named = first_names().get(token) in _never_imitated()
+            covered, found = end, found.plus(food if is_named else _without(food, ruled_out))
     return found
 
 
 def _food(tokens: tuple[str, ...], at: int) -> tuple[int, Contents]:
     """The longest name of a food that starts here: where it ends (0 for none), and what it holds."""
     names = first_names()
-    for end in range(min(at + LONGEST_NAME, len(tokens)), at, -1):
+    for end in range(min(at + _longest().get(tokens[at], 0), len(tokens)), at, -1):
         if (name := " ".join(tokens[at:end])) in names:
             return end, contents(names[name])
-    for ending in ENDINGS:
-        if tokens[at].endswith(ending):
-            return at + 1, Contents(may_hold=contents(ending).may_hold)
+    if tokens[at].endswith(ENDINGS):
+        kind = next(filter(tokens[at].endswith, ENDINGS))
+        return at + 1, Contents(may_hold=contents(kind).may_hold)
     return 0, Contents()
+
+
+@cache
+def _longest() -> dict[str, int]:
+    """By its first word, how many words the longest name of a food has."""
+    phrases = sorted((phrase.split() for phrase in first_names()), key=len)
+    return {phrase[0]: len(phrase) for phrase in phrases}
 
 
 def _claim(tokens: tuple[str, ...], at: int) -> tuple[int, frozenset[str]]:
     """A claim such as "vegan" or "nut-free" that starts here: where it ends, and the foods it rules out."""
-    if tokens[at + 1 : at + 3] != ("free", "range"):
-        for end in (at + 2, at + 1):
+    if tokens[at] in _claim_starts() and tokens[at + 1 : at + 3] != ("free", "range"):
+        for end in (at + 3, at + 2, at + 1):
             if (claim := " ".join(tokens[at:end])) in _claims():
                 return min(end, len(tokens)), _claims()[claim]
     return 0, frozenset()
+
+
+@cache
+def _claim_starts() -> frozenset[str]:
+    return frozenset(claim.split()[0] for claim in _claims())
 
 
 @cache
@@ -96,10 +109,15 @@ def _claims() -> dict[str, frozenset[str]]:
     }
 
 
+@cache
+def _never_imitated() -> frozenset[str]:
+    """There is vegan "chicken", but where a line names almonds, no claim takes them back."""
+    return contents("nut").may_hold - {"nut"} | {"sesame", "wheat"}
+
+
 def _without(food: Contents, ruled_out: frozenset[str]) -> Contents:
     if food.holds & ruled_out & {"milk", "egg", "meat"}:
         food = food.plus(
             Contents(may_hold=SUBSTITUTES | ({"wheat", "gluten"} if "meat" in food.holds else set()))
         )
-    # Gluten-free flour is still a food that the table knows.
-    return food.minus(ruled_out).plus(Contents(may_hold=frozenset({"substitute"}))) if ruled_out else food
+    return food.minus(ruled_out).plus(KNOWN) if ruled_out else food

@@ -6,12 +6,13 @@ import pytest
 
 from engine.data.diets import table
 from engine.data.diets.asking import exclusions
-from engine.data.diets.reading import LONGEST_NAME, read, read_name
+from engine.data.diets.reading import read, read_name
 from engine.data.diets.words import key, singular
 
 HOLDS = {
     "nuts": "pesto|marzipan|Nutella|peanut butter|pine nuts|almond milk|satay sauce|olive or almond oil|"
-    "hazelnuts|pralines|Amaretto|frangipane|groundnut oil|vegan cheese|coconut, almond|PECANS|granola",
+    "hazelnuts|pralines|Amaretto|frangipane|groundnut oil|vegan cheese|coconut, almond|PECANS|granola|"
+    "ground nuts|pine kernels|nut-free brand almonds",
     "dairy": "butter|ghee|Crème fraîche|half-and-half|lactose-free milk|lactose-free cheese|"
     "non-dairy creamer|"
     "coconut, milk|vegan or regular butter|butter (or vegan margarine)|goat's cheese|milk chocolate|pesto",
@@ -110,7 +111,7 @@ def test_each_food_has_one_row_that_can_be_reached():
     with (Path(table.__file__).parent / "foods.csv").open(encoding="utf-8") as file:
         cells = [row["foods"].replace("=", "|") for row in csv.DictReader(file)]
     names = Counter(key(name) for cell in cells for name in cell.split("|"))
-    assert [name for name, count in names.items() if count > 1 or len(name.split()) > LONGEST_NAME] == []
+    assert [name for name, count in names.items() if count > 1] == []
     assert [name for name in names if table.first_names()[name] not in read(name).holds] == []
     assert {food for family in table.families().values() for food in family.foods} <= {
         *table.first_names().values()
