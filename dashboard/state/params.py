@@ -67,7 +67,19 @@ class ViewState(BaseModel):
 
     # What if: limits
     without: Annotated[tuple[str, ...], Of("data")] = ()
+    diet: Annotated[tuple[str, ...], Of("data")] = ()
     cap: Annotated[Kcal, Of("data")] = None
+    max: Annotated[tuple[str, ...], Of("data")] = ()
+    capping: Annotated[str | None, Of("data")] = None
+    menu: Annotated[tuple[str, ...], Of("data")] = ()
+    out_page: Annotated[Page, Of("diner"), Of("without"), Of("diet"), Of("cap"), Of("max"), Of("menu")] = 1
+
+    # Recipe
+    dish: Annotated[str | None, Of("data")] = None
+    split: Annotated[str | None, Of("data")] = None
+    audience: Annotated[str | None, Of("data")] = None
+    most_page: Annotated[Page, Of("model")] = 1
+    never_page: Annotated[Page, Of("model")] = 1
 
     # Tune
     knobs: Annotated[str | None, Of("data")] = None

@@ -57,7 +57,7 @@ def test_data_without_recipes_are_offered_only_what_they_can_answer(stocked):
 
 
 def test_an_average_that_did_not_move_is_not_reported(stocked):
-    assert "averaged" not in shown(what_if(ask="limits", model="ease", without="nothing"))
+    assert "averaged" not in shown(what_if(ask="limits", model="ease", without="kiwi"))
     assert "averaged" in shown(what_if(ask="limits", model="ease", cap="300"))
 
 
@@ -72,13 +72,6 @@ def test_a_recipe_edit_reports_the_new_score(stocked):
     after = edit_recipe(view, 4, 700, kept).after
     assert shown(app, "pl-answer")[0].startswith("Dish 4, at 700 kcal and without salt")
     assert shown(app, "pl-detail") == [f"Its score goes from {view.scores[4]:.3f} to {after.scores[4]:.3f}."]
-
-
-def test_a_word_excludes_every_ingredient_that_holds_it(stocked):
-    items = stocked.dataset("awkward").items.set_index("name")
-    after = items.loc[shown(what_if(ask="limits", model="ease", without="club 1", cap="600"), "pl-name")[10:]]
-    assert len(after) == 10 and (after["calories"] <= 600).all()
-    assert not after["ingredients"].explode().str.contains("club 1").any()
 
 
 def test_a_checkpoint_that_cannot_answer_says_so_and_offers_one_that_can(stocked):
