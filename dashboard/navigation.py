@@ -12,6 +12,7 @@ from dashboard.state.params import Value
 PAGES = {
     "home": ("Home", "home", "What is this, and where do I start?"),
     "diner": ("Diner", "restaurant", "What does this person get, and why?"),
+    "recipe": ("Recipe", "menu_book", "Who is offered this dish, and which dishes does nobody see?"),
     "what_if": ("What if", "experiment", "What would change their list?"),
     "tune": ("Tune", "tune", "What do α and the calorie levels do?"),
     "audit": ("Audit", "balance", "Whom does the model serve badly, and what would a fix cost?"),

@@ -10,7 +10,7 @@ from engine.api.types import MODELS, colours
 BLUE, GREEN, GREY, OLIVE = colours.BLUE, colours.GREEN, colours.GREY, colours.OLIVE
 ORANGE, PURPLE, SKY, VERMILION = colours.ORANGE, colours.PURPLE, colours.SKY, colours.VERMILION
 group_colours = colours.group_colours
-HISTORY, LIST, CATALOGUE = colours.HISTORY, colours.LIST, GREY
+HISTORY, LIST, HELD_OUT, CATALOGUE = colours.HISTORY, colours.LIST, colours.HELD_OUT, GREY
 GAIN, LOSS = BLUE, VERMILION
 
 _BASELINES = {"ease": ORANGE, "popularity": GREY}

@@ -1,0 +1,1 @@
+"""The Recipe page: the whole catalogue's exposure, and one dish's."""
