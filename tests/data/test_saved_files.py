@@ -289,7 +289,7 @@ def test_a_stray_byte_in_utf_8_garbles_nothing(tmp_path):
         ("interactions.csv", "1.23457E+11,1,4,", "rounded by a spreadsheet"),
         ("interactions.csv", "1e+11,1,4,", "rounded by a spreadsheet"),
         ("interactions.csv", "a,1,good,", "rating 'good' is not a number"),
-        ("interactions.csv", "a,1,３,", "is not a number"),
+        ("interactions.csv", "a,1,\uff13,", "is not a number"),
         ("interactions.csv", "a,1,inf,", "rating 'inf' is not a number"),
         ("interactions.csv", "a,1,4,5,2024-01-01", "5 cells where 4"),
         ("interactions.csv", 'a,"1,4,\nb,2,3,', "quotation mark"),
