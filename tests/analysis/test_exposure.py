@@ -1,15 +1,18 @@
 from dataclasses import replace
+from io import StringIO
 
 import numpy as np
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 from engine.analysis.exposure import Exposure
 from engine.analysis.groups.item_groups import item_groups
+from engine.cli import app
 from engine.errors import PalateError
 from engine.evaluation.lists import evaluate_lists
 from engine.evaluation.result import Protocol
-from tests.factories import dataset
+from tests.factories import dataset, planted
 
 
 @pytest.fixture
@@ -77,3 +80,12 @@ def test_bands_follow_train_rows_and_their_dates():
 def test_lists_longer_than_are_measured_are_refused(exposure):
     with pytest.raises(PalateError, match="1 to 50"):
         Exposure(exposure.evaluation, 51)
+
+
+def test_the_command_prints_the_table(workspace):
+    workspace.add("clubs", planted(photos=False))
+    lists = workspace.train("clubs", "popularity").recommend(k=3, as_tested=True)
+    printed = CliRunner().invoke(app, ["exposure", "clubs", "--model", "popularity", "-k", "3"]).stdout
+    table = pd.read_csv(StringIO(printed), dtype={"item_id": str}).set_index("item_id")
+    assert len(table) == 48
+    assert table["offered"][table["offered"] > 0].to_dict() == lists["item_id"].value_counts().to_dict()

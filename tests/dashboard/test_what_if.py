@@ -57,7 +57,7 @@ def test_data_without_recipes_are_offered_only_what_they_can_answer(stocked):
 
 
 def test_an_average_that_did_not_move_is_not_reported(stocked):
-    assert "averaged" not in shown(what_if(ask="limits", model="ease", without="kiwi"))
+    assert "averaged" not in shown(what_if(ask="limits", model="ease", menu=list(map(str, range(48)))))
     assert "averaged" in shown(what_if(ask="limits", model="ease", cap="300"))
 
 
