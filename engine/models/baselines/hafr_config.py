@@ -31,7 +31,7 @@ class CalHafrConfig(SchgnConfig):
     patience: int = Field(3, ge=1)
     validate_every: int = Field(2, ge=1)
     batch_size: int = Field(2048, ge=1)
-    embedding_decay: float = Field(0.3, ge=0)
+    embedding_decay: float = Field(0.2, ge=0)
 
     @field_validator("alpha_ssl", "user_ids", "title_words")
     @classmethod
