@@ -11,7 +11,7 @@ from engine.models.schgn.attention import ABSENT
 MASK_PROBABILITY = 0.2
 LAYERS = HEADS = 2
 DRAWN = 1024
-TRIALS = 1000  # The most recipes on which recovery is measured.
+TRIALS = 2000  # The most masked ingredients on which recovery is measured.
 
 
 class EncoderLayer(nn.Module):
@@ -79,17 +79,21 @@ class Cloze(nn.Module):
 
     @torch.no_grad()
     def recovery(self, slots: Tensor, attributes: Tensor, frequency: Tensor) -> dict[str, float]:
-        """How often one masked ingredient of these recipes is among ten guesses, and among the ten commonest.
+        """How often each ingredient, masked in turn, is among ten guesses, and among the ten commonest.
 
         Neither list holds the recipe's other ingredients. Every checkpoint meets the same masks.
         frequency: the number of recipes that hold each ingredient.
         """
-        slots = slots[(slots < self.n_ingredients).sum(1) > 1][:TRIALS]
-        if not len(slots):
-            return {}
         filled = slots < self.n_ingredients
-        draws = torch.rand(slots.shape, generator=torch.Generator().manual_seed(0)).to(slots.device)
-        masked = nn.functional.one_hot(draws.where(filled, -1).argmax(1), slots.shape[1]).bool()
+        trials = (filled & (filled.sum(1, keepdim=True) > 1)).nonzero()
+        if not len(trials):
+            return {}
+        rows, hidden = trials[:: len(trials) // TRIALS + 1].T
+        slots, filled, masked = (
+            slots[rows],
+            filled[rows],
+            nn.functional.one_hot(hidden, slots.shape[1]).bool(),
+        )
         recipe, slot = (filled & ~masked).nonzero().T
 
         def recall(scores: Tensor) -> float:

@@ -147,7 +147,8 @@ def test_the_masked_ingredient_head_learns_what_goes_together():
     data = planted()
     fitted = train(data, "schgn", alpha_ssl=1.0, epochs=10, validate_every=10)
     scorer, recovery = fitted.model.scorer(), fitted.decisions
-    assert recovery["masked_trials"] == 9 and recovery["masked_recall@10"] > recovery["commonest_recall@10"]
+    assert recovery["masked_trials"] == data.ingredients[4::5].nnz
+    assert recovery["masked_recall@10"] > recovery["commonest_recall@10"]
     for club in range(4):
         given = data.vocabulary.get_indexer(["salt", f"club {club} food 0", f"club {club} food 1"]).tolist()
         best = next(
