@@ -98,8 +98,10 @@ def _tiles(fix: Fix, group: Group) -> None:
 
 def _save(view: View, fix: Fix) -> None:
     base, calibration = view.selected, fix.calibration
-    nudge = f" {calibration.nudge:+g}%" if calibration.nudge else ""
-    suggested = f"{base.name[:30]}, {fix.audit.attribute.label[:16]}{nudge} fixed"
+    nudge = f" at {calibration.nudge:+g}% {fix.audit.attribute.label[:20]}"
+    suggested = base.name[:30] + (
+        nudge if calibration.nudge else f" with {fix.audit.attribute.label[:20]} fixed"
+    )
     with (
         st.popover("Save as a recommender", type="primary", icon=":material/save:"),
         st.form("audit-save", border=False),

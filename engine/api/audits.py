@@ -68,12 +68,9 @@ def audit(
     report: Report,
     attribute: str | None = None,
     against: Audited | None = None,
-    **unknown: object,
 ) -> Audit:
     """See `Recommender.audit`. `measured` keeps what does not depend on the groups for the next call."""
     data = recommender.data
-    if unknown:
-        raise PalateError(f"audit() has no argument {next(iter(unknown))!r}. See `help(Recommender.audit)`.")
     if protocol.name != "full":
         raise PalateError("An audit judges whole lists, which the sampled protocol lacks. Use the full one.")
     if against is not None and not (hasattr(against, "evaluate") and against.data.digest == data.digest):

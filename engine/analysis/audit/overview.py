@@ -18,7 +18,7 @@ from engine.analysis.groups.rules import group_users, rules
 from engine.evaluation.intervals import Estimate
 from engine.evaluation.result import Evaluation
 
-LEANS = ("Lean low in it", "No lean in it", "Lean high in it")
+LEANS = ("Those who lean low", "Those with no clear lean", "Those who lean high")
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,9 @@ from engine.analysis.audit.overview import Overview
 from engine.analysis.calibration.calibrator import K
 
 TOLD = 3
+OFFLINE = (
+    "How diners would respond to changed lists. That takes a trial; these figures are from past choices."
+)
 
 
 @dataclass(frozen=True)
@@ -39,5 +42,5 @@ class Verdict:
             f"against the dishes that they went on to choose. {audit.grouping.description}",
             chosen,
             fix if isinstance(fix, str) else " ".join([fix.sentence(), fix.by_group(), *fix.notes]).strip(),
-            [*audit.warnings, *untold, audit.coverage.sentence, *filter(None, [overview.untold])],
+            [*audit.warnings, *untold, audit.coverage.sentence, *filter(None, [overview.untold]), OFFLINE],
         )

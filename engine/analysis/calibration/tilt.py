@@ -6,6 +6,7 @@ Relevance comes from ranks and not scores, so that every recommender is treated 
 import numpy as np
 
 STEPS = 10  # Of the bisection.
+REACH = 2  # No value pulls from further than this off the target, or outliers would be swapped in first.
 CHUNK = 4096  # Users whose candidates fit the processor's cache.
 
 
@@ -30,9 +31,10 @@ def _raise_mean(values: np.ndarray, shift: np.ndarray, k: int, give: float) -> n
     relevance = np.where(blank, np.where(places < k, np.inf, -np.inf), -np.log1p(places)).astype(np.float32)
     values, known = np.nan_to_num(values), (~blank[:, :k]).sum(1).clip(min=1)
     target = values[:, :k].sum(1) / known + shift
+    pull = (values - target[:, None]).clip(-REACH, REACH).astype(np.float32)
 
     def merit(tilt: np.ndarray) -> np.ndarray:
-        return relevance + tilt[:, None].astype(np.float32) * values
+        return relevance + tilt[:, None].astype(np.float32) * pull
 
     def miss(tilt: np.ndarray) -> np.ndarray:
         merits = merit(tilt)
