@@ -17,7 +17,5 @@ with tab:
         own.show()
     elif label == "Fetch":
         fetch.show()
-    elif label == "Export":
-        export.show(context)
     elif context:
-        (browse if label == "Browse" else lists).show(context)
+        {"Browse": browse, "Lists": lists, "Export": export}[label].show(context)

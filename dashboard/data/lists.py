@@ -5,14 +5,17 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.components.downloads import download
 from dashboard.components.errors import guarded
+from dashboard.components.jobs import show_job
 from dashboard.components.text import note, plain
+from dashboard.data import arrivals
 from dashboard.safety import read_only
 from dashboard.state import selection
-from engine.api.context import DatasetContext
+from engine.api.context import DatasetContext, valid_label
+from engine.api.data_tasks import import_lists, importing_lists
 from engine.api.recommender import Recommender
 from engine.api.tables import to_csv
 from engine.api.types import MAX_K, UPLOAD_MEGABYTES
-from engine.api.uploads import discard_upload, save_uploads
+from engine.api.uploads import save_uploads
 from engine.api.workspace import Workspace
 
 
@@ -32,25 +35,22 @@ def show(context: DatasetContext) -> None:
 
 
 def _form(context: DatasetContext, taken: list[str]) -> None:
-    turn = st.session_state.get("lists-imported", 0)  # A new key empties the form.
+    turn = st.session_state.get("lists-sent", 0)  # A new key empties the form.
     file = st.file_uploader("A table of lists", key=f"lists-{turn}", max_upload_size=UPLOAD_MEGABYTES)
-    if not file:
-        return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        label = st.text_input("Call them", file.name.partition(".")[0], live=True, width=320).strip()
-        replace = label in taken
-        pressed = st.button(plain(f"Replace {label}") if replace else "Import the lists", type="primary")
-    if pressed:
-        workspace = Workspace()
-        folder = save_uploads(workspace.home, [(file.name, file.getvalue())])
-        try:
-            with st.spinner("Reading the lists…"):
-                found = workspace.import_lists(context.name, next(folder.glob("*"), folder), label, replace)
-        finally:
-            discard_upload(workspace.home, folder)
-        st.session_state["lists-imported"] = turn + 1
-        selection.choose(model=found.key)
-        st.rerun()
+    if file:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            label = st.text_input("Call them", file.name.partition(".")[0], live=True, width=320).strip()
+            replace = label in taken
+            pressed = st.button(plain(f"Replace {label}") if replace else "Import the lists", type="primary")
+        if pressed:
+            valid_label(label)
+            saved = save_uploads(Workspace().home, [(file.name, file.getvalue())])
+            path = next(saved.iterdir()) if saved.is_dir() else saved
+            st.session_state["lists-sent"] = turn + 1
+            arrivals.start(importing_lists(context.name, path, label, replace=replace), import_lists)
+    for job in arrivals.jobs_of(import_lists):
+        if job.request.dataset == context.name:
+            show_job(job)
 
 
 def _card(context: DatasetContext, recommender: Recommender) -> None:

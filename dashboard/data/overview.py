@@ -16,10 +16,11 @@ from dashboard.state import selection
 from engine.analysis.profile import Profile
 from engine.api.browsing import profile
 from engine.api.context import DatasetContext
+from engine.api.datasets import DEMO
 from engine.api.sweep import default_models
 from engine.api.tasks import completing
 from engine.api.types import MODELS
-from engine.api.workspace import DEMO, Workspace
+from engine.api.workspace import Workspace
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 
@@ -83,7 +84,6 @@ def _models(context: DatasetContext) -> None:
                 "Bring your own data", type="primary", icon=":material/upload:", on_click=arrivals.open_import
             )
         if not read_only():
-            st.space("stretch")
             url_select(
                 "Device",
                 "device",

@@ -57,7 +57,7 @@ def summary(view: View, k: int) -> None:
         if len(history(data, view.user)) < data.n_items:
             sentence = f"{view.model_name} has nothing to recommend to diner {view.user_id}."
     elif not view.as_tested:
-        sentence = f"{diner} has not had any of {offered}. First comes {item_name(data, items[0])}."
+        sentence = f"{diner} gets {item_name(data, items[0])} first, of {offered}."
     elif len(view.outcome().held_out):
         sentence = f"{diner} went on to choose {view.outcome().hits(k) or 'none'} of {offered}."
     else:

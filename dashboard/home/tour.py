@@ -59,8 +59,8 @@ STEPS = (
         "Try the fix",
         "audit?section=fix",
         "What would a fix cost?",
-        "The fix picks each list again, to match the calories that the diner usually chooses. Drag its "
-        "strength, and see what is gained and what it costs.",
+        "The fix picks each list again, aiming at the calories that the diner is forecast to choose. Drag "
+        "its strength, and see what is gained and what it costs.",
     ),
 )
 

@@ -1,6 +1,8 @@
 // Runs whenever a page is drawn. Streamlit's sanitiser drops a script in which a less-than sign opens a tag.
 (() => {
-  const PAUSE = 700; // Milliseconds. Key presses on one slider that come quicker than this are one move.
+  // Key presses on a slider with many stops are one move, unless they are PAUSE milliseconds apart.
+  const MANY_STOPS = 12;
+  const PAUSE = 1500;
   // When one of these parameters changes, its answer is brought into view.
   const ANSWERS = { tour: ".st-key-pl-header", diner: ".pl-answer", recipe: ".pl-dish", why: ".pl-dish" };
 
@@ -18,8 +20,9 @@
     let step = {};
     addEventListener("pointerdown", () => (acted = true), true);
     addEventListener("click", (event) => (acted ||= event.detail === 0), true); // From a screen reader.
+    addEventListener("popstate", () => (step = {}));
     addEventListener("keydown", ({ target, timeStamp }) => {
-      const slides = target.matches('[role="slider"], [type="range"]');
+      const slides = target.type === "range" && (target.max - target.min) / target.step > MANY_STOPS;
       acted ||= !slides || target !== step.target || timeStamp - step.timeStamp > PAUSE;
       step = { target, timeStamp };
     }, true);

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from engine.api.workspace import DEMO
+from engine.api.datasets import DEMO
 from engine.errors import PalateError
 
 Query = dict[str, list[str]]

@@ -8,8 +8,9 @@ import streamlit as st
 from dashboard.state import history
 from dashboard.state.params import CARRIED, BadLink, Query, Value, ViewState, changed, parse
 from engine.api.context import DatasetContext
+from engine.api.datasets import DEMO
 from engine.api.recommender import Recommender
-from engine.api.workspace import DEMO, Workspace
+from engine.api.workspace import Workspace
 from engine.errors import PalateError
 
 RECIPE_EDITS = ("kcal", "put", "cut")

@@ -30,8 +30,9 @@ def typed(label, text):
 
 
 def slide(page):
+    page.get_by_role("slider").first.focus()
     for _ in range(4):
-        page.get_by_role("slider").first.press("ArrowLeft")
+        page.keyboard.press("ArrowLeft")
         page.wait_for_timeout(250)
 
 
@@ -50,7 +51,7 @@ WALKS = {
         "link to another page": button("Ask what if", "link"),
         "menu": menu("Data"),
         "tab": button("Browse", "tab"),
-        "pagination": lambda page: page.get_by_label("Page 2").first.click(),
+        "pagination": button("Next page"),
         "text box": typed("Search recipes", "Dish 4"),
     },
     "what_if?ask=limits": {

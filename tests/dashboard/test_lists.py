@@ -1,6 +1,7 @@
 """Outside lists on the pages, and exporting and restoring a data set."""
 
 import pytest
+from playwright.sync_api import expect
 
 from engine import Workspace
 from tests.dashboard.driving import press, run_page, shown
@@ -43,13 +44,14 @@ def test_lists_are_imported_replaced_exported_restored_and_deleted(tab, served_h
     for k, label in ((10, "Import the lists"), (20, "Replace ours")):
         ease.recommend(k=k, as_tested=True).to_csv(tmp_path / "ours.csv", index=False)
         page.locator("input[type=file]").set_input_files(tmp_path / "ours.csv")
-        assert tab.click(label).params["model"] == "ours"
+        tab.click(label).page.get_by_role("link", name="See a diner").wait_for()
+        expect(page.get_by_role("button", name="1 running")).to_have_count(0, timeout=60_000)
         assert len(workspace.load("sent", "ours").recommend("3", k=50, as_tested=True)) == k
 
     with tab.click("Export", "tab").page.expect_download() as download:
         page.get_by_role("button", name="Download the zip").click()
     download.value.save_as(tmp_path / "restored.zip")
-    page.locator("input[type=file]").set_input_files(tmp_path / "restored.zip")
+    tab.click("Import", "tab").page.locator("input[type=file]").set_input_files(tmp_path / "restored.zip")
     assert "restored holds 800 choices" in tab.click("Restore").click("Open restored").answer
     assert [found.label for found in workspace.recommenders("restored")] == ["ours", "EASE"]
 
