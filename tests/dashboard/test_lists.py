@@ -52,7 +52,7 @@ def test_lists_are_imported_replaced_exported_restored_and_deleted(tab, served_h
         page.get_by_role("button", name="Download the zip").click()
     download.value.save_as(tmp_path / "restored.zip")
     tab.click("Import", "tab").page.locator("input[type=file]").set_input_files(tmp_path / "restored.zip")
-    assert "restored holds 800 choices" in tab.click("Restore").click("Open restored").answer
+    assert "restored holds 800 choices" in tab.click("Import").click("Open restored").answer
     assert [found.label for found in workspace.recommenders("restored")] == ["ours", "EASE"]
 
     tab.click("Lists", "tab").click("Delete").click("Delete for good")
