@@ -1,7 +1,6 @@
 """Recipe: who is offered this dish, and which dishes does nobody see?"""
 
 import streamlit as st
-from engine.api.tables import to_csv
 
 from dashboard.components.downloads import download
 from dashboard.components.finder import recipe_finder
@@ -11,6 +10,7 @@ from dashboard.components.text import noun, plain
 from dashboard.recipe import catalogue, dish, parts
 from dashboard.safety import read_only
 from dashboard.state import selection
+from engine.api.tables import to_csv
 from engine.api.tasks import evaluating
 
 view = current_view()

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard import navigation
 from dashboard.components import cards
 from dashboard.components.finder import search_box
 from dashboard.components.text import count, item_name, note, noun, plain
@@ -46,5 +47,6 @@ def _details(context: DatasetContext, item: int) -> None:
             note(
                 f"{count(len(names), 'ingredient')}: {', '.join(names)}." if len(names) else "No ingredients."
             )
+        navigation.link("recipe", "Who is offered it?", dish=data.items["item_id"].iloc[item])
 
     body()

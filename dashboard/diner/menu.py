@@ -102,6 +102,8 @@ def why(view: View, item: int | None) -> None:
         note(f"There is no {noun(data)} with the id {item_id!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         recipe_popover(view.context, f"Another {noun(data)}", "Explain")
+        if item is not None:
+            navigation.link("recipe", "Who else gets it?", dish=data.items["item_id"].iloc[item])
         can_change = view.checkpoint and view.selected.abilities.attention
         if item is not None and can_change and item not in history(data, view.user)["item"].to_numpy():
             navigation.link("what_if", "Change it", ask="recipe", recipe=data.items["item_id"].iloc[item])

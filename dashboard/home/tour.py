@@ -32,8 +32,8 @@ STEPS = (
         "Ask why",
         "diner?lists=tested",
         "Why that {noun}?",
-        "Click any {noun} on the list. The outlined panel shows which earlier choices it resembles, and what "
-        "went into its score.",
+        "Click any {noun} on the list. The outlined panel shows what went into its score, and the evidence "
+        "for each part.",
     ),
     Step(
         "Ask what if",

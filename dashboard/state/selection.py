@@ -6,14 +6,12 @@ Nothing else touches `st.query_params`, where each separate change would add to 
 import streamlit as st
 
 from dashboard.state import history
-from dashboard.state.params import CARRIED, BadLink, Query, Value, ViewState, changed, parse
+from dashboard.state.params import CARRIED, BadLink, Query, Value, ViewState, changed, parse, spell
 from engine.api.context import DatasetContext
 from engine.api.datasets import DEMO
 from engine.api.recommender import Recommender
 from engine.api.workspace import Workspace
 from engine.errors import PalateError
-
-RECIPE_EDITS = ("kcal", "put", "cut")
 
 
 def begin() -> None:
@@ -57,7 +55,8 @@ def pin(**defaults: str) -> None:
 
 def link_params(**changes: Value) -> Query:
     """What a link carries to another page, with any changes. None leaves a parameter out."""
-    return changed(_carried(_with_pins()), changes)
+    query = _carried(_with_pins()) | {name: spell(value) for name, value in changes.items()}
+    return {name: values for name, values in query.items() if values}
 
 
 def _url() -> Query:
@@ -77,11 +76,6 @@ def _with_pins() -> Query:
 
 def _carried(query: Query) -> Query:
     return {name: query[name] for name in CARRIED if name in query}
-
-
-def number(key: str, label: str, high: float) -> float | None:
-    found: float | None = getattr(state(), key)
-    return found
 
 
 def name() -> str:

@@ -28,8 +28,9 @@ def bind(
     st.session_state[key] = value
 
     def changed() -> None:
-        new = st.session_state[key]
-        selection.choose(**{param: write(new) if write else new}, **also)
+        # After a run that was cut short, Streamlit also calls this for widgets that nobody touched.
+        if (new := st.session_state[key]) != value:
+            selection.choose(**{param: write(new) if write else new}, **also)
 
     return {"key": key, "on_change": changed}
 

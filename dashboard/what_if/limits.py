@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
-from engine.api.tables import to_csv
 
 from dashboard.components import cards, tables
 from dashboard.components.downloads import download
@@ -12,6 +11,7 @@ from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.what_if import limit_controls, parts
 from engine.api.limits import Limits, restrictions_of
+from engine.api.tables import to_csv
 from engine.errors import PalateError
 
 EDITS = ("diet", "without", "cap", "max", "menu")

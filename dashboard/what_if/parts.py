@@ -69,17 +69,11 @@ def report(view: View, edit: str, before: np.ndarray, after: np.ndarray, remark:
     answer(f"{edit[0].upper()}{edit[1:]} {effect}.", average + remark)
 
 
-def kcal_slider(label: str, param: str, value: float, top: float, unset: float | None = None) -> None:
-    """A slider, and a box in which to type the number. They write to the URL, or clear it at `unset`."""
-
-    def write(number: int | None) -> int | None:
-        return None if number == unset else number
-
+def kcal_slider(label: str, param: str, value: float, top: float) -> None:
+    """A slider, and a box in which to type the number."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         step = 10 if top > 200 else 1
-        st.slider(
-            label, 0, round(top), step=step, format="%d kcal", **bind(param, round(min(value, top)), write)
-        )
+        st.slider(label, 0, round(top), step=step, format="%d kcal", **bind(param, round(min(value, top))))
         st.number_input(
             f"{label}, typed",
             0,
@@ -89,7 +83,7 @@ def kcal_slider(label: str, param: str, value: float, top: float, unset: float |
             placeholder="kcal",
             label_visibility="collapsed",
             width=100,
-            **bind(param, write(round(value)), key=f"typed-{param}"),
+            **bind(param, round(value), key=f"typed-{param}"),
         )
 
 

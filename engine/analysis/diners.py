@@ -80,13 +80,6 @@ def favourite_ingredients(data: Dataset, items: np.ndarray, limit: int = 3) -> l
     return list(data.vocabulary[best[z[best] > FAVOURITE_Z]])
 
 
-def commonest_ingredients(data: Dataset, items: np.ndarray, limit: int) -> list[str]:
-    """Those in most of these items."""
-    counts = data.ingredients[items].sum(0)
-    best = np.argsort(-counts, kind="stable")[:limit]
-    return list(data.vocabulary[best[counts[best] > 0]])
-
-
 def calorie_halves(data: Dataset, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The lighter and the heartier half of those items that have calories. An odd one out is in neither."""
     known = items[np.isfinite(data.calories[items])]
