@@ -2,7 +2,7 @@
 
 The sample is the 300 distinct names of allrecipes-dense and foodcom-dense with the lowest SHA-256.
 diets_labels.csv is model-labelled, and holds the start of each hash in place of the name. A name `holds` the
-families that it usually has, and `may_hold` those of some brands or recipes, for which either answer is right.
+families that it usually has, and `may_hold` those of some brands or recipes.
 """
 
 import hashlib

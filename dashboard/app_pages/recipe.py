@@ -33,7 +33,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     )
     if finder.open:
         with finder:
-            recipe_finder(view.context, "dish", found, "Open", 4, layout="rows")
+            recipe_finder(view.context, "dish", found, "Open", 4, size="rows")
     if item is not None:
         st.button(
             "Whole catalogue", icon=":material/grid_view:", on_click=selection.choose, kwargs={"dish": None}

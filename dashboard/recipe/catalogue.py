@@ -66,7 +66,7 @@ def _answer(view: View, exposure: Exposure) -> None:
 
 def _concentration(exposure: Exposure, thing: str) -> None:
     curve = exposure.concentration().rename(columns={"offered": "Offered", "chosen": "Chosen"})
-    rows = curve.melt("items", list(parts.COLOURS), "what", "share")
+    rows = curve[curve["items"] > 0].melt("items", list(parts.COLOURS), "what", "share")
     rows["shown"] = rows["share"].map(percent)
     line = alt.Chart().mark_line(strokeWidth=2.5)
     targets = alt.Chart().mark_point(size=120, opacity=0)
@@ -74,7 +74,12 @@ def _concentration(exposure: Exposure, thing: str) -> None:
         rows,
         [line, targets.encode(tooltip=charts.tooltip(items=f"Top {thing}s", what="Counted", shown="Share"))],
         f"The share of offers and of choices that goes to the top {thing}s",
-        x=alt.X("items:Q", title=f"Number of {thing}s, from the top", scale=alt.Scale(nice=False)),
+        x=alt.X(
+            "items:Q",
+            title=f"Number of {thing}s, from the top",
+            scale=alt.Scale(type="log", nice=False),
+            axis=alt.Axis(values=[10**power for power in range(7)], format=","),
+        ),
         y=alt.Y(
             "share:Q", title="Share that they take", axis=alt.Axis(format="%"), scale=alt.Scale(domain=[0, 1])
         ),

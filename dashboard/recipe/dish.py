@@ -17,7 +17,9 @@ DINERS = 4
 
 
 def show(view: View, exposure: Exposure, item: int) -> None:
-    _answer(view, exposure, item)
+    audience = exposure.audience(item).sort_values("rank", kind="stable")
+    offered, chose = audience["rank"] > 0, audience["chose"]
+    _answer(view, exposure, item, int((offered & chose).sum()))
     picture, facts, right = st.columns((1, 1, 2), gap="medium")
     picture.html(f'<div class="pl-large">{cards.markup(view.context, cards.Card(item))}</div>')
     with facts:
@@ -34,8 +36,6 @@ def show(view: View, exposure: Exposure, item: int) -> None:
             "Share of the group's diners",
             "The share of each group of diners that is offered it, and that chose it",
         )
-    audience = exposure.audience(item).sort_values("rank", kind="stable")
-    offered, chose = audience["rank"] > 0, audience["chose"]
     kinds = {
         "Offered it, and chose it": offered & chose,
         "Offered it only": offered & ~chose,
@@ -46,15 +46,23 @@ def show(view: View, exposure: Exposure, item: int) -> None:
             _diners(view, exposure, item, title, audience[among])
 
 
-def _answer(view: View, exposure: Exposure, item: int) -> None:
+def _answer(view: View, exposure: Exposure, item: int, both: int) -> None:
     offered, chosen = int(exposure.offered[item]), int(exposure.chosen[item])
-    reach = f"{f'{offered:,}' if offered else 'none'} of {count(exposure.diners, 'diner')}"
+    name, diners = item_name(view.data, item), count(exposure.diners, "diner")
+    if offered:
+        reach = f"{offered:,} of {diners}, and {_some(both)} of them went on to choose it"
+    else:
+        reach = f"none of {diners}, and {_some(chosen)} went on to choose it"
+    others = f"In all, {count(chosen, 'diner')} chose it. " if offered and chosen > both else ""
     answer(
-        f"{view.model_name} offers {item_name(view.data, item)} to {reach}, and "
-        f"{f'{chosen:,}' if chosen else 'nobody'} went on to choose it.",
-        f"It gets {percent(exposure.offered_share[item])} of all offers, and "
+        f"{view.model_name} offers {name} to {reach}.",
+        f"{others}It gets {percent(exposure.offered_share[item])} of all offers, and "
         f"{percent(exposure.chosen_share[item])} of all choices.",
     )
+
+
+def _some(number: int) -> str:
+    return f"{number:,}" if number else "none"
 
 
 def _facts(view: View, exposure: Exposure, item: int) -> None:

@@ -1,8 +1,8 @@
 import pandas as pd
 
-from engine.api.workspace import ASSETS
 from engine.data.diets.reading import read
 from engine.demo.nutrients import nutrients
+from engine.paths import ASSETS
 
 FOLDER = ASSETS / "cookbook"
 

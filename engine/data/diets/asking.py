@@ -10,7 +10,7 @@ from engine.errors import PalateError
 PARTS = re.compile(r"(?i)[,;|/&+\n]|\s(?:and|or|nor)\s")
 FILLER = re.compile(
     r"^((no|non|not|without|avoid|exclude|allergic to|allergy to|allergy|intolerant to|severe|strict|any) )+"
-    r"|( (free|allergy|allergic|intolerance|intolerant|diet|only))+$"
+    r"|( (free|allergy|allergic|intolerance|intolerant|diet))+$"
 )
 
 # These would otherwise be looked for word for word, and "kosher" would leave out kosher salt.

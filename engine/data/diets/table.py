@@ -40,7 +40,7 @@ class Family:
 @cache
 def families() -> dict[str, Family]:
     """By the `key` of each word for it."""
-    found = {}
+    found: dict[str, Family] = {}
     for row in _rows("families.csv"):
         family = Family(row["name"], row["kind"], frozenset(_keys(row["leaves_out"])))
         found |= dict.fromkeys([key(family.name), *_keys(row["other_words"])], family)
@@ -83,7 +83,8 @@ def _held_by(foods: set[str]) -> frozenset[str]:
 
 @cache
 def _links() -> dict[str, Contents]:
-    names, links = first_names(), {}
+    names = first_names()
+    links: dict[str, Contents] = {}
     for row in _rows("foods.csv"):
         own = Contents(*(frozenset(names[name] for name in _keys(row[cell])) for cell in Contents._fields))
         links |= {names[_keys(food, "=")[0]]: own for food in row["foods"].split("|")}
