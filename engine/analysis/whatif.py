@@ -12,7 +12,7 @@ import pandas as pd
 
 from engine.analysis.explanation import explain
 from engine.analysis.reasons import Explanation
-from engine.data.dataset import Dataset, one_row, row_of
+from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.ranker import View
 from engine.models.attentive import AttentiveScorer, Variant
@@ -51,7 +51,7 @@ def edit_recipe(
     view: View, item: int, calories: float | None = None, ingredients: Sequence[str] | None = None
 ) -> RecipeEdit:
     """Change the kcal or the ingredients of a recipe that has a rank. Its name and photo stay."""
-    (scorer, row), data = _reader(view), view.ranker.data
+    scorer, data = _reader(view), view.ranker.data
     if not len(view.history):
         raise PalateError("This diner has no history and gets the popularity list, which no edit can move.")
     if not view.allowed[item]:
@@ -65,7 +65,7 @@ def edit_recipe(
         recipe = replace(recipe, calories=calories)
     if ingredients is not None:
         recipe = replace(recipe, ingredients=tuple(dict.fromkeys(_indices(data, ingredients))))
-    (reading,) = scorer.read(row, [recipe])
+    (reading,) = scorer.read(view.row, [recipe])
     after = view.with_score(item, reading.score)
     return RecipeEdit(after, explain(after, item, recipe), _by_level(view, recipe))
 
@@ -78,17 +78,19 @@ def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) 
     data = view.ranker.data
     listed = _indices(data, ingredients)
     order = np.lexsort(
-        (-_reader(view)[0].predict_masked(listed).cpu().numpy(), ~_in_similar_recipes(data, listed))
+        (-_reader(view).predict_masked(listed).cpu().numpy(), ~_in_similar_recipes(data, listed))
     )
     return data.vocabulary[order[~np.isin(order, listed)][:count]].tolist()
 
 
 def _by_level(view: View, recipe: Variant) -> pd.DataFrame | None:
-    scorer, row = _reader(view)
+    scorer = _reader(view)
     if not scorer.levels:
         return None
     lows, highs = np.append(0.0, scorer.levels.edges), np.append(scorer.levels.edges, np.inf)
-    scores = [reading.score for reading in scorer.read(row, [replace(recipe, calories=low) for low in lows])]
+    scores = [
+        reading.score for reading in scorer.read(view.row, [replace(recipe, calories=low) for low in lows])
+    ]
     return pd.DataFrame(
         {
             "level": np.arange(1, len(lows) + 1),
@@ -110,14 +112,10 @@ def _in_similar_recipes(data: Dataset, listed: list[int]) -> np.ndarray:
     return data.ingredients[nearest[shared[nearest] > 0]].sum(0) > 0
 
 
-def _reader(view: View) -> tuple[AttentiveScorer, int]:
-    """The scorer that holds this view's history, and its row there."""
-    scorer, data, row = view.ranker.scorer, view.ranker.data, view.user
-    if row is None or not np.array_equal(view.history, row_of(data.train, row)):
-        scorer, row = scorer.with_histories(one_row(view.history, data.n_items)), 0
-    if not isinstance(scorer, AttentiveScorer):
+def _reader(view: View) -> AttentiveScorer:
+    if not isinstance(view.scorer, AttentiveScorer):
         raise PalateError("This model cannot rescore a changed recipe. Choose one with attention.")
-    return scorer, row
+    return view.scorer
 
 
 def _indices(data: Dataset, names: Sequence[str]) -> list[int]:
