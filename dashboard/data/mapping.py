@@ -8,6 +8,7 @@ from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.data.settings import AUTOMATIC, FIELDS, OPTIONS, ROLES, kept, worded
 from engine.data.importing import Preview, preview_ingredients
+from engine.data.importing.columns import REQUIRED
 from engine.errors import PalateError
 
 MOST_HEADER_ROWS = 24
@@ -79,6 +80,16 @@ def columns(source: str, previews: list[Preview], separator: str | None) -> dict
             f"{role}.{field}": header for field, header in chosen.items() if header != preview.columns[field]
         }
     return options
+
+
+def missing(previews: list[Preview], chosen: dict[str, str]) -> list[str]:
+    """The required fields that have no column yet, as the form names them."""
+    return [
+        f"“{FIELDS[field]}” under “{ROLES[preview.role]}”"
+        for preview in previews
+        for field, found in preview.columns.items()
+        if field in REQUIRED and not chosen.get(f"{preview.role}.{field}", found)
+    ]
 
 
 def _caption(preview: Preview) -> str:

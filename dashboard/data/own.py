@@ -115,6 +115,10 @@ def _form(path: Path, uploaded: bool) -> None:
         with cards:
             columns = mapping.columns(str(path), previews, options["ingredient_separator"])
         suggested = path.stem if path.is_file() or not uploaded else "my-data"
+        if missing := mapping.missing(previews, columns["columns"]):
+            st.subheader("Say which column holds what", anchor=False)
+            note(f"Choose {' and '.join(missing)} below, and any other fields that your table has.")
+            return
         st.subheader(plain(f"Read in {previews[0].format} format"), anchor=False)
         note("If a table or a column has been taken for the wrong thing, correct it below before you import.")
         _submit(path, suggested, options | tables | columns)

@@ -24,6 +24,7 @@ def test_one_sheet_is_mapped_kept_across_tabs_and_imported_twice_with_one_card(t
     page = tab.open("data", tab="Import").page
     page.locator("input[type=file]").set_input_files(write(tmp_path, {"v.csv": VISITS}) / "v.csv")
     page.get_by_text("header in row 2").wait_for()
+    assert "Choose “Diner id” under “Who chose what”" in tab.settle().text
     for box, option in (("Diner id", "Card"), ("Recipe id", "Code"), ("Ingredients", "Made of")):
         choose(tab, box, option)
     assert "is read as: leek · salt" in tab.text

@@ -20,7 +20,7 @@ from engine.errors import PalateError
 
 FOOTER_ROWS = 5
 TOTAL = r"(?i)(grand )?(totals?|sum|average|mean):?"
-BATCH_CELLS = 100_000
+BATCH_CELLS = 500_000
 
 
 class EmptyTableError(PalateError):
@@ -116,23 +116,28 @@ def _collect(
     table, start = _headed(source, head, known, chosen)
     width, batches = len(table.headers), []
     short: list[int] = []
-    rows = islice(chain(head[start:], rows), limit)
-    while batch := list(islice(rows, BATCH_CELLS // width + 1)):
-        numbers = pd.RangeIndex(start + 1, start + 1 + len(batch))
-        if set(map(len, batch)) != {width}:
-            numbered = list(zip(numbers, batch, strict=True))
-            short += [number for number, row in numbered if 1 < len(row) < width and any(row)]
-            batch = [_fit(source.name, number, row, width) for number, row in numbered]
-        flat = pa.array(batch, pa.list_(pa.large_string())).flatten()
-        columns = {at: flat.take(np.arange(at, len(flat), width)).to_pandas() for at in range(width)}
-        batches.append(pd.DataFrame(columns).set_axis(numbers))
-        start += len(batch)
+    flat: list[str] = []  # Lists of rows would keep the garbage collector busy for a third of the time.
+    for number, row in enumerate(islice(chain(head[start:], rows), limit), start + 1):
+        if len(row) == width:
+            flat += row
+        else:
+            short += [number] * (1 < len(row) < width and any(row))
+            flat += _fit(source.name, number, row, width)
+        if len(flat) >= BATCH_CELLS:
+            batches.append(_batch(flat, width))
+            flat.clear()
+    cells = pd.concat([*batches, _batch(flat, width)], ignore_index=True)
+    table.cells = cells.set_axis(cells.index + start + 1)
     if short:  # Typed by hand, or cut off.
         table.notes.append(
             f"Rows of {source.name} that end early, read with blanks: {len(short):,}, from row {short[0]}."
         )
-    table.cells = pd.concat(batches) if batches else pd.DataFrame(columns=range(width), dtype="str")
     return table
+
+
+def _batch(flat: list[str], width: int) -> pd.DataFrame:
+    cells = pa.array(flat, pa.large_string())
+    return pd.DataFrame({at: cells.take(np.arange(at, len(flat), width)).to_pandas() for at in range(width)})
 
 
 def _headed(
