@@ -174,7 +174,7 @@ def _is_partitioned(file: File) -> bool:
     members = _parquet_members(file) if file.is_dir() else []
     written = r"(part|data)[-._]\d.*\.parquet|[0-9a-f]{32}-\d+\.parquet"
     return bool(members) and all(
-        _is_partitioned(member) and "=" in member.name
+        "=" in member.name and _is_partitioned(member)
         if member.is_dir()
         else re.fullmatch(r".*\.parquet" if re.search(r"=|\.parquet$", file.name) else written, member.name)
         for member in members

@@ -103,12 +103,12 @@ def _open(source: Importable, options: ImportOptions) -> tuple[File, Layout, lis
         return Path.cwd(), frames_layout(frames), []
     if not isinstance(source, str | PathLike):
         raise PalateError(f"A {type(source).__name__} cannot be imported. Give a path or a pandas DataFrame.")
-    root, files = open_source(typed_path(source))
+    root, files = open_source(path := typed_path(Path(source)))
     layout = recognise(files, options)
     notes = [f"Read {', '.join(part.table.name for part in layout.parts)} in {layout.label} format."]
     if layout.unread:
         notes.append(f"Not read: {', '.join(layout.unread)}.")
-    if files != [typed_path(source)] and (others := other_tables(root)):
+    if files != [path] and (others := other_tables(root)):
         for file in others:
             role = role_by_name(TableFile(file)) or ("recipes" if kind(file) in OTHER_WORKBOOKS else None)
             if role in shared_roles(layout, options):
