@@ -3,20 +3,21 @@
 python -m benchmarks.ease_large
 """
 
-import time
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import torch
 
-from benchmarks.bcpmlp_peers import ndcg
+from benchmarks.bcpmlp_peers import cpu_seconds, ndcg
 from benchmarks.common import peak_gigabytes, real_dataset
 from engine.data.build import build_dataset
 from engine.data.dataset import Dataset
+from engine.evaluation.ranker import Ranker
 from engine.evaluation.selection import fit
 from engine.models.baselines import ease
 from engine.models.baselines.config import EaseConfig
+from engine.models.trainer import Trainer
 
 USERS, ITEMS, ROWS = 226_570, 231_637, 1_132_367
 CPU = torch.device("cpu")
@@ -36,10 +37,13 @@ def foodcom_shape() -> Dataset:
 
 
 if __name__ == "__main__":
-    data, started = foodcom_shape(), time.process_time()
-    fit(ease.Ease, EaseConfig(l2=500), data, CPU)
-    spent = time.process_time() - started
-    print(f"{data.n_items:,} items, λ fixed: {spent:.0f} CPU s, peak {peak_gigabytes():.1f} GB", flush=True)
+    data = foodcom_shape()
+    model, users = ease.Ease(data, EaseConfig(l2=500)), np.flatnonzero(np.diff(data.test.indptr))
+    solving = cpu_seconds(lambda: model.fit(Trainer(None)))
+    ranker = Ranker(model.scorer(), data)
+    ranking = cpu_seconds(lambda: ranker.lists(np.random.default_rng(0).choice(users, 200), 10)) / 200
+    print(f"{data.n_items:,} items: one λ in {solving:.0f} CPU s, a list in {1000 * ranking:.1f} CPU ms")
+    print(f"Peak memory {peak_gigabytes():.1f} GB", flush=True)
     for name in ("ml-1m", "allrecipes-dense"):
         data = real_dataset(name)
         for head in (data.n_items, data.n_items // 3):
