@@ -54,13 +54,6 @@ class Scorer(ABC):
         """
         return None
 
-    def terms(self, user: int | None, item: int, history: Tensor) -> dict[str, float]:
-        """Named quantities behind one score, for a model that is explained by them.
-
-        `history` may differ from the user's own, and is all that a new user (None) has.
-        """
-        return {}
-
     def with_knob(self, value: float) -> "Scorer":
         """The same weights, scoring as `blend` of their scores at 1 and at 0. See `Abilities.knob`."""
         raise PalateError("This model has no knob that works without retraining.")

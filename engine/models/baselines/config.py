@@ -87,13 +87,13 @@ class NgcfConfig(BprConfig):
 class SelfCfConfig(GradientConfig):
     recipe_fields: ClassVar[RecipeFields] = ()
 
-    width: int = Field(64, ge=1, description="The size of every embedding")
-    layers: int = Field(2, ge=0, le=16)
+    width: int = Field(128, ge=1, description="The size of every embedding")
+    layers: int = Field(1, ge=0, le=16)
     dropout: float = Field(0.1, ge=0, lt=1, description="On the embeddings that are predicted")
     l2: float = Field(0.0, ge=0, description="On each row's vectors")
-    epochs: int = Field(30, ge=1)
-    learning_rate: float = Field(0.003, gt=0)
-    patience: int = Field(6, ge=1)
+    epochs: int = Field(40, ge=1)
+    learning_rate: float = Field(0.1, gt=0)
+    validate_every: int = Field(2, ge=1)
 
 
 class DmfConfig(GradientConfig):
