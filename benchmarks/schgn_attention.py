@@ -37,8 +37,10 @@ class Found(NamedTuple):
 def planted(cookbook: pd.DataFrame, settings: DinerSettings) -> tuple[Dataset, pd.DataFrame]:
     """Simulated diners, and the truth about each in their order."""
     simulation = simulate(cookbook, settings)
-    tables = [table.rename(columns={"recipe_id": "item_id"}) for table in (simulation.interactions, cookbook)]
-    data = build_dataset(*tables, options=BuildOptions(min_rating=0))[0]
+    rows, recipes = (
+        table.rename(columns={"recipe_id": "item_id"}) for table in (simulation.interactions, cookbook)
+    )
+    data = build_dataset(rows, recipes, options=BuildOptions(min_rating=0))[0]
     return data, simulation.truth.set_index("user_id").loc[data.users["user_id"]]
 
 

@@ -19,6 +19,7 @@ from engine.models.schgn.network import PaperNetwork
 from engine.models.schgn.pairwise import Pairwise
 from engine.models.schgn.paper_scorer import PaperScorer
 from engine.models.schgn.scorer import SchgnScorer
+from engine.models.stepping import Loss
 from engine.models.trainer import Stage, Trainer
 
 RECOVERY_EVERY = 5  # Recovery of masked ingredients is measured on every fifth recipe.
@@ -53,7 +54,7 @@ class Schgn(Model[SchgnConfig]):
             objective = Listwise(network, graph, self.attributes, graph.item[~measured])
         else:
             objective = Pairwise(network, graph, self.data.train)
-        losses = [objective.ranking_loss, objective.decay]
+        losses: list[Loss] = [objective.ranking_loss, objective.decay]
         if cloze:
             cloze_loss = cloze.softmax_loss if isinstance(objective, Listwise) else cloze.loss
 
