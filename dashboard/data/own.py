@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from dashboard.components.downloads import download
 from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.data import arrivals, mapping, settings
@@ -31,13 +32,7 @@ def show() -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         way = None if read_only() else _way()
-        st.download_button(
-            "Download a template",
-            template,
-            "palate-template.zip",
-            "application/zip",
-            icon=":material/download:",
-        )
+        download("Download a template", template, "palate-template.zip", icon=":material/download:")
     if read_only():
         note("This dashboard is read-only, so nothing can be imported here.")
         return

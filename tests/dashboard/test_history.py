@@ -32,7 +32,7 @@ def typed(label, text):
 def slide(page):
     page.get_by_role("slider").first.focus()
     for _ in range(4):
-        page.keyboard.press("ArrowLeft")
+        page.keyboard.press("ArrowRight")
         page.wait_for_timeout(250)
 
 
@@ -54,7 +54,7 @@ WALKS = {
         "pagination": button("Next page"),
         "text box": typed("Search recipes", "Dish 4"),
     },
-    "what_if?ask=limits": {
+    "what_if?ask=recipe": {
         "slider, by keyboard": slide,
         "number box": typed("typed", "500"),
         "button in a popover": draw_from_popover,
@@ -69,13 +69,14 @@ def view(tab):
     main = tab.settle().page.get_by_test_id("stMain")
     values = main.locator("input").evaluate_all("all => all.map(one => one.value)")
     chosen = main.locator('[aria-checked="true"], [aria-selected="true"]').all_inner_texts()
-    return tab.page.url.partition("?")[0], tab.params, tab.text, values, chosen
+    words = main.locator(".stHtml, .stMarkdown").all_inner_texts()  # Charts are drawn a moment later.
+    return [tab.page.url.partition("?")[0], tab.params, values, chosen, *words]
 
 
 @pytest.mark.parametrize("start", WALKS)
 def test_each_action_is_one_entry_that_back_forward_and_a_reload_restore(stocked, tab, start):
     path, _, ask = start.partition("?ask=")
-    page = tab.open(path, **DINER, **({"ask": ask} if ask else {})).page
+    page = tab.open(path, **DINER | ({"ask": ask, "model": "schgn"} if ask else {})).page
     views = [view(tab)]
     for kind, act in WALKS[start].items():
         entries = page.evaluate("history.length")

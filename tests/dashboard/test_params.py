@@ -1,7 +1,7 @@
 import pytest
 
 from dashboard.state.params import changed, parse
-from tests.dashboard.driving import press, run_page
+from tests.dashboard.driving import ROOT, press, run_page
 
 
 def query(**params):
@@ -33,3 +33,12 @@ def test_a_bad_value_is_named_and_can_be_cleared(stocked, bad):
     app = run_page("diner", data="films", **bad)
     assert next(iter(bad)) in app.warning[0].value
     assert not press(app, "Use the default").warning
+
+
+@pytest.mark.parametrize(
+    ("call", "home"),
+    [("st.query_params", "selection.py"), ("st.download_button(", "downloads.py"), ("bind=", None)],
+)
+def test_the_url_and_downloads_each_have_one_way_in(call, home):
+    users = {path.name for path in (ROOT / "dashboard").rglob("*.py") if call in path.read_text("utf-8")}
+    assert users == ({home} if home else set())

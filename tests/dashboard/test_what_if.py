@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.api.browsing import liked_history
 from engine.data.dataset import row_of
 from tests.dashboard.driving import press, run_page, shown
 from tests.dashboard.samples import NO_HISTORY, SEEN_ALL
@@ -17,13 +18,14 @@ def names(data, items):
 
 
 def test_removing_a_recipe_rescores_the_history_and_can_be_undone(stocked):
-    ease = stocked.load("awkward", "ease")
-    own = row_of(ease.data.liked, 5)
-    app = what_if(model="ease")
+    model = stocked.load("awkward", epochs=2)
+    own, app = row_of(model.data.liked, 5), what_if()
     before = shown(app, "pl-name")[-10:]
-    press(app, f"Remove or restore {names(ease.data, own)[0]}")
-    after = names(ease.data, [item for item in ease.ranking(5, own[1:]).top(11) if item != own[0]][:10])
-    assert shown(app, "pl-name")[-20:] == before + after and before != after
+    lists = {item: model.ranking(5, own[own != item]).top(11) for item in own}
+    without = {item: names(model.data, top[top != item][:10]) for item, top in lists.items()}
+    item = next(item for item in own if without[item] != before)
+    app.button(f"pl-over-own-{liked_history(model.data, 5).tolist().index(item)}").click().run()
+    assert shown(app, "pl-name")[-20:] == before + without[item]
     assert shown(press(app, "Start again"), "pl-name")[-10:] == before
 
 
