@@ -5,7 +5,7 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from dashboard.components.text import listed, note
+from dashboard.components.text import listed
 from engine.analysis.reasons import Explanation
 
 COMPONENTS = {
@@ -28,7 +28,8 @@ def show(found: Explanation) -> None:
         f"{COMPONENTS[row['name']].lower()} {row['attention']:.0%}"
         for row in found.components.to_dict("records")
     ]
-    note(f"Attention over the whole recipe: {listed(shares)}.")
+    said = f"{listed(shares).capitalize()}. That is where the model looked, and not what each part added."
+    st.html(f'<details class="pl-note"><summary>Attention over the whole recipe</summary>{said}</details>')
 
 
 def _bars(table: pd.DataFrame, theirs: str) -> str:

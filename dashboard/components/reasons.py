@@ -27,7 +27,8 @@ def draw(view: View, found: Explanation) -> None:
     st.html(f'<p class="pl-reason">{escape(found.summary)}</p>')
     st.html(_contributions(found, "dish" if view.data.has_recipes else "item"))
     if len(found.similar):
-        note(f"It goes with these, which {'you like' if found.user_id is None else 'they chose'}:")
+        who = "you" if found.user_id is None else "they"
+        note(f"Diners who chose these, as {who} did, often chose it too:")
         shown = [
             cards.Card(row["item"], note=f"{row['both'] / row['choosers']:.0%} chose this too")
             for row in found.similar.to_dict("records")

@@ -8,15 +8,13 @@ import numpy as np
 import pandas as pd
 
 from dashboard.components import charts, palette
-from dashboard.components.intervals import INK, VERDICTS
-from dashboard.tune.words import Words
+from dashboard.components.intervals import INK
+from dashboard.tune.words import Words, arrow, is_better
 from engine.api.tuning import Knob
 
-LANE = 104  # Pixels for each effect.
-LEAST_REACH = 0.15  # A lane spans at least this share either side of the default, so flat looks flat.
-SIGNS = {
-    verdict: label[0] if colour != palette.GREY else "" for verdict, (label, colour, _) in VERDICTS.items()
-}
+LANE = 108  # Pixels for each effect.
+LEAST_REACH = 0.1  # A lane spans at least this share either side of the default, so flat looks flat.
+COLOURS = {True: palette.GAIN, False: palette.LOSS, None: palette.GREY}
 
 
 def scales(lines: list[pd.DataFrame]) -> pd.DataFrame:
@@ -30,7 +28,7 @@ def scales(lines: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: pd.DataFrame) -> None:
-    """line: a row for each stop and effect, with `stop` (its label), `at` (0 to 1), `current` and `default`.
+    """line: a row for each stop and effect, with `stop` (its label), `at` (0 to 1), `current` and `measured`.
 
     The lanes share one chart, which draws several times quicker than a chart each.
     """
@@ -38,7 +36,7 @@ def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: pd
     top = -line["effect"].map({effect: place for place, effect in enumerate(words)})
 
     def height(values: pd.Series) -> pd.Series:
-        return top - 0.93 + 0.55 * ((values - low) / (high - low)).where(high > low, values * 0 + 0.5)
+        return top - 0.85 + 0.5 * ((values - low) / (high - low)).where(high > low, values * 0 + 0.5)
 
     default, records = line["mean"] - line["change"], line.to_dict("records")
     rows = line[["effect", "stop", "at", "current"]].assign(
@@ -47,19 +45,21 @@ def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: pd
         high=height(default + line["change_high"]),
         reference=height(default),
         top=top,
-        colour=[VERDICTS[verdict][1] if verdict else palette.GREY for verdict in line["verdict"]],
+        colour=[COLOURS[is_better(verdict)] for verdict in line["verdict"]],
         title=[f"{words[effect].title}: {words[effect].unit}" for effect in line["effect"]],
-        figure=[SIGNS.get(row["verdict"], "") + words[row["effect"]].figure(row["mean"]) for row in records],
+        figure=[arrow(row) + words[row["effect"]].figure(row["mean"]) for row in records],
         verdict=[_verdict(words[row["effect"]], row) for row in records],
-        missing=np.where(line["mean"].isna(), np.where(line["measured"], "none", "not yet"), ""),
-        labelled=line["current"] | knob.retrains | _has_room(line),
+        labelled=line["measured"] & (line["current"] | knob.retrains | _has_room(line)),
     )
-    rows["label_y"] = rows["high"].fillna(rows["y"]).fillna(top - 0.75)
-    rows["figure"] = rows["figure"].where(rows["missing"] == "", rows["missing"])
+    # A figure stands on the far side of its point from the default's line, and clear of its whisker.
+    rows["side"] = np.where(rows["y"] < rows["reference"] - 0.04, 1, -1)
+    rows["label_y"] = rows["low"].where(rows["side"] > 0, rows["high"]).fillna(rows["y"]).fillna(top - 0.5)
+    rows["figure"] = rows["figure"].replace("–", "none")
     _draw(
         rows,
         len(words),
-        f"{knob.title}. " + " ".join(_said(title, lane) for title, lane in rows.groupby("title")),
+        f"{knob.title}. "
+        + " ".join(_said(title, lane) for title, lane in rows[line["measured"]].groupby("title")),
     )
 
 
@@ -83,7 +83,7 @@ def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
         first.mark_text(**text, align="left", baseline="top", x=0, dy=6, fontWeight=600).encode(
             y=y("top"), text=alt.Text("title:N")
         ),
-        alt.Chart().mark_rule(color=palette.GREY, strokeDash=[4, 4]).encode(y=y("reference")),
+        alt.Chart().mark_rule(color=palette.GREY, strokeDash=[4, 4], opacity=0.5).encode(y=y("reference")),
         point.mark_line(color=palette.GREY, strokeWidth=2).encode(detail=alt.Detail("effect:N")),
         alt.Chart()
         .mark_rule(strokeWidth=2, opacity=0.6)
@@ -94,7 +94,7 @@ def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
         .encode(tooltip=tooltip),
         alt.Chart()
         .transform_filter("datum.labelled")
-        .mark_text(**text, dy=alt.ExprRef("datum.current ? -14 : -9"), fontWeight=weight)
+        .mark_text(**text, dy=alt.ExprRef("datum.side * (datum.current ? 15 : 10)"), fontWeight=weight)
         .encode(x=x, y=y("label_y"), text=alt.Text("figure:N"), tooltip=tooltip),
     ]
     charts.draw(rows, layers, description, LANE * lanes)
@@ -103,7 +103,7 @@ def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
 def _verdict(words: Words, row: Mapping[Any, Any]) -> str:
     if row["verdict"] in ("", "reference"):
         return "The default" if row["verdict"] else "Not compared"
-    return f"{VERDICTS[row['verdict']][0]}: {words.change(row['change'])} ({words.interval(row)})"
+    return f"{words.verdict(row)}; 95% interval {words.interval(row)}"
 
 
 def _said(title: object, lane: pd.DataFrame) -> str:

@@ -3,20 +3,20 @@
 import math
 from collections.abc import Mapping
 from functools import partial
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.components import measuring
-from dashboard.components.intervals import VERDICTS
+from dashboard.components import measuring, metrics
 from dashboard.components.text import answer, note
 from dashboard.tune import charts, knobs, words
 from dashboard.tune.words import Row, Words
-from engine.api.tuning import KNOWN, RECOVERY, Knob, Setting, Tuning
+from engine.api.tuning import KNOWN, RECOVERY, SLIGHT, Knob, Setting, Tuning
 
 SHARED = "The setting chosen here is used on every page."
-TONES = {"gain": "blue", "loss": "orange"}
+TONES: dict[bool | None, Literal["blue", "orange", "off"]] = {True: "blue", False: "orange", None: "off"}
 
 
 def show(tuning: Tuning, headline: DeltaGenerator) -> None:
@@ -29,6 +29,7 @@ def show(tuning: Tuning, headline: DeltaGenerator) -> None:
     with headline:
         _answer(tuning, effects, lines, shown)
     if shown:
+        scales = charts.scales(lines)
         with st.container(key="pl-tune-tiles"), st.grid(len(shown), min_column_width=150):
             for effect, said in shown.items():
                 _tile(said, effects.loc[effect].to_dict(), _remark(tuning, effect, said))
@@ -37,7 +38,7 @@ def show(tuning: Tuning, headline: DeltaGenerator) -> None:
             with st.container(border=True, gap=None, height="stretch", key=f"pl-knob-{place}"):
                 knobs.slider(tuning, knob)
                 if shown:
-                    charts.curves(knob, line, shown, charts.scales(lines))
+                    charts.curves(knob, line, shown, scales)
     if shown:
         _key(tuning)
 
@@ -86,7 +87,7 @@ def _tile(said: Words, row: Row, remark: str) -> None:
     if verdict in ("", "reference"):
         change = "The default" if verdict else "Not measured" if math.isnan(row["mean"]) else "Not compared"
     else:
-        change = f"{VERDICTS[verdict][0]} ({said.change(row['change'])})"
+        change = said.verdict(row)
         meaning += f" The change's 95% interval is {said.interval(row)}."
     if not math.isnan(row["spread_to_clear"]):
         meaning += f" Retraining alone moves it by {said.change(row['spread_to_clear']).lstrip('+')}."
@@ -94,7 +95,7 @@ def _tile(said: Words, row: Row, remark: str) -> None:
         said.title,
         said.figure(row["mean"]) + said.suffix * math.isfinite(row["mean"]),
         change,
-        delta_color=TONES.get(verdict, "off"),  # type: ignore[arg-type]
+        delta_color=TONES[words.is_better(verdict)],
         delta_arrow="off",
         delta_description=remark or None,
         help=meaning,
@@ -114,14 +115,18 @@ def _remark(tuning: Tuning, effect: str, said: Words) -> str:
 
 def _key(tuning: Tuning) -> None:
     note(
-        "The dashed line is the default, and each whisker the 95% interval of the change from it. ▲ is "
-        "better and ▼ worse, beyond both that interval and what retraining alone can cause."
+        "The dashed line is the default, and each whisker the 95% interval of the change from it. An arrow "
+        "marks a change beyond both that interval and what retraining alone can cause: blue for the better, "
+        "orange for the worse."
     )
     if (best := tuning.best) is None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        differences = tuning.differences(best)
-        choice = words.describe(differences) if differences else "the default"
-        note(f"Valid rows, which take no part in these figures, favour {choice}.")
+        figure, differences = metrics.label(tuning.metric).lower(), tuning.differences(best)
+        found = f"{figure} is best with {words.describe(differences)}"
+        if not differences:
+            found = f"no setting's {figure} is over {SLIGHT:.0%} better than the default's"
+        note(f"On valid rows, which these figures leave out, {found}.")
         if best != tuning.current:
-            st.button("Use it", size="small", on_click=knobs.select, args=(tuning, best))
+            label = "Use that" if differences else "Back to the default"
+            st.button(label, size="small", on_click=knobs.select, args=(tuning, best))

@@ -16,6 +16,8 @@ from engine.api.measurements import Measurements
 from engine.api.tasks import training
 from engine.api.tuning import Knob, Setting, Tuning
 
+NOT_YET = "<small>not yet</small>"
+
 
 def choose_model(view: View) -> str:
     """The selected model if it has knobs, else one that has. `knobs` in the URL names an untrained one."""
@@ -89,7 +91,10 @@ def slider(tuning: Tuning, knob: Knob) -> None:
             help=plain(knob.meaning) or None,
             on_change=lambda: select(tuning, stops[st.session_state[key]]),
         )
-        ticks = "".join(f"<span>{stop}</span>" for stop in map(escape, stops))
+        ticks = "".join(
+            f"<span>{escape(stop)}{'' if setting.spec in tuning.measurements.checkpoints else NOT_YET}</span>"
+            for stop, setting in stops.items()
+        )
         st.html(f'<div class="pl-stops" aria-hidden="true">{ticks}</div>')
         return
     st.session_state[key] = knob.value

@@ -14,6 +14,15 @@ from engine.api.tuning import GAP, KNOWN, NEW, RECOVERY, Knob, counts_known_only
 
 Row = Mapping[Any, Any]
 CLEAR = ("gain", "loss")
+VERDICTS = {
+    "gain": "Better",
+    "loss": "Worse",
+    "ahead, one seed": "Ahead, on one seed",
+    "behind, one seed": "Behind, on one seed",
+    "slight": "Hardly changed",
+    "within seed spread": "No clear change",
+    "within chance": "No clear change",
+}
 UNCONFIRMED = ("ahead, one seed", "behind, one seed")
 
 
@@ -37,6 +46,9 @@ class Words:
         if self.format.endswith("%"):
             return f"{100 * value:+z.1f} pt".replace("-", "−")
         return format(value, "+z" + self.format.replace(".3f", ".4f")).replace("-", "−") + self.suffix
+
+    def verdict(self, row: Row) -> str:
+        return f"{arrow(row)} {VERDICTS[row['verdict']]} ({self.change(row['change'])})".strip()
 
     def interval(self, row: Row) -> str:
         return f"{self.change(row['change_low'])} to {self.change(row['change_high'])}"
@@ -83,6 +95,17 @@ def effect_words(metric: str, has_recipes: bool) -> dict[str, Words]:
             ".0%",
         ),
     }
+
+
+def arrow(row: Row) -> str:
+    """The way that a figure moved, if it did: hollow while a second seed has yet to confirm it."""
+    arrows = "▼▲" if row["verdict"] in CLEAR else "▽△" if row["verdict"] in UNCONFIRMED else ("", "")
+    return arrows[bool(row["change"] > 0)]
+
+
+def is_better(verdict: str) -> bool | None:
+    """None where nothing moved."""
+    return verdict in (CLEAR[0], UNCONFIRMED[0]) if verdict in CLEAR + UNCONFIRMED else None
 
 
 def stop_label(value: Any) -> str:
@@ -137,7 +160,7 @@ def overview(knobs: list[Knob], lines: list[pd.DataFrame], words: Mapping[str, W
 
 
 def _move(words: Words, verdict: str) -> str:
-    return f"{words.subject} {words.verbs[verdict not in (CLEAR[0], UNCONFIRMED[0])]}"
+    return f"{words.subject} {words.verbs[not is_better(verdict)]}"
 
 
 def _lower(title: str) -> str:

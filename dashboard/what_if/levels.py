@@ -40,7 +40,10 @@ def chart(levels: pd.DataFrame) -> None:
         height=250,
         x=alt.X("kcal:N", sort=None, title="Calorie level (kcal)", axis=spaced),
         y=alt.Y(
-            "score:Q", title="Score", scale=alt.Scale(zero=False, padding=14), axis=alt.Axis(tickCount=4)
+            "score:Q",
+            title="Score",
+            scale=alt.Scale(zero=False, padding=14),
+            axis=alt.Axis(tickCount=4, minExtent=30),
         ),
         tooltip=[
             alt.Tooltip("kcal:N"),

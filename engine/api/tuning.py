@@ -14,6 +14,7 @@ from engine.analysis.comparison.settings import (
     KNOWN,
     NEW,
     RECOVERY,
+    SLIGHT,
     Trial,
     counts_known_only,
     effects,
@@ -21,11 +22,11 @@ from engine.analysis.comparison.settings import (
 from engine.api import sweep
 from engine.api.grid import Grid, knob_title
 from engine.api.measurements import Measurements
-from engine.evaluation.fusion import best_alpha
+from engine.evaluation.fusion import ALPHAS
 from engine.evaluation.result import Evaluation
 from engine.store.spec import Spec
 
-__all__ = ["GAP", "KNOWN", "NEW", "RECOVERY", "Knob", "Setting", "Tuning", "counts_known_only"]
+__all__ = ["GAP", "KNOWN", "NEW", "RECOVERY", "SLIGHT", "Knob", "Setting", "Tuning", "counts_known_only"]
 
 LANDMARKS = tuple(step / 10 for step in range(11))  # The stops of a knob that needs no retraining.
 
@@ -92,17 +93,22 @@ class Tuning:
 
     @cached_property
     def best(self) -> Setting | None:
-        """On valid rows, so that test rows can still judge the choice. None with nothing to choose from."""
-        checkpoints, spec = self.measurements.checkpoints, self.current.spec
-        valid = {
-            other: direction(self.metric) * checkpoints[other].valid[self.metric]
-            for other in self.grid.specs
-            if other in checkpoints and self.metric in checkpoints[other].valid
+        """On valid rows, so that test rows can still judge the choice. The default, unless another setting
+        leads it by more than a slight margin. None with nothing to choose from.
+        """
+        valid, checkpoints = {}, self.measurements.checkpoints
+        for checkpoint in filter(None, map(checkpoints.get, self.grid.specs)):
+            if self.metric in checkpoint.valid:
+                valid[self.own(checkpoint.spec)] = checkpoint.valid[self.metric]
+            for alpha, mean in zip(ALPHAS, checkpoint.valid_by_alpha.get(self.metric, ()), strict=False):
+                valid[Setting(checkpoint.spec, alpha)] = mean
+        if len(valid) < 2 or self.default not in valid:
+            return None
+        leads = {
+            setting: direction(self.metric) * (mean - valid[self.default]) for setting, mean in valid.items()
         }
-        if len(valid) > 1:
-            return self.own(max(valid, key=valid.__getitem__))
-        alpha = best_alpha(checkpoints[spec].valid_by_alpha, self.metric) if spec in checkpoints else None
-        return None if alpha is None else Setting(spec, alpha)
+        best = max(leads, key=leads.__getitem__)
+        return best if leads[best] > SLIGHT * valid[self.default] else self.default
 
     @cached_property
     def seeds(self) -> list[Spec]:

@@ -39,8 +39,10 @@ def test_a_knob_has_its_declared_stops_any_trained_one_and_off(workspace):
     # Only what was evaluated has a figure: not seven levels, and nothing in between.
     assert [value for value, stop in levels.stops.items() if tuning.effects(stop)["mean"][KNOWN] >= 0] == [10]
     assert tuning.effects(tuning.current)["mean"][RECOVERY] == seven.checkpoint.decisions["masked_recall@10"]
-    best = max(measurements.checkpoints.values(), key=lambda checkpoint: checkpoint.valid["ndcg@10"])
-    assert measurements.checkpoints[tuning.best.spec].valid["ndcg@10"] == best.valid["ndcg@10"]
+    valid = {spec: checkpoint.valid for spec, checkpoint in measurements.checkpoints.items()}
+    for lead, best in ((1.01, tuning.default.spec), (1.1, grid.chosen)):
+        valid[grid.chosen]["ndcg@10"] = lead * valid[tuning.default.spec]["ndcg@10"]
+        assert Tuning(measurements, grid, grid.chosen, None, "ndcg@10").best.spec == best
 
 
 def test_known_and_new_dishes_move_apart():
@@ -75,3 +77,13 @@ def test_gaps_on_opposite_sides_do_not_cancel_and_a_wider_one_is_worse():
     assert gaps[toward < 0].mean() > 300 and gaps[toward > 0].mean() < -300
     assert np.nanmean(calorie_gap(evaluation)) == pytest.approx(np.abs(gaps[toward != 0]).mean())
     assert effects(contrary, default, [default, default])["verdict"][GAP] == "loss"
+
+
+def test_a_significant_change_of_no_size_is_slight():
+    def trial(recall):
+        return Trial("ndcg@10", None, None, {"masked_recall@10": recall, "masked_trials": 10**7})
+
+    verdicts = [
+        effects(trial(recall), trial(0.5), [trial(0.5)] * 2)["verdict"][RECOVERY] for recall in (0.505, 0.52)
+    ]
+    assert verdicts == ["slight", "gain"]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from engine.evaluation.result import Z_95, Evaluation, new_items
 
 KNOWN, NEW, GAP, RECOVERY = EFFECTS = ("known", "new", "calorie gap", "recovery")
 RECALL, TRIALS, COMMONEST = "masked_recall@10", "masked_trials", "commonest_recall@10"  # In `decisions`.
+SLIGHT = 0.02  # Of the default's figure. Thousands of paired diners can make a smaller change significant.
 COLUMNS = ("mean", "change", "change_low", "change_high", "spread_to_clear")
 
 
@@ -55,8 +57,11 @@ def effects(found: Trial, default: Trial, seeds: Sequence[Trial]) -> pd.DataFram
     """A row for each of EFFECTS: its `mean`, and the columns of its `Change` from the default.
 
     seeds: trainings of the default that differ in seed alone. What is not measured is NaN, with no verdict.
+    A change that is beyond chance but under SLIGHT has the verdict "slight".
     """
-    rows = {effect: dict.fromkeys(COLUMNS, math.nan) | {"verdict": ""} for effect in EFFECTS}
+    rows: dict[str, dict[str, Any]] = {
+        effect: dict.fromkeys(COLUMNS, math.nan) | {"verdict": ""} for effect in EFFECTS
+    }
     for effect, figure in found.figures.items():
         rows[effect]["mean"] = _mean(figure)
         if effect in default.figures:
@@ -64,6 +69,8 @@ def effects(found: Trial, default: Trial, seeds: Sequence[Trial]) -> pd.DataFram
             spread = max(means) - min(means) if len(means) > 1 else math.nan
             metric = found.metric if effect == KNOWN else effect
             rows[effect] |= _change(figure, default.figures[effect], spread, metric).columns()
+            if _is_slight(rows[effect], _mean(default.figures[effect])):
+                rows[effect]["verdict"] = "slight"
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
@@ -88,6 +95,11 @@ def _on_known_items(evaluation: Evaluation, metric: str) -> np.ndarray | Estimat
     if counts_known_only(metric):
         return evaluation.per_user(metric, among=~new_items(evaluation.data))
     return evaluation.estimate(metric) if metric.startswith("coverage") else evaluation.per_user(metric)
+
+
+def _is_slight(row: Mapping[str, Any], default: float) -> bool:
+    is_beyond_chance = row["change_low"] > 0 or row["change_high"] < 0
+    return bool(is_beyond_chance and abs(row["change"]) < SLIGHT * abs(default))
 
 
 def _mean(figure: np.ndarray | Estimate) -> float:

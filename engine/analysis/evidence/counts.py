@@ -15,9 +15,9 @@ from engine.data.attributes import CALORIES, row_means
 from engine.data.dataset import Dataset, Split
 
 CHANCE = 0.1  # Of any weak reason for one dish, shared among all that were looked at.
-LEAST_ODDS = 1.6  # Times the usual odds. On large data a trifling excess is also beyond chance.
+LEAST_ODDS = 2  # Times the usual odds. On large data a trifling excess is also beyond chance.
 LEAST_COUNT = 2
-WORD = re.compile(r"[^\W\d_]{4,}")
+WORD = re.compile(r"\b(?!(?:and|with|the|for)\b)[^\W\d_]{3,}")
 ACTIVITY_BANDS = 20
 BAND_SIZE = 50  # The fewest diners from whom a band's rate is taken.
 
@@ -35,8 +35,13 @@ def word_counts(data: Dataset, history: np.ndarray, item: int) -> pd.DataFrame:
     """As `ingredient_counts`, for the words of a dish's name."""
     names = data.items["name"].str.lower()
     words = pd.Index(WORD.findall(names.iloc[item]), dtype="str").unique()
-    holds = [names.str.contains(rf"(?:^|[\s(]){word}(?:$|[\s),])").to_numpy(bool) for word in words]
+    holds = [names.str.contains(rf"(?:^|[\s(-]){word}(?:$|[\s),'-])").to_numpy(bool) for word in words]
     return _counts(data, history, words, csr_array(np.reshape(holds, (len(words), data.n_items)).T))
+
+
+def is_suggestive(table: pd.DataFrame) -> pd.Series:
+    """Rows of `ingredient_counts` with an excess that a reader would notice, though chance could give it."""
+    return (table["dishes"] >= 2 * table["usual"]) & (table["dishes"] >= table["usual"].round() + LEAST_COUNT)
 
 
 def chosen_together(data: Dataset, user: int | None, history: np.ndarray, item: int) -> pd.DataFrame:

@@ -36,7 +36,7 @@ class Evidence:
     def of(self, part: str, value: float) -> str:
         """For a part that adds `value` to the score. Empty where there is nothing to count."""
         match part:
-            case "popularity":
+            case "popularity" | "model":
                 return self._popularity()
             case "similar diners":
                 return self._similar_diners(value)
@@ -44,9 +44,10 @@ class Evidence:
                 return self._ingredients(self.ingredients, value)
             case "calories":
                 return self._calories()
-            case "name" if value > 0:
-                words = counts.word_counts(self.data, self.history, self.item)
-                return self._favourite(words.assign(name="“" + words["name"] + "”"))
+            case "name":
+                return self._name(value)
+            case "picture":
+                return f"The model's reading of its picture, against {self.whose} dishes."
             case "rating":
                 return self._rating()
         return ""
@@ -77,22 +78,28 @@ class Evidence:
         if table.empty:
             return "None are listed."
         if value > 0:
-            return self._favourite(table) or "As a set: no single one is a clear favourite."
+            return self._favourite(table) or "Taken together: no single one stands out."
         unknown = int((table["dishes"] == 0).sum())
         if 2 * unknown < len(table):
-            return ""
+            return "Taken together: no single one stands out."
         return (
             f"{unknown} of its {len(table)} {'is' if unknown == 1 else 'are'} in none of {self.whose} dishes."
         )
 
+    def _name(self, value: float) -> str:
+        words = counts.word_counts(self.data, self.history, self.item)
+        favourite = self._favourite(words.assign(name="“" + words["name"] + "”")) if value > 0 else ""
+        return favourite or "The model's reading of its name: no single word stands out."
+
     def _favourite(self, table: pd.DataFrame) -> str:
-        favourites = table[table["favourite"]]
-        if favourites.empty:
-            return ""
-        name, dishes, usual = favourites[["name", "dishes", "usual"]].iloc[0]
-        return (
-            f"{name[:1].upper()}{name[1:]}: {share_of_history(dishes, usual, len(self.history), self.whose)}."
-        )
+        """The first clear favourite or, said to be no more than that, the first that they may favour."""
+        for rows, doubt in ((table["favourite"], ""), (counts.is_suggestive(table), "Perhaps ")):
+            if rows.any():
+                name, dishes, usual = table.loc[rows, ["name", "dishes", "usual"]].iloc[0]
+                share = share_of_history(dishes, usual, len(self.history), self.whose)
+                said = f"{doubt}{name}: {share}."
+                return said[0].upper() + said[1:]
+        return ""
 
     def _calories(self) -> str:
         if not np.isfinite(self.calories):
@@ -103,7 +110,7 @@ class Evidence:
             return f"{kcal.amount(self.calories)}. Those of {self.whose} dishes are unknown."
         return (
             f"{kcal.amount(self.calories)}. {self.whose.capitalize()} dishes average {theirs:,.0f}; "
-            f"most diners', {counts.usual_calories(self.data):,.0f}."
+            f"a typical diner's, {counts.usual_calories(self.data):,.0f}."
         )
 
     def _rating(self) -> str:
