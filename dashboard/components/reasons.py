@@ -16,9 +16,14 @@ DIGITS = 3  # Of the largest contribution.
 
 def show(view: View, user: int | None, item: int, history: tuple[int, ...] | None = None) -> None:
     """For a diner as they are or, with a `history`, an edited or new (None) one."""
+    title = f"Why {item_name(view.data, item)}?"
+    if view.selected.beneath is None:
+        cards.heading(view.context, item, title, [])
+        note(f"The lists of {view.label} come from another system, which gave no reasons.")
+        return
     found = _explanation(view.key, user, item, history, view)
-    place = "Already chosen" if found.rank is None else f"Rank {found.rank:,}"
-    cards.heading(view.context, item, f"Why {item_name(view.data, item)}?", [place])
+    place = "Already had, or ruled out" if found.rank is None else f"Rank {found.rank:,}"
+    cards.heading(view.context, item, title, [place])
     draw(view, found)
 
 

@@ -85,7 +85,13 @@ def _answer(
 def _tile(said: Words, row: Row, remark: str) -> None:
     verdict, meaning = row["verdict"], said.meaning
     if verdict in ("", "reference"):
-        change = "The default" if verdict else "Not measured" if math.isnan(row["mean"]) else "Not compared"
+        change = (
+            "The default"
+            if verdict
+            else "No figure at this setting"
+            if math.isnan(row["mean"])
+            else "Not compared"
+        )
     else:
         change = said.verdict(row)
         meaning += f" The change's 95% interval is {said.interval(row)}."

@@ -56,13 +56,13 @@ class Words:
 
 def effect_words(metric: str, has_recipes: bool) -> dict[str, Words]:
     items = "dishes" if has_recipes else "items"
-    known = f"known {items}" if counts_known_only(metric) else f"all {items}"
+    known = f"known {items}"
     among = f" Only choices of {items} that the model saw in training count." * counts_known_only(metric)
     is_ranking = counts_known_only(metric)
     return {
         KNOWN: Words(
-            known.capitalize(),
-            metrics.label(metric).lower(),
+            known.capitalize() if is_ranking else metrics.label(metric),
+            metrics.label(metric).lower() if is_ranking else metrics.technical(metric),
             known if is_ranking else f"“{metrics.label(metric)}”",
             ("rank better", "rank worse") if is_ranking else ("improves", "worsens"),
             f"{metrics.tooltip(metric)}{among}",
@@ -134,29 +134,29 @@ def moved(setting: str, effects: pd.DataFrame, words: Mapping[str, Words]) -> st
         return (
             f"The setting with {setting} is measured, but the default is not, so there is no change to show."
         )
-    if not moves:
-        return f"With {setting}, nothing clearly moves: not {listed(still, 'nor')}."
     verb = "do" if len(still) > 1 or "".join(still).endswith("s") else "does"
-    rest = f"; {listed(still)} {verb} not clearly move" if still else ""
-    return f"With {setting}, {listed(moves)}{rest}."
+    clauses = [listed(moves), f"{listed(still)} {verb} not clearly move" if still else ""]
+    return f"With {setting}, {'; '.join(filter(None, clauses))}."
 
 
 def overview(knobs: list[Knob], lines: list[pd.DataFrame], words: Mapping[str, Words]) -> str:
     """At the default: what each knob moves anywhere along its line, and what none does."""
-    compared = [line[~line["verdict"].isin(["", "reference"])] for line in lines]
     clauses, moving, judged = [], set(), set()
-    for knob, line in zip(knobs, compared, strict=True):
+    for knob, line in zip(knobs, lines, strict=True):
         effects = set(line.loc[line["verdict"].isin(CLEAR + UNCONFIRMED), "effect"])
-        moving, judged = moving | effects, judged | set(line["effect"])
         if subjects := [words[effect].subject for effect in words if effect in effects]:
-            clauses.append(f"{_lower(knob.title)} moves {listed(subjects)}")
-    still = [words[effect].subject for effect in words if effect in judged - moving]
+            clauses.append(f"turning {_lower(knob.title)} moves {listed(subjects)}")
+        for row in line[line["measured"] & line["mean"].isna() & (line["effect"] == RECOVERY)].itertuples():
+            clauses.append(f"{_lower(knob.title)} at {row.stop} stops {words[RECOVERY].subject}")
+            effects.add(RECOVERY)
+        moving |= effects
+        judged |= set(line.loc[line["verdict"].isin(VERDICTS), "effect"])
     if not judged:
         return "This is the default setting. No other has been measured yet."
-    if not clauses:
-        return f"No setting measured so far clearly moves {listed(still, 'or')}."
-    rest = f"; no setting clearly moves {listed(still, 'or')}" if still else ""
-    return f"Turning {'; '.join(clauses)}{rest}."
+    if still := [words[effect].subject for effect in words if effect in judged - moving]:
+        clauses.append(f"no setting clearly moves {listed(still, 'or')}")
+    sentence = "; ".join(clauses)
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def _move(words: Words, verdict: str) -> str:

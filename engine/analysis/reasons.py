@@ -18,6 +18,7 @@ PHRASES = {
     "rating": "its expected rating",
     "model": "what the model learned of the dish itself",
 }
+LOW = {"popularity": "its low popularity", "rating": "its low expected rating"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ class Explanation:
         if counted.empty:
             return "Nothing sets it apart from the average."
         helps = [_phrase(name) for name in counted.loc[counted["value"] > 0, "name"]]
-        hurts = [_phrase(name) for name in counted.loc[counted["value"] < 0, "name"]][::-1]
+        hurts = [LOW.get(name) or _phrase(name) for name in counted.loc[counted["value"] < 0, "name"]][::-1]
         sentences = [
             f"{verb} {'most by ' if len(parts) > 1 else 'by '}{', then by '.join(parts[:2])}."
             for verb, parts in (("Lifted", helps), ("Held back", hurts))

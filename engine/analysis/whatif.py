@@ -33,20 +33,6 @@ class RecipeEdit:
     by_level: pd.DataFrame | None
 
 
-def restrict(view: View, without: Sequence[str] = (), max_calories: float | None = None) -> View:
-    """Leave out recipes with these ingredients, over the cap, or not known to comply."""
-    data = view.ranker.data
-    allowed = view.allowed.copy()
-    if len(without):
-        unwanted = np.isin(np.arange(len(data.vocabulary)), _indices(data, without))
-        allowed &= (data.ingredients @ unwanted == 0) & (np.diff(data.ingredients.indptr) > 0)
-    if max_calories is not None:
-        if not data.has_calories:
-            raise PalateError("This data set has no calories, so they cannot be capped. Remove the cap.")
-        allowed &= data.calories <= max_calories
-    return replace(view, allowed=allowed)
-
-
 def edit_recipe(
     view: View, item: int, calories: float | None = None, ingredients: Sequence[str] | None = None
 ) -> RecipeEdit:

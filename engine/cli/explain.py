@@ -1,5 +1,6 @@
 """The command that takes one score apart."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -9,6 +10,8 @@ from engine.cli.output import print_json, print_table
 
 if TYPE_CHECKING:
     from engine.analysis.reasons import Explanation
+
+Table = tuple[tuple[str, ...], Sequence[tuple[str, ...]]]  # A header and rows.
 
 
 @with_choice
@@ -33,13 +36,13 @@ def explain(
             print_table(header, rows)
 
 
-def _tables(found: "Explanation") -> list[tuple[tuple[str, ...], list[tuple[str, ...]]]]:
+def _tables(found: "Explanation") -> list[Table]:
     parts = [
         (name, f"{value:+z.4f}", "Counts for little." if little else evidence)
         for (name, value, evidence), little in zip(found.contributions.to_numpy(), found.little, strict=True)
     ]
     baseline = ("baseline", f"{found.baseline: .4f}", "This user's mean score over the catalogue.")
-    tables: list[tuple[tuple[str, ...], list[tuple[str, ...]]]] = [
+    tables: list[Table] = [
         (("part", "value", "evidence"), [baseline, *parts, ("score", f"{found.score: .4f}", "")]),
         (
             ("from their history", "its other choosers", "who chose this too", "by chance"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis.whatif import edit_recipe, restrict, suggest_ingredients
+from engine.analysis.whatif import edit_recipe, suggest_ingredients
 from engine.data.dataset import row_of
 from engine.errors import PalateError
 from engine.evaluation.ranker import Ranker
@@ -63,16 +63,6 @@ def test_an_edited_recipe_scores_and_ranks_as_if_it_were_the_real_one(model, ran
     assert lightest == pytest.approx(edit.by_level["score"][0], abs=1e-5) != real.scores[item]
 
 
-def test_exclusions_and_caps_hold(ranker):
-    top = restrict(ranker.view(USER), ["club 2 food 0"], 600).top(48)
-    expected = [
-        item
-        for item in ranker.view(USER).top(48)
-        if DATA.calories[item] <= 600 and "club 2 food 0" not in DATA.items["ingredients"][item]
-    ]
-    assert top.tolist() == expected and 0 < len(expected) < 40
-
-
 def test_suggestions_are_new_to_the_dish(ranker):
     suggested = suggest_ingredients(ranker.view(USER), ["salt"], count=24)
     assert len(set(suggested)) == 24 and "salt" not in suggested
@@ -92,9 +82,6 @@ def test_an_edit_with_no_answer_says_why(ranker):
     for calories in (-1, np.nan):
         with pytest.raises(PalateError, match="0 or more"):
             edit_recipe(view, view.top(1)[0], calories=calories)
-    blank = Ranker(ranker.scorer, replace(DATA, items=DATA.items.assign(calories=np.nan)))
-    with pytest.raises(PalateError, match="cannot be capped"):
-        restrict(blank.view(USER), max_calories=500)
 
 
 def test_a_checkpoint_that_cannot_answer_says_so():
