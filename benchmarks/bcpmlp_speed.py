@@ -22,7 +22,6 @@ def show(name: str, work: Callable[[], object]) -> None:
 
 
 def slider_move(sweep: FusionSweep) -> None:
-    sweep.curve("ndcg@10")
     sweep.at(0.37).minus(sweep.at(0.9), "ndcg@10")
 
 

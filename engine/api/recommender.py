@@ -18,7 +18,7 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.lists import Allowed, Lists, evaluate_lists, judged_users
 from engine.evaluation.metrics import KEPT_ITEMS, MAX_K, ranks_in_lists
-from engine.evaluation.result import ARRAYS, Evaluation, Protocol
+from engine.evaluation.result import Evaluation, Protocol
 from engine.models.config import Abilities
 from engine.progress import Report, silent
 from engine.store.checkpoints import Checkpoint
@@ -152,14 +152,11 @@ class Recommender(ABC):
         Raises PalateError without test rows, and for the sampled protocol without scores.
         """
         chosen = Protocol.of(protocol)
-
-        def compute() -> dict[str, np.ndarray]:
-            found = self._evaluate(chosen, report)
-            return {name: getattr(found, name) for name in ARRAYS}
-
         if chosen not in self._evaluations:
-            arrays = self.results.get(self.result_name(chosen), compute)
-            self._evaluations[chosen] = Evaluation(self.data, chosen, **arrays)
+            arrays = self.results.get(
+                self.result_name(chosen), lambda: self._evaluate(chosen, report).arrays()
+            )
+            self._evaluations[chosen] = Evaluation.of(self.data, chosen, arrays)
         return self._evaluations[chosen]
 
     def is_evaluated(self, protocol: Protocol) -> bool:
@@ -202,7 +199,9 @@ class Recommender(ABC):
         from engine.api.audits import audit
 
         chosen = self.quickest() if protocol is None else Protocol.of(protocol)
-        return audit(self, self._measures, rule, threshold, estimated, box, chosen, report, attribute, against)
+        return audit(
+            self, self._measures, rule, threshold, estimated, box, chosen, report, attribute, against
+        )
 
     @checked
     def exposure(

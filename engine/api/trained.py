@@ -14,7 +14,6 @@ from engine.analysis.outcome import Outcome
 from engine.analysis.reasons import Explanation
 from engine.api.checks import checked
 from engine.api.recommender import Recommender
-from engine.data.attributes import CALORIES
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.fusion import FusionSweep
@@ -24,7 +23,6 @@ from engine.models.registry import entry
 from engine.progress import Report, silent
 from engine.store.checkpoints import Checkpoint
 from engine.store.datasets import StoredDataset
-from engine.store.fingerprints import of_field
 from engine.store.results import Arrays, Results
 
 if TYPE_CHECKING:
@@ -197,6 +195,5 @@ class Trained(Recommender):
         return evaluate(self.scorer, self.data, protocol, report)
 
     def _sweep_name(self, protocol: Protocol) -> str:
-        """A sweep holds the calorie error, which an evaluation works out when it is read."""
-        parts = "fusion", *astuple(protocol), self.stored.fingerprints[of_field(CALORIES)]
+        parts = "fusion", *astuple(protocol)
         return "-".join(map(str, parts)).lower()

@@ -19,12 +19,10 @@ from engine.data.attributes import CALORIES
 from engine.errors import PalateError
 from engine.evaluation.result import Protocol
 from engine.models.registry import MODELS
-from engine.paths import ASSETS
 from engine.progress import Report, silent
 from engine.store.checkpoints import Checkpoint
 from engine.store.spec import Spec
 
-__all__ = ["ASSETS", "DEMO", "Workspace"]  # TRANSITION
 Device = Literal["auto", "cpu", "cuda"]
 
 

@@ -2,12 +2,9 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
-
-from engine.progress import Progress, Report
 
 
 def remark(*lines: str) -> None:
@@ -37,27 +34,3 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 def valid_ndcg(metrics: dict[str, float]) -> str:
     return f"{metrics['ndcg@10']:.4f}" if metrics else "not measured"
-
-
-@contextmanager
-def progress_bar() -> Iterator[Report]:
-    """A bar for the current stage on a terminal; in a log, one line for each validated epoch."""
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress as Bar
-
-    console = Console(stderr=True)
-    with Bar(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
-        task, stage = bar.add_task("Starting", total=None), ""
-
-        def report(progress: Progress) -> None:
-            nonlocal stage
-            if progress.stage != stage:
-                stage = progress.stage
-                bar.reset(task, description=escape(stage))
-            bar.update(task, completed=progress.done, total=progress.total or None)
-            if (point := progress.point) and point.valid is not None:
-                valid = f"valid {point.measure} {point.valid:.4f}"
-                remark(f"{stage}, epoch {point.epoch}: loss {point.loss:.4f}, {valid}")
-
-        yield report

@@ -1,14 +1,12 @@
 """BC-PMLP's evaluation at every fusion α: how it is kept, and how a slider reads it. Free of torch."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple
 
 import numpy as np
 
 from engine.data.dataset import Dataset, row_indices
 from engine.errors import PalateError
 from engine.evaluation import metrics
-from engine.evaluation.intervals import Estimate, estimates
 from engine.evaluation.result import Evaluation, Protocol
 
 STEPS = 100
@@ -29,11 +27,7 @@ class FusionSweep:
 
     def __init__(self, data: Dataset, protocol: Protocol, read: Callable[[Sequence[str]], Arrays]) -> None:
         self.data, self.protocol, self._read = data, protocol, read
-        self._arrays = read(("users", "short", "curves"))
-        self._curves = {
-            name: [Estimate(*point) for point in curve]
-            for name, curve in zip(CURVES, self._arrays["curves"].tolist(), strict=True)
-        }
+        self._arrays = read(("users", "short"))
 
     def at(self, alpha: float) -> Evaluation:
         """As `evaluate` would give it, except that ranks past the list are all PAST_THE_LIST."""
@@ -42,15 +36,9 @@ class FusionSweep:
         keys = [f"{name}-{round(alpha * STEPS)}" for name in PER_ALPHA]
         # Reading computes the sweep again if its file has gone, and then the whole of it is worth keeping.
         found = self._arrays if keys[0] in self._arrays else self._read(keys)
-        self._arrays = found if "curves" in found else self._arrays
+        self._arrays = found if "users" in found else self._arrays
         arrays = (found[key] for key in keys)
         return _evaluation(self.data, self.protocol, self._arrays["users"], self._arrays["short"], *arrays)
-
-    def curve(self, name: str) -> list[Estimate]:
-        """A metric such as "ndcg@10" at each of ALPHAS."""
-        if name not in self._curves:
-            self._curves[name] = [self.at(alpha).estimate(name) for alpha in ALPHAS]
-        return self._curves[name]
 
 
 class Swept:
@@ -86,12 +74,10 @@ class Swept:
         return {name: row.tolist() for name, row in zip(CURVES, means, strict=True) if np.isfinite(row).all()}
 
     def arrays(self) -> Arrays:
-        arrays, curves = {"users": self.users, "short": self.short}, []
+        arrays = {"users": self.users, "short": self.short}
         for step in range(len(ALPHAS)):
             arrays |= zip((f"{name}-{step}" for name in PER_ALPHA), self._parts(step), strict=True)
-            points = [*estimates(self._table(step)), *map(self._at(step).estimate, COVERAGES)]
-            curves.append([astuple(point) for point in points])
-        return arrays | {"curves": np.swapaxes(curves, 0, 1)}
+        return arrays
 
     def _parts(self, step: int) -> list[np.ndarray]:
         lists = self.lists[step] if self.protocol.name == "full" else self.lists[step, :, :0].copy()

@@ -151,9 +151,6 @@ class Ranking:
         )
 
 
-View = Ranking
-
-
 def _top(scores: Tensor, users: Tensor, items: Tensor, k: int) -> Lists:
     top = top_columns(scores, users, items, k)
     values = scores.gather(1, top.clamp(min=0)).masked_fill(top == NO_ITEM, torch.nan)

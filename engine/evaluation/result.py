@@ -98,6 +98,16 @@ class Evaluation:
     new_ranks: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
     _estimates: dict[str, Estimate] = field(default_factory=dict, init=False, repr=False)
 
+    @classmethod
+    def of(cls, data: Dataset, protocol: Protocol, arrays: dict[str, Any]) -> "Evaluation":
+        """From what `arrays` gave."""
+        return cls(data, protocol, **arrays | {"lists": arrays["lists"].astype(np.int32, order="C")})
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """To store. Lists compress best in their smallest type, a rank at a time."""
+        lists = self.lists.astype(np.min_scalar_type(-self.data.n_items), order="F")
+        return {name: getattr(self, name) for name in ARRAYS} | {"lists": lists}
+
     @cached_property
     def held_out(self) -> csr_array:
         """The judged users' held-out items."""

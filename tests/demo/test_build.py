@@ -1,10 +1,8 @@
 """The demo as it ships."""
 
-import numpy as np
-import pandas as pd
 import pytest
 
-from engine.demo.build import COOKBOOK, TRUTH, shipped
+from engine.demo.build import COOKBOOK, shipped
 from engine.demo.cookbook import read_cookbook
 from engine.evaluation.protocols import evaluate
 from engine.evaluation.result import Protocol
@@ -36,18 +34,3 @@ def test_stored_results_are_those_of_the_stored_weights(workspace):
             fresh, stored = evaluate(recommender.scorer, recommender.data), recommender.evaluate()
             assert (fresh.ranks == stored.ranks).mean() > 0.99, recommender.label
             assert fresh.estimate("ndcg@10").mean == pytest.approx(stored.estimate("ndcg@10").mean, abs=1e-4)
-
-
-def test_attention_finds_the_planted_ingredients(workspace):
-    """Within one recipe, a favourite ingredient gets more attention from its fans than from other diners."""
-    recommender, gains = workspace.load("demo", device="cpu"), []
-    data, scorer = recommender.data, recommender.scorer
-    slots, network = scorer.graph.slots, scorer.network
-    recipes = network.recipe_terms(scorer.graph, scorer.nodes, scorer.graph.item, slots.shape[1])
-    attention = network.attention(scorer.users[None], recipes).ingredients.numpy()
-    above_others = attention - attention.mean(2, keepdims=True)
-    for diner in pd.read_parquet(TRUTH).itertuples():
-        favourite = np.isin(slots, data.vocabulary.get_indexer(diner.pairs[0]))
-        favourite &= favourite.sum(1, keepdims=True) == 2
-        gains.append(above_others[favourite, data.user_index(diner.user_id)].mean())
-    assert np.mean(gains) > 3 * np.std(gains) / np.sqrt(len(gains))

@@ -1,6 +1,5 @@
 """The α sweep gives what a fresh evaluation at that α would."""
 
-from dataclasses import astuple
 from functools import cache
 
 import numpy as np
@@ -10,7 +9,7 @@ import torch
 from engine.errors import PalateError
 from engine.evaluation import ranker
 from engine.evaluation.crossings import sweep
-from engine.evaluation.fusion import ALPHAS, CURVES, PAST_THE_LIST, FusionSweep, best_alpha
+from engine.evaluation.fusion import ALPHAS, PAST_THE_LIST, FusionSweep, best_alpha
 from engine.evaluation.protocols import evaluate
 from engine.evaluation.result import Protocol
 from engine.models.base import blend
@@ -55,7 +54,7 @@ def swept(scorer, data, protocol):
 
 
 def assert_same(found, fresh, auc_slack=0):
-    np.testing.assert_array_equal(found.lists, fresh.lists)
+    np.testing.assert_array_equal(found.lists, fresh.lists[:, :50])
     np.testing.assert_array_equal(found.ranks, fresh.ranks.clip(max=PAST_THE_LIST))
     assert np.allclose(found.per_user("auc"), fresh.per_user("auc"), 0, 1e-6 + auc_slack, equal_nan=True)
     for name in ("cer", "ndcg@7"):
@@ -74,16 +73,12 @@ def rounded_ties(recommender):
 
 @pytest.mark.parametrize("name", PROTOCOLS)
 def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
-    monkeypatch.setitem(ranker.CELLS_PER_CHUNK, "cpu", 4000)
+    monkeypatch.setattr(ranker, "block_rows", lambda row_bytes, device: 128_000 // row_bytes + 1)
     (data, scorer), protocol = awkward(), PROTOCOLS[name]
     found = swept(scorer, data, protocol)
-    for step, alpha in list(enumerate(ALPHAS))[:: 1 if name in ("full", "sampled") else 20]:
+    for alpha in ALPHAS[:: 1 if name in ("full", "sampled") else 20]:
         fresh = evaluate(scorer.with_knob(alpha), data, protocol)
         assert_same(found.at(alpha), fresh)
-        for metric in (*CURVES, "recall@3") if step % 50 == 0 else ():
-            assert astuple(found.curve(metric)[step]) == pytest.approx(
-                astuple(fresh.estimate(metric)), abs=1e-6
-            )
     with pytest.raises(PalateError, match=r"steps of 0\.01"):
         found.at(0.123)
 
