@@ -101,6 +101,10 @@ class Calibrated(Recommender):
         found = self._reranked(
             np.array([user]), CANDIDATES, as_tested, self._allowed(as_tested, None), silent
         )
-        for place in np.flatnonzero(found.items[0] == item).tolist():
-            return explanation.adjusted("calibration", float(found.adjustments[0, place]), place + 1)
-        return explanation.adjusted("calibration", 0.0, explanation.rank)
+        places = np.flatnonzero(found.items[0] == item).tolist()
+        if not places:
+            return explanation.adjusted("calibration", 0.0, explanation.rank)
+        attribute, histories = self._calibrator.attribute, self.data.train if as_tested else self.data.liked
+        aim = attribute.amount(self._calibrator.aims(histories[[user]])[0])
+        evidence = f"Moves their list's mean {attribute.label} toward {aim}."
+        return explanation.adjusted("calibration", found.adjustments[0, places[0]], places[0] + 1, evidence)
