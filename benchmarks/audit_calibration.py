@@ -1,5 +1,9 @@
-"""What calibration at strength 1 gains and costs, on the test rows of the demo and of two real data sets."""
+"""What calibration at strength 1 gains and costs, on the test rows of the demo and of two real data sets.
 
+Name any of them to measure only those.
+"""
+
+import sys
 import tempfile
 
 import pandas as pd
@@ -31,7 +35,7 @@ def row(name: str, recommender: Recommender) -> dict[str, str]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         workspace, rows = Workspace(home), []
-        for name in ("demo", "allrecipes-dense", "foodcom-dense"):
+        for name in sys.argv[1:] or ("demo", "allrecipes-dense", "foodcom-dense"):
             if name not in workspace.names():
                 workspace.add(name, real_dataset(name))
             rows += [row(name, workspace.train(name, model)) for model in MODELS]

@@ -143,10 +143,11 @@ class Fix(Pairing):
         if not len(rows):
             raise PalateError("This diner is not among those audited. Choose one who is on the map.")
         lists = np.concatenate([measures.lists[rows], self.lists[rows]])
-        own = measures.table[[names.history, names.chosen]].iloc[rows[0]]
+        history, chosen = measures.table[[names.history, names.chosen]].iloc[rows[0]]
         hits = set(measures.evaluation.held_out[rows].indices.tolist())
-        aim = self.calibrator.aims(self.audit.data.train[[user]])
-        return Example(*(one[one >= 0] for one in lists), *measures.mean_value(lists), *own, *aim, hits)
+        [aim] = self.calibrator.aims(self.audit.data.train[[user]])
+        (before, after), (was, now) = (one[one >= 0] for one in lists), measures.mean_value(lists)
+        return Example(before, after, was, now, history, chosen, aim, hits)
 
     def table(self) -> pd.DataFrame:
         """`user_id`, `rank` and `item_id` of every judged user's calibrated list."""
@@ -185,8 +186,7 @@ class Fix(Pairing):
         told = self._told(group)
         if told is None:
             return "No judged group has a clear gap to close. Calibration aims each list at its own diner"
-        before, after = self._gaps(told)
-        move = f"from {before} to {after} {audit.words.unit} a dish"
+        move = "from {} to {} {} a dish".format(*self._gaps(told), audit.words.unit)
         return f"Calibration takes the gap for {told.within_sentence} {move}"
 
     def _cost(self, group: Group) -> str:

@@ -1,6 +1,6 @@
 """Every attribute against every group: what is offered, less what is later chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.audit.coverage import Known
-from engine.analysis.audit.gaps import MIN_GROUP, corrected_mean
+from engine.analysis.audit.gaps import MIN_GROUP, UNKNOWN, corrected_mean
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.words import Wording, percent, some
 from engine.analysis.groups.attribute_rules import lean_groups
 from engine.analysis.groups.grouping import EVERYONE, Group
 from engine.analysis.groups.lean import leans_in
 from engine.analysis.groups.rules import group_users, rules
+from engine.data.attributes import known_mean
 from engine.evaluation.intervals import Estimate
 from engine.evaluation.result import Evaluation
 
@@ -71,18 +72,16 @@ class Overview:
     @cached_property
     def gaps(self) -> list[GroupGap]:
         """Worst first: the clear ones, each by its share. A group or attribute too thin to judge has none."""
-        found = [
-            (words, scale, *row, values)
-            for measures in self._measures
-            if Known.of(measures).is_enough
-            for words, scale in [(Wording(measures.attribute), _scale(measures))]
-            for *row, member in self._groups(measures)
-            if len(values := measures.gap[member & np.isfinite(measures.gap)]) >= MIN_GROUP
-        ]
-        gaps = [
-            GroupGap(words, rule, group, heading, len(values), corrected_mean(values, len(found)), scale)
-            for words, scale, rule, group, heading, values in found
-        ]
+        found: list[tuple[GroupGap, np.ndarray]] = []
+        for measures in self._measures:
+            if not Known.of(measures).is_enough:
+                continue
+            words, scale = Wording(measures.attribute), float(known_mean(np.abs(measures.chosen))) or 1.0
+            for rule, group, heading, member in self._groups(measures):
+                values = measures.gap[member & np.isfinite(measures.gap)]
+                if len(values) >= MIN_GROUP:
+                    found.append((GroupGap(words, rule, group, heading, len(values), UNKNOWN, scale), values))
+        gaps = [replace(gap, gap=corrected_mean(values, len(found))) for gap, values in found]
         return sorted(gaps, key=lambda one: (not one.is_clear, -abs(one.share.mean)))
 
     @property
@@ -117,8 +116,8 @@ class Overview:
             f"widened for that many comparisons. {self.untold}"
         ).strip()
 
-    def table(self, gaps: list[GroupGap] | None = None) -> pd.DataFrame:
-        """As text, by default of `worst`."""
+    def table(self) -> pd.DataFrame:
+        """`worst`, as text."""
         return pd.DataFrame(
             {
                 "Attribute": one.words.attribute.title,
@@ -127,7 +126,7 @@ class Overview:
                 "Of an average dish": one.words.with_span("share", one.share, signed=True),
                 "Clear?": "yes" if one.is_clear else "no",
             }
-            for one in (self.worst if gaps is None else gaps)
+            for one in self.worst
         )
 
     def to_json(self) -> list[dict[str, Any]]:
@@ -158,7 +157,3 @@ class Overview:
                     for at, group in enumerate(grouping.groups)
                 ]
         return found
-
-
-def _scale(measures: Measures) -> float:
-    return float(np.nanmean(np.abs(measures.chosen))) or 1.0

@@ -17,7 +17,7 @@ from engine.errors import PalateError
 
 K = 10  # The list whose mean is aimed.
 CANDIDATES = 100  # Later items keep their places.
-GIVE = 1 / 16  # See `tilted_order`. Chosen on the valid rows of the demo and allrecipes-dense.
+GIVE = 1 / 16  # See `tilted_order`. Chosen on valid rows, and on simulated diners' true tastes.
 MOST_NUDGE = 100
 
 

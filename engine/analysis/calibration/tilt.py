@@ -18,7 +18,7 @@ def tilted_order(values: np.ndarray, shift: np.ndarray, k: int, give: float) -> 
     give: how far short of that a row stops per unit of tilt, since the last steps cost the most relevance.
     """
     order = np.tile(np.arange(values.shape[1], dtype=np.int32), (len(values), 1))
-    moving = np.flatnonzero(np.nan_to_num(shift)) if values.shape[1] > k else []
+    moving = np.flatnonzero(np.nan_to_num(shift) * (values.shape[1] > k))
     for start in range(0, len(moving), CHUNK):
         rows = moving[start : start + CHUNK]
         upward = (values[rows] * np.sign(shift[rows, None])).astype(np.float32)
