@@ -10,7 +10,7 @@ from dashboard.components.text import item_name, note
 from dashboard.state.view import View
 from engine.analysis.reasons import Explanation
 
-LABELS = {"rating": "Expected rating", "model": "The dish itself"}
+LABELS = {"name": "Words in its name", "rating": "Expected rating", "model": "The dish itself"}
 DIGITS = 3  # Of the largest contribution.
 
 
@@ -35,11 +35,15 @@ def draw(view: View, found: Explanation) -> None:
         who = "you" if found.user_id is None else "they"
         note(f"Diners who chose these, as {who} did, often chose it too:")
         shown = [
-            cards.Card(row["item"], note=f"{row['both'] / row['choosers']:.0%} chose this too")
+            cards.Card(row["item"], note=_together(row["both"], row["usual"], row["choosers"]))
             for row in found.similar.to_dict("records")
         ]
         cards.show(view.context, shown, "tiny")
     attention.show(found)
+
+
+def _together(both: int, usual: float, choosers: int) -> str:
+    return f"{both / choosers:.0%}; by chance, {usual / choosers:.0%}"
 
 
 def _contributions(found: Explanation, noun: str) -> str:

@@ -33,8 +33,7 @@ def explain(ranking: Ranking, item: int, variant: Variant | None = None) -> Expl
     ingredients = _ingredients(ranking, recipe, reading) if reading or "ingredients" in parts else None
     helped = values.index[(values > 0) & ~counts_for_little(values)]
     similar = _similar(ranking, item, "similar diners" in helped or "model" in helped)
-    whose = "your" if ranking.user is None else "their"
-    evidence = Evidence(data, history, item, recipe.calories, ingredients, similar, whose)
+    evidence = Evidence(data, ranking.user, history, item, recipe.calories, ingredients)
     contributions = pd.DataFrame(
         {"name": str(name), "value": value, "evidence": evidence.of(str(name), value)}
         for name, value in values.items()

@@ -14,7 +14,7 @@ PHRASES = {
     "ingredients": "its ingredients",
     "calories": "its calories",
     "picture": "its picture",
-    "name": "its name",
+    "name": "the words in its name",
     "rating": "its expected rating",
     "model": "what the model learned of the dish itself",
 }

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis.evidence.counts import chosen_together, ingredient_counts
-from engine.analysis.evidence.words import share_of_history
+from engine.analysis.evidence.counts import among_neighbours, chosen_together, ingredient_counts
+from engine.analysis.evidence.words import Evidence, share_of_history
 from engine.analysis.explanation import component_attention, explain
 from engine.analysis.whatif import edit_recipe
 from engine.data.dataset import Split, row_of
@@ -121,6 +121,18 @@ def test_past_dishes_explain_a_dish_of_their_own_club_and_no_other(ease):
     for row in found.similar.itertuples():
         assert (row.choosers, row.both) == (others[:, row.item].sum(), others[:, row.item] @ others[:, item])
     assert explain(ranking, (USER + 1) % 4).similar.empty
+
+
+def test_similar_diners_are_counted_and_a_contradiction_is_owned_up_to():
+    history, own, foreign = row_of(DATA.train, USER), row_of(DATA.test, USER)[0], (USER + 1) % 4
+    (diners, choosers, usual), other = (
+        among_neighbours(DATA, USER, history, item) for item in (own, foreign)
+    )
+    assert diners == 16 and choosers > usual and other[1] == 0
+    assert usual == pytest.approx(16 * DATA.popularity[own] / 159)
+    evidence = Evidence(DATA, USER, history, foreign, np.nan, None)
+    assert evidence.of("similar diners", -1).startswith("Of the 16 diners most like them, none chose it")
+    assert evidence.of("similar diners", 1).startswith("Only the model's guess")
 
 
 def test_a_dish_on_which_the_model_did_not_lean_is_no_reason(ease, monkeypatch):

@@ -18,6 +18,7 @@ CHANCE = 0.1  # Of any weak reason for one dish, shared among all that were look
 LEAST_ODDS = 2  # Times the usual odds. On large data a trifling excess is also beyond chance.
 LEAST_COUNT = 2
 WORD = re.compile(r"\b(?!(?:and|with|the|for)\b)[^\W\d_]{3,}")
+NEIGHBOURS = 100
 ACTIVITY_BANDS = 20
 BAND_SIZE = 50  # The fewest diners from whom a band's rate is taken.
 
@@ -50,16 +51,26 @@ def chosen_together(data: Dataset, user: int | None, history: np.ndarray, item: 
     item: that dish's index. choosers: the diners, besides `user`, who chose it. both: those of them who also
     chose `item`. usual: how many would, among any diners who choose as much as they do.
     """
-    others, counted = history[history != item], np.arange(data.n_users) != user
-    chose = data.train @ (np.arange(data.n_items) == item) * counted
-    # Busy diners choose everything, so against the overall rate any two dishes would seem to go together.
-    bands = _activity_bands(data)
-    rates = np.bincount(bands, chose) / np.bincount(bands, counted).clip(min=1)
-    choosers, both, usual = np.stack([counted, chose, rates[bands] * counted]) @ data.train[:, others]
+    others, choices = history[history != item], _choices(data, user, item)
+    choosers, both, usual = choices @ data.train[:, others]
     table = pd.DataFrame({"item": others, "choosers": choosers, "both": both, "usual": usual})
     table = table.astype({"choosers": int, "both": int})[_is_evidence(both, usual, choosers)]
     surprise = (table["both"] - table["usual"]) / np.sqrt(table["usual"] + 1)
     return table.loc[surprise.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
+
+
+def among_neighbours(
+    data: Dataset, user: int | None, history: np.ndarray, item: int
+) -> tuple[int, int, float]:
+    """Of the diners whose other choices are most like the history, by cosine: how many are counted, how many
+    of them chose `item`, and how many would among any diners who choose as much as they do.
+    """
+    choices = counted, chose, _ = _choices(data, user, item)
+    shared = data.train[:, history[history != item]].sum(1) * counted
+    likeness = shared / np.sqrt((data.activity - chose).clip(min=1))
+    size = min(NEIGHBOURS, max(1, data.n_users // 10), np.count_nonzero(shared))
+    diners, choosers, usual = choices[:, np.argsort(-likeness, kind="stable")[:size]].sum(1)
+    return int(diners), int(choosers), float(usual)
 
 
 @lru_cache(maxsize=4)
@@ -73,6 +84,16 @@ def ratings(data: Dataset) -> pd.DataFrame:
     """The `count` and `mean` of each item's train ratings, dislikes included."""
     found = data.rows_in(Split.TRAIN).groupby("item")["rating"].agg(["count", "mean"])
     return found.reindex(range(data.n_items)).fillna({"count": 0})
+
+
+def _choices(data: Dataset, user: int | None, item: int) -> np.ndarray:
+    """[3, diners]: 1 for all but `user`; 1 for those of them who chose `item`; and the chance of that."""
+    counted = np.arange(data.n_users) != user
+    chose = data.train @ (np.arange(data.n_items) == item) * counted
+    # Busy diners choose everything, so against the overall rate any two dishes would seem to go together.
+    bands = _activity_bands(data)
+    rates = np.bincount(bands, chose) / np.bincount(bands, counted).clip(min=1)
+    return np.stack([counted, chose, rates[bands] * counted])
 
 
 def _counts(data: Dataset, history: np.ndarray, names: pd.Index, holds: csr_array) -> pd.DataFrame:

@@ -20,18 +20,17 @@ def share_of_history(dishes: int, usual: float, history: int, whose: str) -> str
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What is known of one dish and one history. `whose` is "their" or "your".
+    """What is known of one dish and the history of one user, or of a new one (None).
 
-    ingredients, similar: as in Explanation.
+    ingredients: as in Explanation.
     """
 
     data: Dataset
+    user: int | None
     history: np.ndarray
     item: int
     calories: float
     ingredients: pd.DataFrame | None
-    similar: pd.DataFrame
-    whose: str
 
     def of(self, part: str, value: float) -> str:
         """For a part that adds `value` to the score. Empty where there is nothing to count."""
@@ -47,10 +46,14 @@ class Evidence:
             case "name":
                 return self._name(value)
             case "picture":
-                return f"The model's reading of its picture, against {self.whose} dishes."
+                return "What the model learned from dishes that look like it."
             case "rating":
                 return self._rating()
         return ""
+
+    @property
+    def whose(self) -> str:
+        return "your" if self.user is None else "their"
 
     @property
     def _noun(self) -> str:
@@ -64,15 +67,12 @@ class Evidence:
     def _similar_diners(self, value: float) -> str:
         if not self.data.popularity[self.item]:
             return "Nobody has chosen it yet, so this is the model's guess."
-        if value < 0:
-            return f"The model expects less of it from diners with {self.whose} history than from others."
-        if self.similar.empty:
-            return f"From {self.whose} history as a whole: no single {self._noun} stands out."
-        first = self.similar.iloc[0]
-        share, usual = first["both"] / first["choosers"], first["usual"] / first["choosers"]
-        return (
-            f"{share:.0%} of diners who chose {first['name']} chose this too; by chance, {_percent(usual)}."
-        )
+        diners, choosers, usual = counts.among_neighbours(self.data, self.user, self.history, self.item)
+        if not diners:
+            return f"Nobody else chose any of {self.whose} history, so this is the model's guess."
+        like = f"{diners:,} diner{'s' * (diners > 1)} most like {'you' if self.user is None else 'them'}"
+        counted = f"Of the {like}, {choosers or 'none'} chose it; by chance, {round(usual) or 'none'}."
+        return counted if (choosers - round(usual)) * value > 0 else f"Only the model's guess. {counted}"
 
     def _ingredients(self, table: pd.DataFrame, value: float) -> str:
         if table.empty:
@@ -88,8 +88,10 @@ class Evidence:
 
     def _name(self, value: float) -> str:
         words = counts.word_counts(self.data, self.history, self.item)
-        favourite = self._favourite(words.assign(name="“" + words["name"] + "”")) if value > 0 else ""
-        return favourite or "The model's reading of its name: no single word stands out."
+        favourite = (
+            self._favourite(words.assign(name="the word “" + words["name"] + "”")) if value > 0 else ""
+        )
+        return favourite or "What the model learned from dishes with the same words in their names."
 
     def _favourite(self, table: pd.DataFrame) -> str:
         """The first clear favourite or, said to be no more than that, the first that they may favour."""
@@ -120,7 +122,3 @@ class Evidence:
             return "Nobody has rated it yet."
         who = "1 diner" if raters == 1 else f"{raters:,.0f} diners"
         return f"Rated {mean:.1f} by {who}; a typical {self._noun}, {ratings['mean'].median():.1f}."
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.01 else "under 1%"
