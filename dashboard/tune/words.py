@@ -141,7 +141,9 @@ def moved(setting: str, effects: pd.DataFrame, words: Mapping[str, Words]) -> st
 
 def overview(knobs: list[Knob], lines: list[pd.DataFrame], words: Mapping[str, Words]) -> str:
     """At the default: what each knob moves anywhere along its line, and what none does."""
-    clauses, moving, judged = [], set(), set()
+    clauses = []
+    moving: set[str] = set()
+    judged: set[str] = set()
     for knob, line in zip(knobs, lines, strict=True):
         effects = set(line.loc[line["verdict"].isin(CLEAR + UNCONFIRMED), "effect"])
         if subjects := [words[effect].subject for effect in words if effect in effects]:

@@ -1,7 +1,6 @@
-"""What a list would be after an edit to a history, a recipe or the menu, with no retraining.
+"""What a ranking would be after an edit to one recipe, with no retraining.
 
-A history is edited through `Ranker.view(user, history)`; these functions take such a view further. Each
-raises PalateError, saying why, for a checkpoint that cannot answer.
+Each function raises PalateError, saying why, for a checkpoint that cannot answer.
 """
 
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from engine.analysis.explanation import explain
 from engine.analysis.reasons import Explanation
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.evaluation.ranker import View
+from engine.evaluation.ranker import Ranking
 from engine.models.attentive import AttentiveScorer, Variant
 
 SIMILAR_RECIPES = 8
@@ -22,25 +21,25 @@ SIMILAR_RECIPES = 8
 
 @dataclass(frozen=True, eq=False)
 class RecipeEdit:
-    """`after` is the user's view with the edited recipe, and `explanation` is that of its new score.
+    """`after` is the user's ranking with the edited recipe, and `explanation` is that of its new score.
 
     by_level: `level`, its kcal from `low` to `high`, the recipe's `score` and `rank` there, and whether it is
         the `current` one. None where the checkpoint has no calories.
     """
 
-    after: View
+    after: Ranking
     explanation: Explanation
     by_level: pd.DataFrame | None
 
 
 def edit_recipe(
-    view: View, item: int, calories: float | None = None, ingredients: Sequence[str] | None = None
+    ranking: Ranking, item: int, calories: float | None = None, ingredients: Sequence[str] | None = None
 ) -> RecipeEdit:
     """Change the kcal or the ingredients of a recipe that has a rank. Its name and photo stay."""
-    scorer, data = _reader(view), view.ranker.data
-    if not len(view.history):
+    scorer, data = _reader(ranking), ranking.ranker.data
+    if not len(ranking.history):
         raise PalateError("This diner has no history and gets the popularity list, which no edit can move.")
-    if not view.allowed[item]:
+    if not ranking.allowed[item]:
         raise PalateError("This recipe is already chosen or ruled out, so it has no rank. Edit another.")
     recipe = Variant.of(data, item)
     if calories is not None:
@@ -51,31 +50,31 @@ def edit_recipe(
         recipe = replace(recipe, calories=calories)
     if ingredients is not None:
         recipe = replace(recipe, ingredients=tuple(dict.fromkeys(_indices(data, ingredients))))
-    (reading,) = scorer.read(view.row, [recipe])
-    after = view.with_score(item, reading.score)
-    return RecipeEdit(after, explain(after, item, recipe), _by_level(view, recipe))
+    (reading,) = scorer.read(ranking.row, [recipe])
+    after = ranking.with_score(item, reading.score)
+    return RecipeEdit(after, explain(after, item, recipe), _by_level(ranking, recipe))
 
 
-def suggest_ingredients(view: View, ingredients: Sequence[str], count: int = 6) -> list[str]:
+def suggest_ingredients(ranking: Ranking, ingredients: Sequence[str], count: int = 6) -> list[str]:
     """What the masked-ingredient head would add to these ingredients, best first.
 
     The head favours staples, and would put onion in a cake, so what similar recipes use goes first.
     """
-    data = view.ranker.data
+    data = ranking.ranker.data
     listed = _indices(data, ingredients)
     order = np.lexsort(
-        (-_reader(view).predict_masked(listed).cpu().numpy(), ~_in_similar_recipes(data, listed))
+        (-_reader(ranking).predict_masked(listed).cpu().numpy(), ~_in_similar_recipes(data, listed))
     )
     return data.vocabulary[order[~np.isin(order, listed)][:count]].tolist()
 
 
-def _by_level(view: View, recipe: Variant) -> pd.DataFrame | None:
-    scorer = _reader(view)
+def _by_level(ranking: Ranking, recipe: Variant) -> pd.DataFrame | None:
+    scorer = _reader(ranking)
     if not scorer.levels:
         return None
     lows, highs = np.append(0.0, scorer.levels.edges), np.append(scorer.levels.edges, np.inf)
     scores = [
-        reading.score for reading in scorer.read(view.row, [replace(recipe, calories=low) for low in lows])
+        reading.score for reading in scorer.read(ranking.row, [replace(recipe, calories=low) for low in lows])
     ]
     return pd.DataFrame(
         {
@@ -83,7 +82,7 @@ def _by_level(view: View, recipe: Variant) -> pd.DataFrame | None:
             "low": lows,
             "high": highs,
             "score": scores,
-            "rank": [view.with_score(recipe.item, score).rank(recipe.item) for score in scores],
+            "rank": [ranking.with_score(recipe.item, score).rank(recipe.item) for score in scores],
             "current": np.arange(len(lows)) == scorer.levels.of(np.array([recipe.calories])),
         }
     )
@@ -98,10 +97,10 @@ def _in_similar_recipes(data: Dataset, listed: list[int]) -> np.ndarray:
     return data.ingredients[nearest[shared[nearest] > 0]].sum(0) > 0
 
 
-def _reader(view: View) -> AttentiveScorer:
-    if not isinstance(view.scorer, AttentiveScorer):
+def _reader(ranking: Ranking) -> AttentiveScorer:
+    if not isinstance(ranking.scorer, AttentiveScorer):
         raise PalateError("This model cannot rescore a changed recipe. Choose one with attention.")
-    return view.scorer
+    return ranking.scorer
 
 
 def _indices(data: Dataset, names: Sequence[str]) -> list[int]:
