@@ -19,13 +19,13 @@ from engine.store.uploads import discard_upload
 UPLOAD, UPLOADS_ENDED = "upload", "uploads-ended"
 
 
-def jobs_of(task: Callable[..., str]) -> list[Job]:
+def jobs_of(task: Callable[..., object]) -> list[Job]:
     """Found on disk, so that they outlast a reload. Their arguments can hold paths, which are the owner's."""
     wanted = Request.of(task, "").task
     return [] if read_only() else [job for job in Workspace().jobs.all() if job.request.task == wanted]
 
 
-def start(request: Request, task: Callable[..., str]) -> None:
+def start(request: Request, task: Callable[..., object]) -> None:
     """Start a job in place of the failures that led up to it, and of earlier imports under its name."""
     for job in jobs_of(task):
         namesake = request.dataset and job.request.dataset == request.dataset

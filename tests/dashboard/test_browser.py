@@ -1,15 +1,14 @@
 """What only a real browser shows: clicks on cards, the URL, and how text is rendered."""
 
 import re
+import sys
 
-import numpy as np
-import pandas as pd
 from playwright.sync_api import expect
 
-from engine import Workspace
 from engine.evaluation.result import Protocol
 from tests.dashboard.driving import Tab, serve
 from tests.dashboard.samples import MARKUP
+from tests.factories import planted
 
 
 def test_from_home_to_a_reason_and_a_what_if_and_back_by_a_copied_link(stocked, tab):
@@ -109,14 +108,19 @@ def test_a_read_only_dashboard_shows_everything_and_changes_nothing(stocked, bro
     assert len(stocked.jobs.all()) == jobs
 
 
-def test_large_data_are_measured_on_a_sample_and_then_on_everyone(tab, served_home):
-    workspace, pairs = Workspace(served_home), np.random.default_rng(0).integers(5_000, size=(21_000, 4))
-    rows = pd.DataFrame({"user_id": np.arange(len(pairs)).repeat(4), "item_id": pairs.ravel()})
-    workspace.import_data(rows, "large")
+def test_large_data_are_measured_on_a_sample_and_then_on_everyone(workspace, browser):
+    workspace.add("large", planted(n_users=1100, per_user=5))
     popularity = workspace.train("large", "popularity")
-    page = tab.open("compare", data="large").click("Measure 1 model").page
-    page.get_by_text("seeded sample of 20,000").wait_for()
+    everything_is_large = "from engine.evaluation import result; result.AFFORDABLE_PAIRS = 1"
+    script = f"{everything_is_large}; from streamlit.web.cli import main; main()"
+    command = sys.executable, "-c", script, "run", "dashboard/Home.py"
+    with serve(workspace.home, command) as url, browser.new_context() as context:
+        tab = Tab(context.new_page(), url).open("compare", data="large")
+        sample = tab.page.get_by_text("seeded sample").first
+        tab.page.get_by_role("button", name="Measure 1 model").click()
+        sample.wait_for()
 
-    tab.click("Audit", "link").click("Audit every diner")
-    expect(page.get_by_text("seeded sample")).to_have_count(0, timeout=90_000)
-    assert popularity.is_evaluated(Protocol()) and "seeded sample" not in tab.click("Compare", "link").text
+        tab.click("Audit", "link").page.get_by_role("button", name="Audit every diner").click()
+        sample.wait_for(state="detached")
+        assert "means over 1,100 diners" in tab.click("Compare", "link").text
+    assert popularity.is_evaluated(Protocol())
