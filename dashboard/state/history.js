@@ -45,12 +45,17 @@
 
   // A popover that the page closes would leave the focus on the body.
   function returnFocusFromPopovers() {
-    new MutationObserver((changes) => {
-      for (const { target, oldValue } of changes) {
-        if (oldValue !== "true" || !target.matches('[data-testid="stPopoverButton"]')) continue;
-        setTimeout(() => document.activeElement === document.body && target.focus({ preventScroll: true }), 100);
+    let opener;
+    addEventListener("focusin", ({ target }) => {
+      const open = '[data-testid="stPopoverButton"][aria-expanded="true"]';
+      const inside = target.closest('[data-testid="stPopoverBody"]');
+      opener = inside && (document.querySelector(open) ?? opener);
+    });
+    new MutationObserver(() => {
+      if (opener?.ariaExpanded === "false" && document.activeElement === document.body) {
+        opener.focus({ preventScroll: true });
       }
-    }).observe(document.body, { subtree: true, attributeFilter: ["aria-expanded"], attributeOldValue: true });
+    }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-expanded"] });
   }
 
   // Adds the page's defaults to the URL, unless the browser has moved on to another view.

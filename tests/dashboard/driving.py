@@ -47,7 +47,7 @@ class Tab:
 
     def __init__(self, page, url):
         self.page, self.url, self.foreign_requests = page, url, []
-        page.set_default_timeout(int(os.environ.get("PT", 90_000)))
+        page.set_default_timeout(90_000)
         page.route(re.compile(f"^(?!{re.escape(url)}/)"), self._refuse)
 
     def open(self, path="", **params):
