@@ -81,6 +81,18 @@ def test_a_job_is_followed_across_a_reload_and_cancelled(tab, served_home):
     assert len(workspace.checkpoints("waiting")) == 1
 
 
+def test_back_returns_to_a_stop_that_is_not_trained(tab, served_home):
+    workspace = Workspace(served_home)
+    workspace.add("stops", planted(photos=False))
+    for levels in (10, 2):
+        workspace.train("stops", epochs=1, levels=levels).evaluate()
+    untrained = tab.open("tune", data="stops", k=5).nudge("ArrowLeft").answer
+    assert "at 5 is not trained" in untrained and "at 2" in tab.nudge("ArrowLeft").answer
+    tab.page.go_back()
+    tab.page.get_by_text(untrained).wait_for()
+    assert tab.params["k"] == "5"
+
+
 def test_a_stop_that_a_sweep_will_train_is_not_offered(clubs, monkeypatch):
     clubs.train("clubs", epochs=1).evaluate()
     specs = grid(clubs.dataset("clubs"), epochs=1)

@@ -91,7 +91,7 @@ class Evidence:
         favourite = (
             self._favourite(words.assign(name="the word “" + words["name"] + "”")) if value > 0 else ""
         )
-        return favourite or "What the model learned from dishes with the same words in their names."
+        return favourite or "What the model learned from dishes with similar names."
 
     def _favourite(self, table: pd.DataFrame) -> str:
         """The first clear favourite or, said to be no more than that, the first that they may favour."""
