@@ -95,11 +95,11 @@ def past_choices(view: View, item: int | None) -> None:
 
 def why(view: View, item: int | None) -> None:
     data = view.data
-    if item is not None:
-        with guarded():
+    with st.container(), guarded():  # One element, so that the buttons below keep their place and focus.
+        if item is not None:
             reasons.show(view, view.user, item)
-    elif item_id := selection.state().recipe:
-        note(f"There is no {noun(data)} with the id {item_id!r}. Click any card.")
+        elif item_id := selection.state().recipe:
+            note(f"There is no {noun(data)} with the id {item_id!r}. Click any card.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         recipe_popover(view.context, f"Another {noun(data)}", "Explain")
         if item is not None:

@@ -45,15 +45,16 @@
 
   // A popover that the page closes would leave the focus on the body.
   function returnFocusFromPopovers() {
-    let opener;
+    let opener; // A selector, since the page may draw the button anew.
     addEventListener("focusin", ({ target }) => {
-      const open = '[data-testid="stPopoverButton"][aria-expanded="true"]';
-      const inside = target.closest('[data-testid="stPopoverBody"]');
-      opener = inside && (document.querySelector(open) ?? opener);
+      const open = document.querySelector('[data-testid="stPopoverButton"][aria-expanded="true"]');
+      const key = open?.closest('[class*="st-key-"]')?.className.match(/st-key-\S+/);
+      if (!target.closest('[data-testid="stPopoverBody"]')) opener = null;
+      else if (key) opener = `.${key} [data-testid="stPopoverButton"][aria-expanded="false"]`;
     });
     new MutationObserver(() => {
-      if (opener?.ariaExpanded === "false" && document.activeElement === document.body) {
-        opener.focus({ preventScroll: true });
+      if (opener && document.activeElement === document.body) {
+        document.querySelector(opener)?.focus({ preventScroll: true });
       }
     }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-expanded"] });
   }
