@@ -1,6 +1,7 @@
 """Overview: every attribute against every group, worst first."""
 
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -35,7 +36,7 @@ def show(audit: Audit) -> None:
     note(f"Audited: {audit.coverage.audited:,} of {audit.coverage.diners:,} diners.")
 
 
-def _link(gap: GroupGap) -> dict[str, str | None]:
+def _link(gap: GroupGap) -> dict[str, Any]:
     rule = gap.rule if gap.group.name else None
     return {"attribute": gap.attribute, "rule": rule, "group": gap.group.name or None, "box": None}
 
