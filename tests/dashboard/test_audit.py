@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dashboard.state.params import changed
 from engine import Workspace
 from engine.evaluation.result import Protocol
 from tests.dashboard.driving import press, run_page, shown
@@ -65,6 +66,22 @@ def test_the_fix_is_saved_with_its_nudge_and_shown_beside_its_base(workspace):
     calibration = workspace.load("clubs", "lighter").calibration
     assert (calibration.strength, calibration.nudge) == (0.5, -10)
     assert "under lighter" in words(app)
+
+
+def test_blank_calories_lead_with_could_not_tell_and_promise_no_gain(workspace):
+    data = planted(n_users=160, photos=False)
+    calories = data.items["calories"].where(data.items.index < 2)
+    workspace.add("blank", replace(data, items=data.items.assign(calories=calories)))
+    workspace.train("blank", "popularity")
+    for section in ("findings", "figures"):
+        answer = shown(run_page("audit", data="blank", section=section), "pl-answer")[0]
+        assert answer.startswith("Could not tell about calories")
+    assert "takes the gap" not in words(run_page("audit", data="blank", section="fix"))
+
+
+def test_another_model_clears_the_region_and_its_group():
+    query = {"data": ["demo"], "box": ["1,2,3,4"], "section": ["group"], "group": ["selected"]}
+    assert changed(query, {"model": "ease"}) == {"data": ["demo"], "section": ["group"], "model": ["ease"]}
 
 
 def test_controls_write_the_url(workspace):
