@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.calibration import calibrator
-from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator
+from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, too_short
 from engine.api.recommender import Recommender
 from engine.errors import PalateError
 from engine.evaluation.lists import Allowed, Lists, evaluate_lists, judged_users
+from engine.evaluation.metrics import USUAL_K
 from engine.evaluation.result import Evaluation, Protocol
 from engine.models.config import Abilities
 from engine.progress import Report, silent
 from engine.store.checkpoints import Checkpoint
+from engine.store.fingerprints import IDS, SPLIT, TRAINING, of_field
 from engine.store.results import Results
 from engine.store.saved import Saved
 
@@ -37,20 +39,6 @@ class Calibrated(Recommender):
             saved.version + base.version,
             Abilities(attention=base.abilities.attention),
         )
-
-    @staticmethod
-    def settings(base: Recommender, calibration: Calibration) -> dict[str, Any]:
-        """What to store. Raises PalateError where `base` cannot be calibrated in this way."""
-        if isinstance(base, Calibrated):
-            raise PalateError(
-                f"{base.label} is calibrated, and a second one would undo that. Choose {base.base.label}."
-            )
-        column = Calibrator(base.data, calibration).attribute.name
-        return {
-            "base": base.key,
-            "alpha": base.alpha,
-            "calibration": asdict(calibration) | {"attribute": column},
-        }
 
     @property
     def notes(self) -> list[str]:
@@ -108,3 +96,35 @@ class Calibrated(Recommender):
         aim = attribute.amount(self._calibrator.aims(histories[[user]])[0])
         evidence = f"Moves their list's mean {attribute.label} toward {aim}."
         return explanation.adjusted("calibration", found.adjustments[0, places[0]], places[0] + 1, evidence)
+
+
+def to_store(base: Recommender, calibration: Calibration) -> tuple[dict[str, Any], list[str], list[str]]:
+    """A calibration's settings, its notes, and the names of the fingerprints that it depends on.
+
+    Raises PalateError where `base` cannot be calibrated in this way.
+    """
+    if isinstance(base, Calibrated):
+        raise PalateError(
+            f"{base.label} is calibrated, and a second one would undo that. Choose {base.base.label}."
+        )
+    column = Calibrator(base.data, calibration).attribute.name
+    all_short, notes = shortfall(base)
+    if all_short:
+        raise PalateError(
+            f"The lists of {base.label} are too short to re-rank: none has more than {USUAL_K} new "
+            f"items. Import longer ones, of {CANDIDATES} if you can."
+        )
+    fields = [column, *["calories_estimated"] * (not calibration.estimated)]
+    reads = [IDS, TRAINING, *map(of_field, fields), *(base.checkpoint.inputs if base.checkpoint else [SPLIT])]
+    settings = asdict(calibration) | {"attribute": column}
+    return {"base": base.key, "alpha": base.alpha, "calibration": settings}, notes, reads
+
+
+def shortfall(base: Recommender) -> tuple[bool, list[str]]:
+    """Whether all of its lists are too short to re-rank, and a note if any is."""
+    if base.has_scores:
+        return False, []
+    lists = base.lists(np.arange(base.data.n_users), USUAL_K + 1, as_tested=True).items
+    short = too_short(lists := lists[lists.max(1) >= 0])
+    note = f"Lists that are too short to re-rank, and stay as they are: {short:,} of {len(lists):,}."
+    return short == len(lists), [note] * bool(short)

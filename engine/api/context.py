@@ -1,32 +1,31 @@
 """One stored data set with its recommenders: finding them, making them and removing them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
-from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, too_short
+from engine.analysis.calibration.calibrator import Calibration
 from engine.analysis.outside.lists import OutsideLists
 from engine.analysis.outside.mistakes import mistakes
-from engine.api.calibrated import Calibrated
+from engine.api.calibrated import Calibrated, shortfall, to_store
+from engine.api.names import KEY, valid_label
 from engine.api.outside import Outside
 from engine.api.recommender import Recommender
 from engine.api.trained import Trained
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
-from engine.evaluation.metrics import USUAL_K
 from engine.models.registry import MODELS, entry
 from engine.progress import Report, silent
 from engine.store import archive
 from engine.store.checkpoint_store import CheckpointStore
 from engine.store.checkpoints import Checkpoint
 from engine.store.files import reading
-from engine.store.fingerprints import IDS, SPLIT, TRAINING, Fingerprints, of_field
+from engine.store.fingerprints import IDS, SPLIT, Fingerprints
 from engine.store.migration import format_1_key, open_dataset
 from engine.store.results import Results
 from engine.store.saved import REMEDY, Saved, SavedStore
@@ -34,9 +33,6 @@ from engine.store.spec import Spec
 
 if TYPE_CHECKING:
     from engine.evaluation.selection import Fit
-
-KEY = re.compile(r".+-[0-9a-f]{12}")
-LONGEST_LABEL = 64
 
 
 class DatasetContext:
@@ -83,7 +79,7 @@ class DatasetContext:
 
     def recommender(self, key: str, device: str = "auto") -> Recommender:
         """By a label, a checkpoint's key, or a model's name for its plainest checkpoint."""
-        for saved in self._saved.all() if key not in MODELS else ():
+        for saved in self._saved.all():
             if saved.label == key:
                 return self._open_saved(saved, device)
         for name_of in (lambda c: c.key, lambda c: c.model, lambda c: c.spec.key, format_1_key):
@@ -101,20 +97,32 @@ class DatasetContext:
         """The checkpoint with exactly these settings."""
         return self._checkpoints.find(spec)
 
-    def trained_with(self, model: str, settings: dict[str, Any]) -> Checkpoint | None:
-        """What `train` makes of these settings today or, failing that, made under earlier defaults."""
+    def load(self, model: str, settings: dict[str, Any], device: str = "auto") -> Recommender:
+        """See `Workspace.load`."""
+        if model not in MODELS or self._is_label(model):  # A model may be registered under a label's name.
+            found = self.recommender(model, device)
+            if settings:
+                raise PalateError(f"{model!r} names one recommender. Leave out {', '.join(settings)}.")
+            return found
         try:
             spec = Spec.of(self.data, model, **settings)
         except PalateError:  # A setting may have been retired since.
-            if found := self._checkpoints.find_by_options(model, settings):
-                return found
+            if checkpoint := self._checkpoints.find_by_options(model, settings):
+                return self.open(checkpoint, device)
             raise
         options = {name: spec.settings[name] for name in settings if name in spec.settings} | spec.changes
-        return self.find(spec) or self._checkpoints.find_by_options(model, options)
+        if checkpoint := self.find(spec) or self._checkpoints.find_by_options(model, options):
+            return self.open(checkpoint, device)
+        others = sum(other.model == model for other in self.checkpoints)
+        raise PalateError(
+            f"{self.name} has no checkpoint of {spec.label}. "
+            f"Run `palate train {self.name} --model {model}` with the same options first."
+            + f" `palate list` shows the options of those that it has ({others})."
+            * bool(others)
+        )
 
     def open(self, checkpoint: Checkpoint, device: str = "auto") -> Trained:
-        results = self._results(checkpoint.key, checkpoint.weights_digest, checkpoint.inputs)
-        return Trained(self.stored, self.data, results, checkpoint, device)
+        return Trained(self.stored, self.data, self._results_of(checkpoint), checkpoint, device)
 
     def train(self, spec: Spec, device: str = "auto", report: Report = silent) -> Trained:
         """Train and store a checkpoint, unless a sound one with these settings exists."""
@@ -123,68 +131,60 @@ class DatasetContext:
         vars(self).pop("checkpoints", None)
         return self.open(checkpoint, device)
 
-    def add_lists(
-        self, table: pd.DataFrame, label: str, replace: bool, notes: Sequence[str] = ()
-    ) -> Recommender:
-        """Save outside lists. See `OutsideLists.from_table`."""
+    def add_lists(self, table: pd.DataFrame, label: str, replace: bool) -> Recommender:
+        """Save outside lists. See `OutsideLists.from_table`. Calibrations of the old ones move onto them."""
         lists, oddities = OutsideLists.from_table(table, self.data)
-        report = [*mistakes(lists, self.data), *lists.coverage_notes(self.data), *notes, *oddities]
+        report = [*mistakes(lists, self.data), *lists.coverage_notes(self.data), *oddities]
         saved = self._saved.add(
             valid_label(label), Outside.kind, {}, vars(lists), report, [IDS, SPLIT], replace
         )
-        return self._open_saved(saved)
+        outside = self._open_saved(saved)
+        for fix in self._built_on(label):
+            self._saved.add(fix.label, fix.kind, fix.settings, {}, shortfall(outside)[1], [*fix.inputs], True)
+        return outside
 
     def add_calibration(
         self, base: Recommender, label: str, calibration: Calibration, replace: bool
     ) -> Recommender:
         """Save a calibration. It lasts as long as its base, its attribute and the valid rows do."""
-        if valid_label(label) == base.key:
+        if valid_label(label) == base.key or self._built_on(label):
             raise PalateError(
-                f"A calibration cannot replace {label}, which it is made from. Choose another name."
+                f"A calibration cannot replace {label}, which a calibration is made from. "
+                "Choose another name."
             )
-        settings, notes = Calibrated.settings(base, calibration), []
-        if not base.has_scores:
-            lists = base.lists(np.arange(self.data.n_users), USUAL_K + 1, as_tested=True).items
-            lists = lists[lists.max(1) >= 0]
-            if (short := too_short(lists)) == len(lists):
-                raise PalateError(
-                    f"The lists of {base.label} are too short to re-rank: none has more than {USUAL_K} new "
-                    f"items. Import longer ones, of {CANDIDATES} if you can."
-                )
-            notes = [f"Lists that are too short to re-rank, and stay as they are: {short:,}."] * bool(short)
-        fields = [settings["calibration"]["attribute"], *["calories_estimated"] * (not calibration.estimated)]
-        reads = [
-            IDS,
-            TRAINING,
-            *map(of_field, fields),
-            *(base.checkpoint.inputs if base.checkpoint else [SPLIT]),
-        ]
+        settings, notes, reads = to_store(base, calibration)
         return self._open_saved(self._saved.add(label, Calibrated.kind, settings, {}, notes, reads, replace))
 
     def remove(self, label: str) -> None:
         """Delete outside lists or a calibration, and any calibration of it."""
-        found = [saved for saved in self._saved.all() if label in (saved.label, saved.settings.get("base"))]
-        if label not in [saved.label for saved in found]:
+        if not self._is_label(label):
             raise PalateError(
                 f"{self.name} has no outside lists or calibration called {label!r}. See `palate list`."
             )
-        for saved in found:
-            self._saved.remove(saved)
+        for each in [*(saved.label for saved in self._built_on(label)), label]:
+            self._saved.remove(each)
 
     def stranded_by(self, fingerprints: Fingerprints) -> list[str]:
         """The labels of the recommenders that would not fit a replacement with these fingerprints."""
-        checkpoints, saved = self.contents()
-        everything: list[Checkpoint | Saved] = [*checkpoints, *saved]
-        return [each.label for each in everything if not each.inputs.items() <= fingerprints.items()]
+        made = [(each.label, each.inputs) for found in self.contents() for each in found]
+        made += [(checkpoint.key, checkpoint.inputs) for checkpoint in self._checkpoints.foreign()]
+        return [label for label, inputs in made if not inputs.items() <= fingerprints.items()]
 
-    def export(self, target: Path) -> None:
-        archive.write(target, self.stored, self.checkpoints, self._files())
+    def export(self, target: Path) -> list[str]:
+        """Returns a message for each damaged file that was left out."""
+        problems: list[str] = []
+        checkpoints = [*self.checkpoints, *self._checkpoints.foreign(problems)]
+        results = [*map(self._results_of, checkpoints), *(saved.results for saved in self.saved())]
+        files = [path for each in results for folder in each.folders for path in folder.glob("[!.]*.npz")]
+        files += [saved.path for saved in self._saved.all(problems)]
+        archive.write(target, self.stored, checkpoints, files)
+        return problems
 
-    def _files(self) -> Iterator[Path]:
-        yield from (saved.path for saved in self._saved.all())
-        for recommender in self.recommenders():
-            for folder in recommender.results.folders:
-                yield from folder.glob("[!.]*.npz")
+    def _is_label(self, label: str) -> bool:
+        return any(saved.label == label for saved in self._saved.all())
+
+    def _built_on(self, label: str) -> list[Saved]:
+        return [saved for saved in self._saved.all() if saved.settings.get("base") == label]
 
     def _open_saved(self, saved: Saved, device: str = "auto") -> Recommender:
         key = saved.path.stem
@@ -193,6 +193,9 @@ class DatasetContext:
         with reading(saved.path, REMEDY):
             base = self.recommender(saved.settings["base"], device).fused_at(saved.settings["alpha"])
             return Calibrated(base, self._results(key, saved.version + base.version, saved.inputs), saved)
+
+    def _results_of(self, checkpoint: Checkpoint) -> Results:
+        return self._results(checkpoint.key, checkpoint.weights_digest, checkpoint.inputs)
 
     def _results(self, key: str, version: str, inputs: Fingerprints) -> Results:
         within = self.stored.results_of(key, version, inputs)
@@ -212,14 +215,3 @@ class DatasetContext:
                 f"{spec.label} does not fit in the memory of the {chosen.type} device. "
                 "Choose smaller settings, less data or another --device."
             ) from error
-
-
-def valid_label(label: str) -> str:
-    """A label stands where a model's name or a checkpoint's key can, so it may look like neither."""
-    is_plain = 0 < len(label) <= LONGEST_LABEL and label.isprintable() and label == label.strip()
-    if not is_plain or label in MODELS or KEY.fullmatch(label):
-        raise PalateError(
-            f"A recommender cannot be called {label!r}. Use up to {LONGEST_LABEL} printable characters, "
-            "and not the name of a model."
-        )
-    return label

@@ -1,8 +1,7 @@
 """The half of the Workspace that adds, lists, exports and deletes data sets."""
 
 import os
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from platformdirs import user_data_path
 
 from engine.api.checks import checked
 from engine.api.context import DatasetContext
+from engine.api.names import valid_name
 from engine.data.dataset import Dataset
 from engine.data.publishers import published
 from engine.errors import PalateError
@@ -30,8 +30,6 @@ DEMO = "demo"
 RELEASED_DEMO = "demo@0.1"  # Its rows are shipped for the checkpoints that users trained on them.
 TRAINED_ON_RELEASED_DEMO = "datasets/demo/checkpoints/1d45079e53ff5be5a923"
 BUILT_IN = (DEMO, RELEASED_DEMO)
-NAME = re.compile(r"[^\W_][\w.-]{0,63}")
-WINDOWS_OWN = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.", re.IGNORECASE)
 Confirm = Callable[[list[str]], None]
 
 
@@ -79,24 +77,17 @@ class Datasets:
                 raise
             return self.dataset(name)  # It was replaced while its tables were being read.
 
+    @checked
     def check_name(self, name: str, replace: bool) -> None:
         """Raise unless a data set may be stored under this name."""
-        if (
-            not NAME.fullmatch(name)
-            or name.lower() == DEMO
-            or (os.name == "nt" and WINDOWS_OWN.fullmatch(name))
-        ):
-            raise PalateError(
-                f"A data set cannot be called {name!r}. Use up to 64 letters, digits, '.', '-' or '_', "
-                f"starting with a letter or digit, and not {DEMO!r}."
-            )
-        datasets.require_free(self._folders(name)[0], replace)
+        datasets.require_free(self._folders(valid_name(name, DEMO))[0], replace)
 
+    @checked
     def add(
         self,
         name: str,
         data: Dataset,
-        notes: Iterable[str] = (),
+        notes: Sequence[str] = (),
         pictures: dict[int, Path] | None = None,
         replace: bool = False,
         confirm: Confirm | None = None,
@@ -130,9 +121,14 @@ class Datasets:
         if the name is taken without `replace` or a table cannot be read.
         """
         from engine.api.importing import prepared
+        from engine.data.importing import ImportOptions
 
         self.check_name(name, replace)
         if isinstance(path, str | Path) and archive.is_export(path := Path(os.path.expanduser(path))):  # noqa: PTH111
+            if ImportOptions.of(options) != ImportOptions():
+                raise PalateError(
+                    f"{path.name} is an export, which is restored as it was. Leave out the import's options."
+                )
             with archive.unpacked(path, self.home) as source:
                 self._make_way(name, source.load(), replace, confirm)
                 return archive.restore(source, self._folders(name)[0], replace)
@@ -160,9 +156,13 @@ class Datasets:
             return self.import_data(path, name or key, replace, features=photos, report=report, notes=notes)
 
     @checked
-    def export(self, name: str, path: str | Path) -> None:
-        """Write a data set with its recommenders and results as a zip, which `import_data` restores."""
-        self.context(name).export(Path(os.path.expanduser(path)))  # noqa: PTH111
+    def export(self, name: str, path: str | Path) -> list[str]:
+        """Write a data set with its recommenders and results as a zip, which `import_data` restores.
+
+        Returns a message for each damaged recommender that was left out. Raises PalateError, and leaves any
+        file at `path` as it was, if the zip cannot be written whole.
+        """
+        return self.context(name).export(Path(os.path.expanduser(path)))  # noqa: PTH111
 
     def rows(self, name: str) -> pd.DataFrame:
         """A data set's rows as `user_id`, `item_id`, `split`, `rating`, `liked` and `date`."""
@@ -170,6 +170,7 @@ class Datasets:
 
         return rows_table(self.dataset(name))
 
+    @checked
     def check_deletable(self, name: str) -> None:
         """Raise unless `delete` could remove this data set."""
         self._require(name)
@@ -179,7 +180,10 @@ class Datasets:
     @checked
     def delete(self, name: str, model: str | None = None) -> None:
         """Remove a data set with its jobs, recommenders and results or, given `model`, only the outside
-        lists or the calibration with that label."""
+        lists or the calibration with that label, and any calibration of it.
+
+        Raises PalateError for the demo itself, and for a label that is neither.
+        """
         if model is not None:
             self.context(name).remove(model)
             return

@@ -42,6 +42,11 @@ class Outside(Recommender):
     ) -> Lists:
         return self._imported.of(self.data, users, k, as_tested, allowed)
 
+    def _list_notes(self, users: np.ndarray, as_tested: bool) -> list[str]:
+        missing = int((np.diff(self._imported.starts)[users] == 0).sum())
+        whom = "this user" if len(users) == 1 else f"{missing:,} of these users"
+        return [f"{self.label} has no list for {whom}."] * bool(missing)
+
     def _explain(self, user: int, item: int, as_tested: bool) -> "Explanation":
         raise PalateError(
             f"{self.label} is lists from another system, which gave no reasons. Choose a trained model."

@@ -9,16 +9,15 @@ import pandas as pd
 from engine.analysis.calibration.calibrator import Calibration
 from engine.api.checks import checked
 from engine.api.comparison import Comparison
-from engine.api.context import valid_label
 from engine.api.datasets import DEMO, RELEASED_DEMO, Datasets
 from engine.api.measurements import Measurements
+from engine.api.names import valid_label
 from engine.api.recommender import Recommender
 from engine.api.sweep import fill, grid
 from engine.api.trained import Trained
 from engine.data.attributes import CALORIES
 from engine.errors import PalateError
 from engine.evaluation.result import Protocol
-from engine.models.registry import MODELS
 from engine.progress import Report, silent
 from engine.store.checkpoints import Checkpoint
 from engine.store.spec import Spec
@@ -101,26 +100,16 @@ class Workspace(Datasets):
         """A recommender: the checkpoint that `train` made with these same settings, under today's defaults
         or else earlier ones. `model` can also be a label, or a checkpoint's key.
 
+        On the demo, it also finds what was trained on an earlier release's demo, whose rows it then uses.
         Raises PalateError if there is none.
         """
-        context = self.context(name)
-        if model not in MODELS:
-            found = context.recommender(model, device)
-            if settings:
-                raise PalateError(f"{model!r} names one recommender. Leave out {', '.join(settings)}.")
-            return found
-        if checkpoint := context.trained_with(model, settings):
-            return context.open(checkpoint, device)
-        if name == DEMO and RELEASED_DEMO in self.names():
-            with suppress(PalateError):
-                return self.load(RELEASED_DEMO, model, device, **settings)
-        others = sum(other.model == model for other in context.checkpoints)
-        raise PalateError(
-            f"{name} has no checkpoint of {self.spec(name, model, **settings).label}. "
-            f"Run `palate train {name} --model {model}` with the same options first."
-            + f" `palate list` shows the options of those that it has ({others})."
-            * bool(others)
-        )
+        try:
+            return self.context(name).load(model, settings, device)
+        except PalateError:
+            if name == DEMO and RELEASED_DEMO in self.names():
+                with suppress(PalateError):
+                    return self.context(RELEASED_DEMO).load(model, settings, device)
+            raise
 
     @checked
     def train(

@@ -1,6 +1,7 @@
 """The options that choose a checkpoint, declared once for every command that trains or reads one."""
 
 import inspect
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -63,6 +64,8 @@ class Choice:
         from engine import Workspace
 
         recommender = Workspace().load(name, **self.settings).fused_at(alpha)
+        if (found_in := recommender.stored.name) != name:
+            remark(f"This was trained on an earlier release's {name}, so it uses those rows: {found_in}.")
         remark(*(recommender.notes if recommender.checkpoint else recommender.warnings))
         return recommender
 
@@ -70,11 +73,11 @@ class Choice:
 def options_for(checkpoint: "Checkpoint") -> str:
     """What to type to choose this checkpoint."""
     if checkpoint.has_earlier_defaults:
-        return f"--model {checkpoint.key}  ({checkpoint.label})"
+        return f"--model {checkpoint.key}  # {checkpoint.label}"
     words = [f"--model {checkpoint.model}"]
     for name, value in checkpoint.options.items():
         flag = f"--{name.replace('_', '-')} " if name in Choice.__dataclass_fields__ else f"--set {name}="
-        words += [f"{flag}{part}" for part in (value if isinstance(value, list) else [value])]
+        words += [flag + shlex.quote(str(part)) for part in (value if isinstance(value, list) else [value])]
     return " ".join(words)
 
 

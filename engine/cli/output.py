@@ -33,4 +33,4 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def valid_ndcg(metrics: dict[str, float]) -> str:
-    return f"{metrics['ndcg@10']:.4f}" if metrics else "not measured"
+    return f"{metrics['ndcg@10']:.4f}" if "ndcg@10" in metrics else "not measured"

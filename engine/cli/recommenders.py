@@ -80,5 +80,5 @@ def export(
     if path is None:
         sys.stdout.write(to_csv(Workspace().rows(name)))
     else:
-        Workspace().export(name, path)
+        remark(*(f"Left out: {problem}" for problem in Workspace().export(name, path)))
         print(f"Wrote {path}.")

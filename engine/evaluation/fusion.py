@@ -1,12 +1,14 @@
-"""BC-PMLP's evaluation at every fusion α: how it is kept, and how a slider reads it. Free of torch."""
+"""An evaluation at every value of a knob: how it is kept, and how a slider reads it. Free of torch."""
 
 from collections.abc import Callable, Sequence
+from numbers import Real
 
 import numpy as np
 
 from engine.data.dataset import Dataset, row_indices
 from engine.errors import PalateError
 from engine.evaluation import metrics
+from engine.evaluation.intervals import Estimate
 from engine.evaluation.result import Evaluation, Protocol
 
 STEPS = 100
@@ -17,8 +19,7 @@ PER_USER = (
     *(f"{metric}@{k}" for metric in metrics.RANK_METRICS for k in metrics.KS),
     *metrics.METRICS_WITHOUT_K,
 )
-COVERAGES = tuple(f"coverage@{k}" for k in metrics.KS)
-CURVES = (*PER_USER, *COVERAGES)
+CURVES = (*PER_USER, *(f"coverage@{k}" for k in metrics.KS))
 Arrays = dict[str, np.ndarray]
 
 
@@ -30,15 +31,20 @@ class FusionSweep:
         self._arrays = read(("users", "short"))
 
     def at(self, alpha: float) -> Evaluation:
-        """As `evaluate` would give it, except that ranks past the list are all PAST_THE_LIST."""
-        if round(alpha, 9) not in ALPHAS:
-            raise PalateError(f"The sweep has no fusion α of {alpha}. Choose 0 to 1, in steps of 0.01.")
+        """The evaluation at one of ALPHAS, as `evaluate` gives it, except that ranks past the list are all
+        PAST_THE_LIST. Raises PalateError for any other value."""
+        if not isinstance(alpha, Real) or round(alpha, 9) not in ALPHAS:
+            raise PalateError(f"The sweep has no value {alpha!r}. Choose 0 to 1, in steps of 0.01.")
         keys = [f"{name}-{round(alpha * STEPS)}" for name in PER_ALPHA]
         # Reading computes the sweep again if its file has gone, and then the whole of it is worth keeping.
         found = self._arrays if keys[0] in self._arrays else self._read(keys)
         self._arrays = found if "users" in found else self._arrays
         arrays = (found[key] for key in keys)
         return _evaluation(self.data, self.protocol, self._arrays["users"], self._arrays["short"], *arrays)
+
+    def curve(self, name: str) -> list[Estimate]:
+        """A metric such as "ndcg@10" at each of ALPHAS. Raises PalateError for an unknown metric."""
+        return [self.at(alpha).estimate(name) for alpha in ALPHAS]
 
 
 class Swept:

@@ -24,7 +24,7 @@ UNLISTED = np.iinfo(np.int32).max  # The rank of a held-out row that is known on
 def parse_metric(name: str) -> tuple[str, int]:
     """ "ndcg@10" -> ("ndcg", 10); "auc" -> ("auc", 0)."""
     metric, _, k = str(name).partition("@")
-    if name in (*METRICS_WITHOUT_K, NEW_NDCG) or (
+    if str(name) in (*METRICS_WITHOUT_K, NEW_NDCG) or (
         metric in METRICS_AT_K and k.isdecimal() and 1 <= int(k) <= MAX_K
     ):
         return metric, int(k or 0)
@@ -35,20 +35,21 @@ def parse_metric(name: str) -> tuple[str, int]:
 
 
 def rank_metrics(
-    ks: Sequence[int], ranks: np.ndarray, owner: np.ndarray, n_users: int
+    ks: Sequence[int], ranks: np.ndarray, row_users: np.ndarray, n_users: int
 ) -> dict[str, np.ndarray]:
     """Each of RANK_METRICS as [users, ks], for rising `ks`. NaN for a user without held-out rows.
 
-    ranks: of each held-out row, where 1 is first, or [repeats, rows] to average over. owner: each row's user.
+    ranks: of each held-out row, where 1 is first, or [repeats, rows] to average over.
+    row_users: whose each is.
     """
-    ranks, held = np.atleast_2d(ranks), np.bincount(owner, minlength=n_users)[:, None]
+    ranks, held = np.atleast_2d(ranks), np.bincount(row_users, minlength=n_users)[:, None]
     places = np.arange(1, ks[-1] + 1)
     discount, band = 1 / np.log2(places + 1), np.searchsorted(ks, places)
     hits, gain, hit = np.zeros((3, n_users, len(ks)))
     for repeat in ranks:
         listed = np.flatnonzero(repeat <= ks[-1])
         positions = repeat[listed].astype(np.int64) - 1
-        cells = owner[listed] * len(ks) + band[positions]
+        cells = row_users[listed] * len(ks) + band[positions]
         counts, gains = (
             np.bincount(cells, weights, hits.size).reshape(hits.shape).cumsum(1)
             for weights in (None, discount[positions])
@@ -59,9 +60,9 @@ def rank_metrics(
     return {metric: np.where(held > 0, total / len(ranks), np.nan) for metric, total in totals.items()}
 
 
-def rank_metric(metric: str, k: int, ranks: np.ndarray, owner: np.ndarray, n_users: int) -> np.ndarray:
+def rank_metric(metric: str, k: int, ranks: np.ndarray, row_users: np.ndarray, n_users: int) -> np.ndarray:
     """One of `rank_metrics`, as a value per user."""
-    return rank_metrics([k], ranks, owner, n_users)[metric][:, 0]
+    return rank_metrics([k], ranks, row_users, n_users)[metric][:, 0]
 
 
 def ranks_in_lists(lists: np.ndarray, held_out: csr_array) -> np.ndarray:

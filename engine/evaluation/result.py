@@ -122,6 +122,7 @@ class Evaluation:
         """A metric such as "ndcg@10" for each of `users`; NaN where it is undefined.
 
         among: a mask of items. Only held-out rows of these count, for a metric with a cut-off.
+        Raises PalateError for an unknown metric, and for coverage.
         """
         metric, k = metrics.parse_metric(name)
         if metric == "coverage":
@@ -140,8 +141,9 @@ class Evaluation:
         return metrics.rank_metric(metric, k, self.ranks[:, rows], self.row[rows], len(self.users))
 
     def estimate(self, name: str) -> Estimate:
+        """A metric's mean over users, with its 95% interval. Raises PalateError for an unknown metric."""
+        metric, k = metrics.parse_metric(name)
         if name not in self._estimates:
-            metric, k = metrics.parse_metric(name)
             if metric == "coverage":
                 share, error = map(float, self.coverage[k - 1])
                 found = Estimate(share, max(0.0, share - Z_95 * error), min(1.0, share + Z_95 * error))
@@ -151,10 +153,16 @@ class Evaluation:
         return self._estimates[name]
 
     def minus(self, other: "Evaluation", name: str) -> Estimate:
-        """The paired difference of a per-user metric."""
-        if self.protocol != other.protocol or not np.array_equal(self.users, other.users):
+        """The paired difference of a per-user metric, with its 95% interval.
+
+        Raises PalateError unless `other` is an evaluation of the same users under the same protocol.
+        """
+        if not isinstance(other, Evaluation):
+            raise PalateError(f"other cannot be {other!r:.60}. Give what `evaluate` returns.")
+        same = self.protocol == other.protocol and np.array_equal(self.users, other.users)
+        if not same or self.data.digest != other.data.digest:
             raise PalateError(
-                "These results differ in protocol or diners. Evaluate both models the same way."
+                "These results differ in data, protocol or diners. Evaluate both models the same way."
             )
         return paired(self.per_user(name) - other.per_user(name))
 

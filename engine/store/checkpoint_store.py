@@ -28,14 +28,19 @@ class CheckpointStore:
 
     def checkpoints(self, problems: list[str] | None = None, model: str = "*") -> list[Checkpoint]:
         """One for each set of settings, the plainest first. Unreadable ones are named in `problems`."""
-        paths = [path for root in self.folders for path in root.glob(f"{CHECKPOINTS}/*/{model}-*/")]
-        found = each_readable(self._read, sorted(path for path in paths if path.name[0] != "."), problems)
+        found = each_readable(self._read, self._paths(model), problems)
         distinct: dict[Spec, Checkpoint] = {}
         # Where a damaged checkpoint was trained again, the newer one counts.
         for checkpoint in sorted(found, key=lambda each: each.folder != self._folder(each.spec)):
             if self.stored.has(checkpoint.inputs):
                 distinct.setdefault(checkpoint.spec, checkpoint)
         return sorted(distinct.values(), key=lambda c: (len(c.options), c.has_earlier_defaults, c.label))
+
+    def foreign(self, problems: list[str] | None = None) -> list[Checkpoint]:
+        """Those that fit, of a model or with settings unknown here. Damaged ones are named in `problems`."""
+        known = {checkpoint.folder for checkpoint in each_readable(self._read, self._paths())}
+        found = each_readable(Checkpoint.described, [p for p in self._paths() if p not in known], problems)
+        return [checkpoint for checkpoint in found if self.stored.has(checkpoint.inputs)]
 
     def find(self, spec: Spec) -> Checkpoint | None:
         """The one with exactly these settings."""
@@ -76,6 +81,10 @@ class CheckpointStore:
             raise
         except PalateError:
             return None
+
+    def _paths(self, model: str = "*") -> list[Path]:
+        paths = (path for root in self.folders for path in root.glob(f"{CHECKPOINTS}/*/{model}-*/"))
+        return sorted(path for path in paths if path.name[0] != ".")
 
     def _folder(self, spec: Spec) -> Path:
         inputs = inputs_of(spec, self.stored.fingerprints)

@@ -47,8 +47,13 @@ class Checkpoint:
     inputs: Fingerprints = field(default_factory=dict)
 
     @classmethod
+    def described(cls, folder: Path) -> "Checkpoint":
+        """As its manifest has it. Its model and settings may be unknown here."""
+        return read_typed(cls, folder / MANIFEST, REMEDY, folder=folder)
+
+    @classmethod
     def read(cls, folder: Path) -> "Checkpoint":
-        checkpoint = read_typed(cls, folder / MANIFEST, REMEDY, folder=folder)
+        checkpoint = cls.described(folder)
         if checkpoint.model not in MODELS:
             raise PalateError(
                 f"{folder / MANIFEST} is a checkpoint of {checkpoint.model!r}, a model unknown here. "
@@ -56,7 +61,7 @@ class Checkpoint:
             )
         try:
             with reading(folder / MANIFEST, REMEDY):
-                _ = checkpoint.spec
+                _ = checkpoint.label
         except PalateError as error:
             cause = str(error).partition(". ")[0]
             raise PalateError(

@@ -1,6 +1,7 @@
 """Recommenders that are saved under a label and not trained. Each is one safetensors file."""
 
 import json
+import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -30,6 +31,7 @@ class Saved:
     notes: list[str]
     inputs: Fingerprints
     version: str
+    written: float = 0.0
 
     @classmethod
     def read(cls, path: Path) -> "Saved":
@@ -53,8 +55,7 @@ class SavedStore:
 
     def all(self, problems: list[str] | None = None) -> list[Saved]:
         """Those that fit the data set as it is now, by label. Unreadable ones are named in `problems`."""
-        found = each_readable(Saved.read, self.folder.glob(f"{SAVED}/*/[!.]*.safetensors"), problems)
-        current = {saved.label: saved for saved in found if self.stored.has(saved.inputs)}
+        current = {saved.label: saved for saved in self._fitting(problems)}
         return [current[label] for label in sorted(current)]
 
     def add(
@@ -71,27 +72,38 @@ class SavedStore:
         inputs = chosen(self.stored.fingerprints, reads)
         path = self.folder / SAVED / digest(*inputs.values()) / f"{digest(label)}.safetensors"
         arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-        saved = Saved(path, label, kind, settings, notes, inputs, _version(settings, arrays))
+        saved = Saved(path, label, kind, settings, notes, inputs, _version(settings, arrays), time.time())
         manifest = {name: value for name, value in asdict(saved).items() if name != "path"}
         with writing(path), lock_for(self.folder / SAVED):
-            before = [other.path for other in self.all() if other.label == label]
-            if before and not replace:
+            if not replace and any(other.label == label for other in self.all()):
                 raise PalateError(
                     f"{self.stored.name} already has a recommender called {label!r}. "
                     "Choose another name, or replace it with --replace."
                 )
             with staged(path) as partial:
                 partial.write_bytes(save(arrays, {"manifest": as_manifest(manifest)}))
-            for other in set(before) - {path}:
-                other.unlink()
+            self.keep_only([path])
         return saved
 
-    def remove(self, saved: Saved) -> None:
+    def keep_only(self, paths: Sequence[Path]) -> None:
+        """Remove the others that fit and have the label of one of these files."""
+        names = {path.name for path in paths}
+        for other in self._fitting():
+            if other.path.name in names and other.path not in paths:
+                remove(other.path)
+
+    def remove(self, label: str) -> None:
         """With its results."""
-        with writing(saved.path):
-            for results in self.folder.glob(f"{RESULTS}/*/{saved.path.stem}-*"):
-                remove(results)
-            saved.path.unlink(missing_ok=True)
+        for path in [saved.path for saved in self._fitting() if saved.label == label]:
+            with writing(path):
+                for results in self.folder.glob(f"{RESULTS}/*/{path.stem}-*"):
+                    remove(results)
+                remove(path)
+
+    def _fitting(self, problems: list[str] | None = None) -> list[Saved]:
+        """The latest last. Two share a label if one was stranded when the other was saved, and fits again."""
+        found = each_readable(Saved.read, self.folder.glob(f"{SAVED}/*/[!.]*.safetensors"), problems)
+        return sorted((saved for saved in found if self.stored.has(saved.inputs)), key=lambda s: s.written)
 
 
 def _version(settings: dict[str, Any], arrays: Arrays) -> str:

@@ -79,6 +79,8 @@ def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
     for alpha in ALPHAS[:: 1 if name in ("full", "sampled") else 20]:
         fresh = evaluate(scorer.with_knob(alpha), data, protocol)
         assert_same(found.at(alpha), fresh)
+    if name == "full":
+        assert found.curve("ndcg@10")[-1] == fresh.estimate("ndcg@10")
     with pytest.raises(PalateError, match=r"steps of 0\.01"):
         found.at(0.123)
 

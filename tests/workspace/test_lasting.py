@@ -1,5 +1,6 @@
 """A checkpoint outlasts every change that its fitting never read, and travels in an export."""
 
+import shutil
 import zipfile
 from dataclasses import replace
 
@@ -9,7 +10,9 @@ import pytest
 from engine import PalateError, Workspace
 from engine.data import limits
 from engine.data.dataset import RatingScale, Split
-from tests.factories import planted
+from engine.models.registry import MODELS, register
+from engine.store import checkpoint_store
+from tests.factories import documented_model, planted
 from tests.workspace.victims import REFUSED, finish, killed_at_every_step, start
 
 DATA = planted()
@@ -115,3 +118,59 @@ def test_an_export_obeys_the_limits_on_zips(clubs, exported, monkeypatch):
     with pytest.raises(PalateError, match="points outside"):
         clubs.import_data(exported, "copy")
     assert "copy" not in clubs.names()
+
+
+def test_an_export_that_was_unzipped_or_zipped_again_restores_the_same(clubs, exported, tmp_path):
+    shutil.unpack_archive(exported, tmp_path / "unzipped")
+    again = shutil.make_archive(tmp_path / "again", "zip", tmp_path, "unzipped")
+    for path in (tmp_path / "unzipped", again):
+        clubs.import_data(path, "copy")
+        assert len(clubs.recommenders("copy")) == 4 and clubs.rows("copy").equals(clubs.rows("clubs"))
+        clubs.delete("copy")
+    with pytest.raises(PalateError, match="restored as it was"):
+        clubs.import_data(exported, "copy", split="random")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "edit"),
+    [
+        ("*/rows.parquet", lambda path: DATA.rows[1:].to_parquet(path)),
+        ("*/items.parquet", lambda path: DATA.items[["name"]].to_parquet(path)),
+        ("checkpoints/*/*/checkpoint.json", lambda path: path.write_text("{")),
+        ("checkpoints/*/*/weights.safetensors", lambda path: path.unlink()),
+        ("recommenders/*/*", lambda path: path.write_text("")),
+    ],
+)
+def test_an_edited_export_is_refused_and_not_half_restored(clubs, exported, tmp_path, pattern, edit):
+    shutil.unpack_archive(exported, tmp_path / "edited")
+    edit(next((tmp_path / "edited").glob(pattern)))
+    with pytest.raises(PalateError, match=r"edited cannot be restored: \w.* Export it again"):
+        clubs.import_data(tmp_path / "edited", "clubs", replace=True)
+    assert len(clubs.recommenders("clubs")) == 4
+
+
+def test_a_checkpoint_of_an_unregistered_model_is_never_lost_unsaid(clubs, tmp_path):
+    register("lightest", documented_model())
+    own, told = clubs.train("clubs", "lightest"), []
+    protocol, entry = own.evaluate().protocol, MODELS.pop("lightest")
+    checkpoint_store._read_unchanged.cache_clear()
+    (clubs.load("clubs", "ease").checkpoint.folder / "checkpoint.json").write_text("{")
+    [left_out] = clubs.export("clubs", tmp_path / "clubs.zip")
+    clubs.import_data(tmp_path / "clubs.zip", "copy")
+    clubs.add("clubs", replace(DATA, rows=DATA.rows[1:]), replace=True, confirm=told.extend)
+    assert "ease-" in left_out and own.key in told
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(MODELS, "lightest", entry)
+        assert clubs.load("copy", "lightest").is_evaluated(protocol)
+
+
+def test_a_label_that_was_used_again_while_stranded_means_the_later_one(clubs):
+    priced = replace(DATA, items=DATA.items.assign(price=np.arange(48.0)))
+    clubs.add("clubs", priced, replace=True)
+    clubs.calibrate("clubs", "ease", "fixed", "price")
+    clubs.add("clubs", DATA, replace=True)
+    clubs.calibrate("clubs", "ease", "fixed")
+    clubs.add("clubs", priced, replace=True)
+    assert clubs.load("clubs", "fixed").calibration.attribute == "calories"
+    clubs.delete("clubs", "fixed")
+    assert not clubs.context("clubs").saved()

@@ -12,6 +12,7 @@ import pytest
 import pytrec_eval
 
 from engine import PalateError, Workspace
+from engine.analysis.outside.lists import OutsideLists
 from tests.factories import dataset, planted
 
 MANUAL = Path(__file__).parents[2] / "docs/outside-lists.md"
@@ -83,6 +84,8 @@ def test_oddities_are_counted_and_a_missing_list_is_a_miss(workspace):
         r"item ids.*'\?'",
     ):
         assert re.search(counted, report)
+    remarks = []
+    assert outside.recommend("b", remark=remarks.append).empty and "no list for this user" in remarks[0]
     assert outside.recommend()[["rank", "item_id"]].to_numpy().tolist() == [[1, "r"]]
     with pytest.raises(PalateError, match="None of the user ids"):
         workspace.import_lists("x", frame({"ghost": "q"}), "other")
@@ -95,6 +98,20 @@ def test_tied_scores_give_one_order_whatever_the_rows(workspace):
         workspace.import_lists("clubs", rows, "a", True).recommend() for rows in (tied, tied[::-1])
     )
     assert first.equals(second) and not first["item_id"].astype(int).is_monotonic_increasing
+
+
+def test_one_long_list_does_not_widen_the_others(workspace, monkeypatch):
+    workspace.add("clubs", planted())
+    unknown = [f"gone {n}" for n in range(2000)]
+    lists = {str(user): ["1", "2", "3"][: user % 4] for user in range(80)} | {"0": [*unknown, "1"]}
+    outside, cells, padded = workspace.import_lists("clubs", frame(lists), "theirs"), [], OutsideLists._padded
+    monkeypatch.setattr(
+        OutsideLists, "_padded", lambda *given: cells.append(len(given[1]) * given[2]) or padded(*given)
+    )
+    expected = frame(lists).merge(workspace.rows("clubs"), "left").query("split.isna() & item_id < 'g'")
+    columns = ["user_id", "item_id"]
+    assert sorted(outside.recommend()[columns].values.tolist()) == sorted(expected[columns].values.tolist())
+    assert sum(cells) < 2 * len(frame(lists))
 
 
 def test_the_two_usual_mistakes_are_named_wherever_the_figures_go(workspace, ours):
@@ -115,7 +132,10 @@ def test_lists_last_as_long_as_their_split_and_can_be_replaced_and_deleted(works
     data = planted()
     workspace.add("clubs", data)
     before = workspace.import_lists("clubs", frame({"0": ["1"]}), "My lists").evaluate()
-    for label, cause in (("My lists", "--replace"), ("ease", "cannot be called"), ("", "cannot be called")):
+    for label, cause in (
+        ("My lists", "--replace"),
+        *((odd, "cannot be called") for odd in ("ease", "EASE", "")),
+    ):
         with pytest.raises(PalateError, match=cause):
             workspace.import_lists("clubs", frame({"0": ["2"]}), label)
     workspace.import_lists("clubs", frame({"0": ["2"]}), "My lists", replace=True)
@@ -159,9 +179,14 @@ def test_a_calibration_needs_long_lists_and_goes_with_its_base_and_attribute(wor
     workspace.import_lists("clubs", lists, "long")
     workspace.calibrate("clubs", "long", "fixed")
     workspace.calibrate("clubs", "ease", "cheap", "price", nudge=-20)
-    for base, label in (("fixed", "twice"), ("long", "long")):
+    for base, label in (("fixed", "twice"), ("long", "long"), ("ease", "long")):
         with pytest.raises(PalateError, match="calibrat"):
             workspace.calibrate("clubs", base, label, replace=True)
+    before = workspace.load("clubs", "fixed").evaluate()
+    short = workspace.import_lists("clubs", lists[lists["rank"] <= 5], "long", replace=True).evaluate()
+    after = workspace.load("clubs", "fixed")
+    assert "too short" in after.notes[0] and after.evaluate().lists.tolist() == short.lists.tolist()
+    assert before.lists.tolist() != short.lists.tolist()
     workspace.delete("clubs", "long")
     told = []
     workspace.add(

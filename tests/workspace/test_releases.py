@@ -1,6 +1,7 @@
 """What one release stored, the next must open and choose."""
 
 import json
+import shlex
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 
 from engine import PalateError, Workspace
+from engine.cli.options import options_for
 from engine.models.baselines import config as baselines
 from engine.store import checkpoint_store
 from engine.store.files import FORMAT
@@ -42,6 +44,16 @@ def test_a_format_1_checkpoint_is_found_by_its_options_and_key_and_gives_its_lis
     now = recommender.recommend(then["user_id"].unique(), k=3, as_tested=True)
     pd.testing.assert_frame_equal(now[COLUMNS], then[COLUMNS], check_dtype=False)
     assert now["score"].tolist() == pytest.approx(then["score"].tolist(), abs=1e-4)
+
+
+def test_what_was_trained_on_the_released_demo_is_found_by_its_key_under_the_name_demo(released):
+    assert released.load("demo", "mfbpr-b301a1ef5d7c").key == "mfbpr-b301a1ef5d7c"
+
+
+def test_list_prints_options_that_can_be_pasted(released):
+    for checkpoint in released.checkpoints("clubs"):
+        words = shlex.split(options_for(checkpoint), comments=True)
+        assert not checkpoint.has_earlier_defaults or words == ["--model", checkpoint.key]
 
 
 def test_stored_low_ratings_keep_their_meaning(released):

@@ -1,5 +1,6 @@
 """Outside lists as arrays, and the lists to test or to use that follow from them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,8 @@ class OutsideLists:
         kept = kept[~is_repeat]
         starts = np.searchsorted(users[kept], np.arange(data.n_users + 1))
         listed = np.where(items[kept] < 0, UNKNOWN, items[kept]).astype(np.int32)
-        return cls(starts, listed, scores[kept].astype(np.float32)), notes
+        with np.errstate(over="ignore"):  # The order is settled, so a huge score may become infinite.
+            return cls(starts, listed, scores[kept].astype(np.float32)), notes
 
     def of(
         self, data: Dataset, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None = None
@@ -49,29 +51,29 @@ class OutsideLists:
 
         In a tested list, an unknown item keeps its place and is a miss: it was shown, and not chosen.
         """
-        longest = int(np.diff(self.starts)[users].max(initial=1))
-        omitted, step = data.seen if as_tested else data.known, max(1, CELLS_PER_PASS // longest)
-        parts = []
-        for some in np.split(users, range(step, len(users), step)):
-            lists = self._padded(some, longest)
-            kept = ~listed_in(lists.items, omitted[some]) & (as_tested | (lists.items != UNKNOWN))
+        lengths, omitted = np.diff(self.starts)[users], data.seen if as_tested else data.known
+        shape = len(users), min(k, lengths.max(initial=1))
+        found = Lists(np.full(shape, NO_ITEM, np.int32), np.full(shape, np.nan, np.float32))
+        for rows in _of_like_length(lengths):
+            lists = self._padded(users[rows], lengths[rows].max())
+            kept = ~listed_in(lists.items, omitted[users[rows]]) & (as_tested | (lists.items != UNKNOWN))
             if allowed:
-                kept &= allowed.of(some, lists.items.clip(min=0)) & (lists.items != UNKNOWN)
-            parts.append(lists.keeping(kept).top(k))
-        items, scores = (np.concatenate(column) for column in zip(*parts, strict=True))
-        return Lists(np.maximum(items, NO_ITEM), scores)
+                kept &= allowed.of(users[rows], lists.items.clip(min=0)) & (lists.items != UNKNOWN)
+            items, scores = lists.keeping(kept).top(k)
+            found.items[rows, : items.shape[1]] = np.maximum(items, NO_ITEM)
+            found.scores[rows, : items.shape[1]] = scores
+        return found
 
     def coverage_notes(self, data: Dataset) -> list[str]:
         """How many lists there are, and what they lack."""
         lengths, tested = np.diff(self.starts), np.diff(data.test.indptr) > 0
         matrix = csr_array((self.items >= 0, self.items.clip(min=0), self.starts.copy()), data.seen.shape)
         known = matrix.multiply(data.seen).sum(1).astype(np.int64)
+        usable = matrix.sum(1) - known
         counts = {
             "Tested diners with no list, each counted as a miss": (tested & (lengths == 0)).sum(),
             "Listed items in the diner's train or valid rows, dropped and closed up": known.sum(),
-            f"Lists that are left shorter than {USUAL_K}": (
-                (lengths > 0) & (lengths - known < USUAL_K)
-            ).sum(),
+            f"Lists that are left shorter than {USUAL_K}": ((lengths > 0) & (usable < USUAL_K)).sum(),
         }
         return [
             f"Lists for {(lengths > 0).sum():,} of {data.n_users:,} diners, up to {lengths.max():,} long.",
@@ -83,6 +85,14 @@ class OutsideLists:
         real = entries < self.starts[users + 1, None]
         items, scores = (array.take(entries, mode="clip") for array in (self.items, self.scores))
         return Lists(np.where(real, items, NO_ITEM), np.where(real, scores, np.nan))
+
+
+def _of_like_length(lengths: np.ndarray) -> Iterator[np.ndarray]:
+    """The positions of the lists that are not empty, in passes where none is twice as long as another."""
+    bits = np.frexp(lengths)[1]
+    for power in np.flatnonzero(np.bincount(bits[lengths > 0])):
+        rows, step = np.flatnonzero(bits == power), max(1, CELLS_PER_PASS >> power)
+        yield from np.split(rows, range(step, len(rows), step))
 
 
 def _indices(
