@@ -68,7 +68,8 @@ class Calibrated(Recommender):
     ) -> calibrator.Calibrated:
         candidates = self.base._lists(users, max(k, CANDIDATES), as_tested, allowed, report)
         histories = self.data.train if as_tested else self.data.liked
-        return self._calibrator.apply(histories[users], *candidates)
+        with np.errstate(invalid="ignore"):  # Outside scores can be infinite.
+            return self._calibrator.apply(histories[users], *candidates)
 
     def _lists(
         self, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None, report: Report

@@ -96,7 +96,7 @@ class Recommender(ABC):
         exclude: Texts = (),
         diet: Texts = (),
         max: Mapping[str, float] | None = None,
-        menu: Path | Iterable[Id] | None = None,
+        menu: str | Path | Iterable[Id] | None = None,
         remark: Callable[[str], None] | None = None,
     ) -> pd.DataFrame:
         """Lists for use: nothing that the user already has, and nothing against their `restrictions`.
@@ -104,7 +104,8 @@ class Recommender(ABC):
         user_ids: one id, several or, by default, everyone. k: the most items on a list.
         as_tested: give the lists that `evaluate` and `audit` judge, which know nothing of the test rows.
         exclude: ingredients or families to leave out. diet: diets to keep to. max: a cap by attribute.
-        menu: the only item ids to offer, or a file of them. remark: is told what else the caller should know.
+        menu: a list of the only item ids to offer, or the path of a file of them.
+        remark: is told what else the caller should know.
 
         Returns `user_id`, `rank`, `item_id` and `score`. Raises PalateError for an unknown id, word or diet.
         """
@@ -112,10 +113,10 @@ class Recommender(ABC):
         users = np.arange(data.n_users)
         if user_ids is not None:
             users = np.array([data.user_index(user_id) for user_id in user_ids], np.int64)
-        if isinstance(menu, Path):
+        if isinstance(menu, str | Path):
             from engine.data.importing.menu import read_menu
 
-            menu = read_menu(menu, data)
+            menu = read_menu(Path(menu), data)
         limits = Limits(tuple(exclude), tuple(diet), max or {}, None if menu is None else tuple(menu))
         lists = self.lists(users, k, as_tested, limits, report)
         if remark:
@@ -221,7 +222,7 @@ class Recommender(ABC):
         return None
 
     def fused_at(self, alpha: float | None) -> "Recommender":
-        """The same weights with their knob, such as BC-PMLP's fusion α, at another value from 0 to 1.
+        """The same weights with their knob, `abilities.knob`, at another value from 0 to 1.
 
         None changes nothing. Raises PalateError for a recommender without a knob.
         """

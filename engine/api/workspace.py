@@ -40,13 +40,15 @@ class Workspace(Datasets):
         """Save another system's lists as a recommender of a data set, for as long as its split lasts.
 
         path: a file or data frame of user, item, and a rank or a score, in any row order.
-        options: `columns`, `encoding` and `decimal`, as for `import_data`.
+        options: `columns`, `header_rows`, `encoding` and `decimal`, as for `import_data`.
 
         Returns the recommender, whose `notes` are the report. Raises PalateError if the label is taken
         without `replace`, or if no id matches the data set's.
         """
         from engine.data.importing import ImportOptions, read_lists
 
+        if idle := sorted(options.keys() - {"columns", "header_rows", "encoding", "decimal"}):
+            raise PalateError(f"An import of lists has no option {idle[0]!r}. Leave it out.")
         context, label = self.context(name), valid_label(label)
         return context.add_lists(read_lists(path, ImportOptions.of(options)), label, replace)
 
@@ -78,7 +80,7 @@ class Workspace(Datasets):
         return self.context(base.stored.name).add_calibration(base, label, calibration, replace)
 
     def spec(self, name: str, model: str = "schgn", **settings: Any) -> Spec:
-        """A model's full settings, as they apply to a data set."""
+        """A model's full settings, as they apply to a data set. Raises as `train` does for a wrong one."""
         return Spec.of(self.dataset(name), model, **settings)
 
     def checkpoints(self, name: str, problems: list[str] | None = None) -> list[Checkpoint]:

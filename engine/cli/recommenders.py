@@ -23,6 +23,9 @@ def import_lists(
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=HEADER", help="A field's column, as in rank=Position.")
     ] = None,
+    header_row: Annotated[
+        int | None, Option(metavar="N", help="The row that holds the headers; 0 for none.")
+    ] = None,
     encoding: Annotated[str | None, Option(help="The code page of a file that is not Unicode.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, Option(help="Settles 1.234 and 1,234.")] = None,
 ) -> None:
@@ -30,8 +33,16 @@ def import_lists(
     from engine import Workspace
 
     columns = pairs(column, "--column rank=Position")
+    header_rows = {} if header_row is None else {"": header_row}
     found = Workspace().import_lists(
-        name, path, label, replace, columns=columns, encoding=encoding, decimal=decimal
+        name,
+        path,
+        label,
+        replace,
+        columns=columns,
+        header_rows=header_rows,
+        encoding=encoding,
+        decimal=decimal,
     )
     print(*found.notes, sep="\n")
     remark(f"Imported {label}. Next: palate audit {name} --model {shlex.quote(label)}")

@@ -137,6 +137,8 @@ class Evaluation:
                 metrics.calorie_error(self.first, self.held_out, self.data.calories)
             )
             return errors.mean(0).filled(np.nan)
+        if among is not None and getattr(among, "shape", None) != (self.data.n_items,):
+            raise PalateError(f"among cannot be {among!r:.60}. Give an array with a boolean for each item.")
         rows = slice(None) if among is None else among[self.held_out.indices]
         return metrics.rank_metric(metric, k, self.ranks[:, rows], self.row[rows], len(self.users))
 

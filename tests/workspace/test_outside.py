@@ -212,3 +212,13 @@ def test_the_manuals_example_runs_and_its_audit_needs_no_torch(workspace, tmp_pa
         workspace.load("demo", name).evaluate().estimate("ndcg@10").mean for name in ("als", "popularity")
     ]
     assert scores[0] > scores[1]
+
+
+def test_a_menu_can_be_a_path_as_text_and_lists_take_no_idle_option(workspace, tmp_path):
+    workspace.add("clubs", planted())
+    lists = frame({"0": ["1", "2", "13"]})
+    (tmp_path / "menu.csv").write_text("recipe_id\n13\n")
+    offered = workspace.import_lists("clubs", lists, "theirs").recommend(menu=str(tmp_path / "menu.csv"))
+    assert offered["item_id"].tolist() == ["13"]
+    with pytest.raises(PalateError, match="no option 'split'"):
+        workspace.import_lists("clubs", lists, "other", split="random")
