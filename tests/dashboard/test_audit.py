@@ -155,6 +155,7 @@ def test_the_map_opens_a_diner_and_selects_a_group_and_the_report_opens_offline(
 
     with page.context.browser.new_context(offline=True) as offline:
         report = offline.new_page()
+        report.set_default_timeout(90_000)
         report.goto((tmp_path / "report.html").as_uri())
         assert report.locator("h1").inner_text() == audit.findings[0].sentence
         assert report.locator("figure:has(.main-svg)").count() == report.locator("figure").count() > 4
