@@ -86,8 +86,16 @@ class Limits:
         return dishes.rename_axis("item").reset_index()
 
     def notes(self, data: Dataset) -> list[str]:
-        """Sentences on whatever was asked for and changed nothing."""
-        notes = [
+        """Sentences on what each limit leaves out, with its most chosen dish, and on what changed nothing."""
+        notes = []
+        for limit, reasons in self._breaches(data):
+            if len(reasons):
+                item = reasons.index[data.popularity[reasons.index].argmax()]
+                notes.append(
+                    f"Dishes left out ({limit}): {len(reasons):,}, such as {data.items['name'][item]!r}: "
+                    f"{reasons[item]}."
+                )
+        notes += [
             f"No recipe here has {found.name}."
             for found in self._exclusions()
             if found.phrase and evidence_of(data).left_out(found).eq(NO_INGREDIENTS).all()

@@ -1,4 +1,4 @@
-"""Each user's own limits, from the column `restrictions`, and how often lists break them."""
+"""Each user's own limits, from columns such as `restrictions`, and how often lists break them."""
 
 import re
 from dataclasses import dataclass
@@ -13,8 +13,14 @@ from engine.data.diets.asking import FILLER, exclusions
 from engine.data.diets.words import key
 from engine.errors import PalateError
 
-HEADERS = ("restriction", "dietary restriction", "diet restriction")  # As `key` spells them.
-NOTHING = re.compile(r"(?i)\W*(none|no|n/?a|nan|null|nil|nothing|no restrictions?|omnivore|)\W*")
+HEADER = re.compile(
+    r"((diet|dietary|food) )?(restriction|allergy)|dietary requirement"
+)  # As `key` spells it.
+NOTHING = re.compile(
+    r"(?i)\W*((none|no|nil|nothing)( known)?( food| dietary)?( restrictions?| allerg(y|ies)| requirements)?"
+    r"|n/?a|nan|null|false|omnivore|no[nt][- ]veg(etarian|an)?|)\W*"
+)
+PARTS = re.compile(r"(?i)[;|\n\t]|,(?!\d)|\.\s|(?<!and)(?<!\bor)\W(?=no\s)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +93,7 @@ class Restrictions:
 
 def limits_in(text: str) -> Limits:
     """From a text such as "vegetarian; no nuts; sodium_mg<=600". Raises PalateError if a part is no limit."""
-    parts = [part.strip() for part in re.split(r"[;|\n]|,(?!\d)", text) if not NOTHING.fullmatch(part)]
+    parts = _parts(text)
     caps = [part for part in parts if CAP.search(part)]
     words = [part for part in parts if part not in caps]
     for part in words:
@@ -95,6 +101,10 @@ def limits_in(text: str) -> Limits:
         if not FILLER.search(key(part)) and any(found.kind == "word" for found in exclusions(part)):
             raise PalateError(f"Palate knows no such diet or food. To leave out a word, write 'no {part}'.")
     return Limits(exclude=words, max=read_caps(caps))
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in PARTS.split(text) if not NOTHING.fullmatch(part)]
 
 
 _READ: WeakKeyDictionary[Dataset, Restrictions] = WeakKeyDictionary()
@@ -108,10 +118,12 @@ def restrictions_of(data: Dataset) -> Restrictions:
 
 
 def _read(data: Dataset) -> Restrictions:
-    header = next((header for header in data.users if key(str(header)) in HEADERS), None)
-    cells = pd.Series("", data.users.index) if header is None else data.users[header].astype("str").fillna("")
+    cells = pd.Series("", data.users.index)
+    for header in data.users:
+        if HEADER.fullmatch(key(str(header))):
+            cells = (cells + "; " + data.users[header].astype("str").fillna("")).str.strip("; ")
     codes, distinct = pd.factorize(cells)
-    restricted = np.array([not NOTHING.fullmatch(text) for text in distinct], bool)
+    restricted = np.array([bool(_parts(text)) for text in distinct], bool)
     texts = ["", *distinct[restricted]]
     masks, problems = np.zeros((len(texts), data.n_items), bool), {}
     for group, text in enumerate(texts):

@@ -83,8 +83,34 @@ def test_a_companys_columns_count_and_answer_for_allergens_only():
 
 
 @pytest.mark.parametrize(
+    ("header", "unsafe", "safe", "word"),
+    [
+        ("contains_nuts", "✓", "-", "nuts"),
+        ("has_peanuts", "trace", "F", "nuts"),
+        ("Tree Nuts (Y/N)", "Y", "N", "nuts"),
+        ("contains_almonds", True, False, "nuts"),
+        ("Contains nuts or sesame", 2, 0, "sesame"),
+        ("contains_wheat", "yes", "no", "gluten"),
+        ("nut_free", "unsure", "yes", "nuts"),
+        ("is_vegetarian", False, True, "vegan"),
+        ("allergens", "wheat soy milk", "None known", "dairy"),
+    ],
+)
+def test_allergen_columns_as_companies_fill_them(header, unsafe, safe, word):
+    data = cookbook(**{header: {"soup": unsafe, "bake": safe}})
+    assert kept(data, exclude=word) & {"soup", "bake"} == {"bake"}
+
+
+def test_restrictions_as_diners_write_them():
+    data = cookbook(["no nuts no egg", "No eggs. No nuts.", "No known allergies", "non-vegetarian", "no egg"])
+    data = replace(data, users=data.users.assign(Allergies=[None, "none", None, None, "nuts"]))
+    assert restrictions_of(data).allowed(np.arange(5)).sum(axis=1).tolist() == [2, 2, 7, 7, 2]
+
+
+@pytest.mark.parametrize(
     ("limits", "message"),
     [
+        ({"exclude": "seeds"}, "Name the foods"),
         ({"exclude": "nutz"}, "Did you mean 'nuts'"),
         ({"exclude": " "}, "names no food"),
         ({"diet": "kosher"}, "do not show"),
@@ -104,8 +130,10 @@ def test_data_without_ingredients_cannot_answer():
         kept(dataset([(0, 0, "train")]), diet="vegan")
 
 
-def test_notes_name_what_changed_nothing():
-    first, second = Limits(exclude=["kiwi", "lime"], menu=["soup", "stew"]).notes(cookbook())
+def test_notes_name_what_was_left_out_and_what_changed_nothing():
+    (note,) = Limits(max={"calories": 550}, menu=list(RECIPES)).notes(cookbook())
+    assert "(calories up to 550 kcal): 2, such as" in note
+    *_, first, second = Limits(exclude=["kiwi", "lime"], menu=["soup", "stew"]).notes(cookbook())
     assert "kiwi" in first and "'stew'" in second
 
 

@@ -112,7 +112,10 @@ def test_a_checkpoint_is_swept_once_and_then_read_without_its_weights(workspace)
 
 def test_a_model_without_a_fusion_says_so(workspace):
     workspace.add("clubs", planted(photos=False))
-    for settings in ({"model": "popularity"}, {"model": "bcpmlp", "without": "pmlp", **BRIEFLY}):
+    for settings in (
+        {"model": "popularity"},
+        {"model": "bcpmlp", "without": "pmlp", "source_epochs": 2, "epochs": 5},
+    ):
         recommender = workspace.train("clubs", **settings)
         assert recommender.fusion_alpha is None and not recommender.checkpoint.valid_by_alpha
         with pytest.raises(PalateError, match="fusion α"):

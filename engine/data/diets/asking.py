@@ -9,14 +9,17 @@ from engine.errors import PalateError
 
 PARTS = re.compile(r"(?i)[,;|/&+\n]|\s(?:and|or|nor)\s")
 FILLER = re.compile(
-    r"^((no|non|not|without|avoid|exclude|allergic to|allergy to|allergy|intolerant to|severe|strict|any) )+"
-    r"|( (free|allergy|allergic|intolerance|intolerant|diet))+$"
+    r"^((no|non|not|without|avoid|exclude|severe|strict|any|(can t|cannot|doesn t|don t) eat"
+    r"|(allergic|allergy|intolerant|intolerance|anaphylaxis)( to)?) )+"
+    r"|( (free|allergy|allergic|intolerance|intolerant|anaphylaxis|severe|mild|diet|product|please))+$"
 )
 
 # These would otherwise be looked for word for word, and "kosher" would leave out kosher salt.
 NOT_BY_INGREDIENT = re.compile(
     r"halal|kosher|keto(genic)?|paleo|diabetic|(low|high|reduced) \w+|(sugar|fat|salt|sodium|carb) free"
 )
+# So would these, and "seeds" would leave tahini in.
+UNLISTED_GROUPS = ("fruit", "vegetable", "veg", "grain", "seed", "legume", "pulse", "nightshade")
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ class Exclusion:
 def exclusions(text: str) -> list[Exclusion]:
     """One for each part of a text such as "vegetarian; no nuts or sesame".
 
-    Raises PalateError for a diet that ingredients cannot settle, such as halal.
+    Raises PalateError for a diet that ingredients cannot settle, such as halal, and for a group of foods
+    that the table does not list, such as seeds.
     """
     whole = key(text)
     parts = [text] if whole in first_names() and not re.search("[,;|/]", text) else PARTS.split(text)
@@ -58,6 +62,8 @@ def _exclusion(text: str) -> Exclusion:
             "such as pork and alcohol, or cap an attribute."
         )
     bare = FILLER.sub("", key(text))
+    if bare in UNLISTED_GROUPS:
+        raise PalateError(f"Palate has no list of what counts as a {bare}. Name the foods themselves.")
     family = families().get(key(text)) or families().get(bare)
     # "Non-vegetarian" and "no veggies" ask for no diet.
     if family and not (

@@ -11,8 +11,8 @@ import pandas as pd
 
 from engine.data.dataset import Dataset
 from engine.data.diets.asking import Exclusion
-from engine.data.diets.declared import TRACES_HEADER, flagged_allergens, listed_allergens
-from engine.data.diets.reading import read, read_name
+from engine.data.diets.declared import TRACES_HEADER, denied_diets, flagged_allergens, listed_allergens
+from engine.data.diets.reading import read, read_declared, read_name
 from engine.data.diets.table import Contents, families, family_names
 from engine.data.diets.words import key
 from engine.errors import PalateError
@@ -72,8 +72,9 @@ class Evidence:
         self._ingredients = Texts(items["ingredients"].explode())
         self._lines = Texts(items.get("ingredient_lines", pd.Series()).explode())
         self._allergens = Texts(
-            pd.concat([listed[listed != ""], traces[traces != ""], flagged_allergens(items)])
+            pd.concat([listed[listed != ""], traces[traces != ""], flagged_allergens(items)]), read_declared
         )
+        self._denied = denied_diets(items)
         self._names = Texts(items["name"], read_name)
         self._has_ingredients = np.isin(items.index, self._ingredients.items)
         self._has_allergen_list = np.isin(items.index, listed.index)
@@ -109,6 +110,11 @@ class Evidence:
             "has " + self._ingredients.texts[ingredients == Verdict.HOLDS],
             "has " + self._lines.texts[lines == Verdict.HOLDS],
             "is declared to hold " + self._allergens.texts[allergens >= Verdict.MAY_HOLD],
+            *(
+                pd.Series(f"is declared not to be {diet.name}", items)
+                for diet, items in self._denied
+                if diet.foods <= exclusion.foods
+            ),
             "has " + self._ingredients.texts[ingredients == Verdict.MAY_HOLD] + ", which may not suit",
             "has " + self._lines.texts[lines == Verdict.MAY_HOLD] + ", which may not suit",
             pd.Series("its name suggests that it does not suit", self._names.items[names == Verdict.HOLDS]),

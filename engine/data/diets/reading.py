@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache, reduce
+from itertools import takewhile
 
 from engine.data.diets.table import Contents, contents, families, first_names, holders
 from engine.data.diets.words import words
@@ -9,7 +10,10 @@ from engine.data.diets.words import words
 # No compound spans one of these marks, so "coconut, milk" holds milk.
 MARKS = re.compile(r"[,;:()\[\]/|+•–—]|\s-+\s")
 # "Vegan" and "gluten-free" speak for the foods after them, up to one of these.
-JOINS = {"or", "and", "with", "plus", "in", "if", "but", "regular", "not"}
+JOINS = {"or", "and", "with", "plus", "in", "on", "over", "if", "but", "regular", "not"}
+DENIALS = {"non", "not"}
+# "Beef chili (vegan option)" is not vegan as it is.
+OFFERS = {"option", "available", "version", "alternative", "request", "can", "or"}
 NO_FOOD = re.compile(
     r"(?i)\b((for|to)( the)? (topping|filling|glaze|sauce|dressing|marinade|toast|mix|roast)"
     r"|(low|full|reduced|non|no|half)[- ]fat|fat[- ]free)\b"
@@ -41,10 +45,17 @@ def read(text: str) -> Contents:
 
 def read_name(name: str) -> Contents:
     """What a dish's name promises. Its ingredients settle what such a dish only may hold."""
-    holds = read(name).holds
-    tokens = words(name)
-    ruled_out = frozenset().union(*(_claim(tokens, at)[1] for at in range(len(tokens))))
+    holds, tokens = read(name).holds, words(name)
+    # A claim speaks for the whole dish, but in "Chicken with vegan mayo" only for the mayo.
+    dish = () if OFFERS.intersection(tokens) else tuple(takewhile("with".__ne__, tokens))
+    ruled_out = frozenset().union(*(_claim(dish, at)[1] for at in range(len(dish))))
     return Contents(holds, holds).minus(ruled_out)
+
+
+def read_declared(text: str) -> Contents:
+    """An entry of an allergen column, where "wheat soy milk" is three allergens and no compound."""
+    whole = read(text)
+    return reduce(Contents.plus, map(read, words(text)), whole) if whole.may_hold else whole
 
 
 @lru_cache(maxsize=2**17)
@@ -85,7 +96,8 @@ def _longest() -> dict[str, int]:
 
 def _claim(tokens: tuple[str, ...], at: int) -> tuple[int, frozenset[str]]:
     """A claim such as "vegan" or "nut-free" that starts here: where it ends, and the foods it rules out."""
-    if tokens[at] in _claim_starts() and tokens[at + 1 : at + 3] != ("free", "range"):
+    is_denied = at > 0 and tokens[at - 1] in DENIALS
+    if tokens[at] in _claim_starts() and not is_denied and tokens[at + 1 : at + 3] != ("free", "range"):
         for end in (at + 3, at + 2, at + 1):
             if (claim := " ".join(tokens[at:end])) in _claims():
                 return min(end, len(tokens)), _claims()[claim]
@@ -112,7 +124,7 @@ def _claims() -> dict[str, frozenset[str]]:
 @cache
 def _never_imitated() -> frozenset[str]:
     """There is vegan "chicken", but where a line names almonds, no claim takes them back."""
-    return contents("nut").may_hold - {"nut"} | {"sesame", "wheat"}
+    return contents("nut").may_hold - {"nut"} | {"sesame", "wheat", "barley"}
 
 
 def _without(food: Contents, ruled_out: frozenset[str]) -> Contents:

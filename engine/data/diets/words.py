@@ -34,7 +34,8 @@ def words(text: str) -> tuple[str, ...]:
     """`Crème fraîche` is ("creme", "fraiche"), and `goat's milk` is ("goat", "milk"). Digits are dropped."""
     if not text.isascii():
         text = re.sub("[\u0300-\u036f®™]", "", unicodedata.normalize("NFD", text))
-    return tuple(map(singular, re.findall(r"[^\W\d_]+", re.sub(r"['’]s\b", "", text.casefold()))))
+    text = re.sub(r"['’]s\b", "", text.casefold()).replace("&", " and ")
+    return tuple(map(singular, re.findall(r"[^\W\d_]+", text)))
 
 
 def key(text: str) -> str:

@@ -12,6 +12,11 @@ PAPER_ALPHA = 0.9
 PAPER_L2 = 0.0001
 LISTWISE_SETTINGS = ("width", "held_back", "user_length", "activity_power", "user_weight", "negatives")
 SAMPLED_SETTINGS = ("test_share", "max_negatives")
+SETTINGS_OF_PARTS = {
+    ("pmlp",): ("alpha", "pmlp_epochs"),
+    ("quadruple",): ("user_weight",),
+    ("transfer", "pmlp"): ("source_epochs", "source_l2"),  # Nothing else reads the source model.
+}
 
 
 def _part_names(value: Any) -> Any:
@@ -90,14 +95,21 @@ class BcPmlpConfig(GradientConfig):
     def unused(self) -> dict[str, str]:
         others = SAMPLED_SETTINGS if self.objective == "listwise" else LISTWISE_SETTINGS
         unused = dict.fromkeys(others, f"with objective={self.objective}")
-        return unused | ({"source_l2": "with the source ncf"} if self.source == "ncf" else {})
+        if self.source == "ncf":
+            unused["source_l2"] = "with the source ncf"
+        for parts, names in SETTINGS_OF_PARTS.items():
+            if set(parts) <= set(self.without):
+                unused |= dict.fromkeys(names, f"without {' and '.join(parts)}")
+        return unused
 
     def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:
-        return {
-            part: {"without": (*self.without, part)} for part in get_args(Part) if part not in self.without
-        }
+        return {part: self._leaving_out(part) for part in get_args(Part) if part not in self.without}
+
+    def _leaving_out(self, part: Part) -> dict[str, Any]:
+        """The part's own settings return to the preset's, or they would be refused."""
+        rest = self.model_copy(update={"without": (*self.without, part)})
+        return rest.reset(*rest.unused).model_dump(include={"without", *rest.unused})
 
     def resolved(self, data: Dataset) -> Self:
-        """SVD++ needs ratings, and BC alone has no α."""
-        config = self if data.has_ratings else self.model_copy(update={"source": "ncf"}).reset("source_l2")
-        return config.reset("alpha") if "pmlp" in self.without else config
+        """SVD++ needs ratings."""
+        return self if data.has_ratings else self.model_copy(update={"source": "ncf"}).reset("source_l2")

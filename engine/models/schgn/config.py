@@ -18,6 +18,8 @@ LISTWISE = (
 )
 PAIRWISE = ("batch_size", "embedding_decay")
 LAYER_SIZES = ("attention_width", "prediction_width")
+OF_HISTORIES = ("history_power", "history_scale", "sharpness", "held_back")
+OF_LEVELS = ("levels", "binning", "level_l2")
 
 
 def _part_names(value: Any) -> Any:
@@ -117,7 +119,15 @@ class SchgnConfig(GradientConfig):
     @property
     def unused(self) -> dict[str, str]:
         others = {"listwise": PAIRWISE + LAYER_SIZES, "pairwise": LISTWISE, "retired": LISTWISE + PAIRWISE}
-        return dict.fromkeys(others[self.objective], f"with objective={self.objective}")
+        unused = dict.fromkeys(others[self.objective], f"with objective={self.objective}")
+        always_without = type(self).model_fields["without"].default
+        if "graph" in (*self.without, *always_without):  # No history reaches a user then.
+            unused |= dict.fromkeys(OF_HISTORIES, "without the graph")
+        if "calories" in always_without:
+            unused |= dict.fromkeys(OF_LEVELS, "without calories")
+        if "ssl" in self.without and self.alpha_ssl:
+            unused["alpha_ssl"] = "without self-supervision"
+        return unused | ({} if self.title_words else {"word_l2": "without title words"})
 
     @property
     def abilities(self) -> Abilities:
@@ -134,20 +144,26 @@ class SchgnConfig(GradientConfig):
         return frozenset(field for field, read in fields.items() if read)
 
     def resolved(self, data: Dataset) -> Self:
-        """`--without ssl` is spelt α = 0, and the settings of a part left out return to the preset's."""
+        """`--without ssl` is spelt α = 0. Without calories, the settings of levels return to the preset's.
+
+        Those are not refused, since a sweep and Tune switch calories off from any number of levels.
+        """
         config = self.model_copy(update={"without": tuple(part for part in self.without if part != "ssl")})
         if "ssl" in self.without:
             config = config.model_copy(update={"alpha_ssl": 0.0})
-        if "graph" in self.without:  # No history reaches a user then.
-            config = config.reset("history_power", "history_scale", "sharpness")
+        if "graph" in self.without:
             config = config.model_copy(update={"user_ids": True})
         if "calories" in self.without:
-            config = config.reset("levels", "binning", "level_l2")
+            config = config.reset(*OF_LEVELS)
         return config
 
     def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:
         has = {"calories": data.has_calories and "calories" not in self.without, "ssl": self.alpha_ssl > 0}
-        return {part: {"without": [*self.without, part]} for part, present in has.items() if present}
+        changes: dict[str, dict[str, Any]] = {
+            "calories": {"without": [*self.without, "calories"]},
+            "ssl": {"alpha_ssl": 0.0},
+        }
+        return {part: changes[part] for part, present in has.items() if present}
 
     def grid(self, data: Dataset) -> dict[str, tuple[Any, ...]]:
         uses_calories = data.has_calories and "calories" not in self.without

@@ -40,7 +40,8 @@ CLEAR = {
     "nuts": "nutmeg|butternut squash|coconut|water chestnuts|nutritional yeast|"
     "chestnut mushrooms|nut-free pesto",
     "dairy": "coconut milk|peanut butter|cream of tartar|butter beans|cocoa butter|almond milk|vegan butter|"
-    "dairy-free yogurt|butternut squash|butter lettuce|cream of coconut",
+    "dairy-free yogurt|butternut squash|butter lettuce|cream of coconut|coconut yoghurt|"
+    "creamy peanut butter",
     "egg": "eggplant|veggie broth|egg-free mayonnaise|nutmeg",
     "fish": "crab apples|shrimp",
     "shellfish": "oyster mushrooms|crab apples|scallions|cod",
@@ -55,6 +56,16 @@ CLEAR = {
 }
 
 
+# Claims that are denied or cut short, adjectives, and dishes that stand for an ingredient.
+HIDDEN = {
+    "nuts": "nut-free pesto & marzipan|nutty chocolate|Toblerone|crème de noisette|brazils and raisins",
+    "dairy": "vegan cheese & butter|cocoa & butter|non-vegan butter|creamed spinach|potato gratin",
+    "gluten": "rice & flour|fish fingers|chicken nuggets|mac & cheese|vegetable stock",
+    "vegetarian": "non-vegetarian sausage|not vegetarian parmesan|vegan gravy & bacon|Lea & Perrins",
+    "sesame": "dukkah",
+}
+
+
 def cases(texts_by_word):
     return [(word, text) for word, texts in texts_by_word.items() for text in texts.split("|")]
 
@@ -65,7 +76,7 @@ def leaves_out(word, text):
 
 
 def test_hidden_foods_are_found():
-    assert [case for case in cases(HOLDS) if not leaves_out(*case)] == []
+    assert [case for case in cases(HOLDS) + cases(HIDDEN) if not leaves_out(*case)] == []
 
 
 def test_lookalikes_are_known_and_left_in():
@@ -76,6 +87,9 @@ def test_a_name_counts_for_what_it_promises_and_no_more():
     assert "peanut" in read_name("Chicken Satay").holds
     assert "meat" not in read_name("Black Bean Burger").may_hold
     assert "milk" not in read_name("Vegan Mac and Cheese").may_hold
+    assert "meat" not in read_name("Chicken Curry (vegan)").holds
+    for name in ("Chicken with Vegan Mayo", "Bacon Roll (vegan option)", "Non-Vegetarian Chicken Thali"):
+        assert "meat" in read_name(name).holds
 
 
 @pytest.mark.parametrize(
@@ -88,6 +102,8 @@ def test_a_name_counts_for_what_it_promises_and_no_more():
         ("Gluten Free", ["gluten-free"]),
         ("non-dairy", ["dairy-free"]),
         ("['vegan', 'soy-free']", ["vegan", "soy"]),
+        ("Peanut allergy (severe)", ["peanuts"]),
+        ("can't eat eggs or nut products", ["egg", "nuts"]),
         ("half and half", ["half and half"]),
     ],
 )

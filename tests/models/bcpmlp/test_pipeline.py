@@ -28,7 +28,9 @@ def rated(ratings):
 
 def built(data=DATA, **settings):
     torch.manual_seed(0)
-    return BcPmlp(data, Spec.of(data, "bcpmlp", **{**BRIEFLY, **settings}).config)
+    unused = Spec.of(data, "bcpmlp", **settings).config.unused
+    briefly = {name: value for name, value in BRIEFLY.items() if name not in unused}
+    return BcPmlp(data, Spec.of(data, "bcpmlp", **briefly | settings).config)
 
 
 def fitted(data=DATA, **settings):
@@ -74,7 +76,14 @@ def test_dislikes_teach_the_rating_models_and_are_no_part_of_bc():
 
 @pytest.mark.parametrize(
     ("settings", "name"),
-    [({"preset": "paper"}, "width"), ({}, "max_negatives"), ({"source": "ncf"}, "source_l2")],
+    [
+        ({"preset": "paper"}, "width"),
+        ({}, "max_negatives"),
+        ({"source": "ncf"}, "source_l2"),
+        ({"without": "pmlp"}, "pmlp_epochs"),
+        ({"without": "quadruple"}, "user_weight"),
+        ({"without": ["pmlp", "transfer"]}, "source_epochs"),
+    ],
 )
 def test_a_setting_without_effect_is_refused_but_opens_when_stored(settings, name):
     with pytest.raises(PalateError, match=f"{name} has no effect on bcpmlp with"):
@@ -82,6 +91,12 @@ def test_a_setting_without_effect_is_refused_but_opens_when_stored(settings, nam
     plain = Spec.of(DATA, "bcpmlp", **settings).config
     assert type(plain).stored("bcpmlp", {**plain.model_dump(), name: 7}) == plain
     assert Spec.of(DATA, "bcpmlp", **plain.model_dump()).config == plain
+
+
+def test_an_ablation_drops_the_settings_of_its_part():
+    whole = Spec.of(DATA, "bcpmlp", pmlp_epochs=7, alpha=0.5, epochs=3)
+    bare = whole.varied(DATA, **whole.config.ablations(DATA)["pmlp"])
+    assert bare == Spec.of(DATA, "bcpmlp", epochs=3, without="pmlp")
 
 
 @pytest.mark.parametrize("preset", ["tuned", "paper"])

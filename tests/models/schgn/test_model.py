@@ -51,9 +51,13 @@ def test_calories_reach_a_user_through_their_recipes(preset, without, moves):
         ("schgn", {"batch_size": 100}),
         ("schgn", {"attention_width": 16}),
         ("hafr", {"sharpness": 2}),
+        ("hafr", {"levels": 5, "without": "images"}),
+        ("schgn", {"without": "ssl", "alpha_ssl": 0.3}),
+        ("schgn", {"without": "graph", "held_back": 0.3}),
+        ("schgn", {"title_words": False, "word_l2": 1}),
     ],
 )
-def test_a_setting_of_the_other_objective_is_refused(model, settings):
+def test_a_setting_without_effect_is_refused(model, settings):
     with pytest.raises(PalateError, match="no effect"):
         entry(model).config.build(model, settings)
 
