@@ -29,7 +29,8 @@ FOLDER = ASSETS / DEMO
 TRUTH = ASSETS / "truth.parquet"
 COMPONENTS = 128
 PICTURE_WIDTH = 384
-TOO_LARGE = ("svae", "recvae", "jova")  # Megabytes each. Compare offers to train them.
+# These would take the demo past 40 MB. Compare offers to train them.
+LEFT_OUT = ("ngcf", "selfcf", "dmf", "svae", "recvae", "jova")
 NOTE = "The cookbook is model-written, its pictures are illustrations, and the diners are simulated."
 
 
@@ -56,16 +57,20 @@ def build_data(report: Report) -> None:
 
 
 def shipped(data: Dataset) -> list[Spec]:
-    """Every small model, both papers' presets, and what the Tune and Compare pages read."""
+    """The models that fit, both papers' presets, and what the Tune and Compare pages read."""
     papers = ("schgn", "bcpmlp")
-    specs = [Spec.of(data, model) for model in MODELS if model not in TOO_LARGE] + [
+    specs = [Spec.of(data, model) for model in MODELS if model not in LEFT_OUT] + [
         Spec.of(data, model, preset="paper") for model in papers
     ]
     return list(dict.fromkeys(specs + [spec for model in papers for spec in grid(data, model)]))
 
 
 def build_checkpoint(context: DatasetContext, spec: Spec, report: Report) -> Trained:
-    """With all that the pages read of it, so that they need not load torch."""
+    """With all that the pages read of it, so that they need not load torch. The grid's corners get less."""
+    if len(spec.changes) > 1:
+        recommender = context.train(spec, report=report)
+        recommender.evaluate(report=report)
+        return recommender
     [recommender] = fill(context, [spec], report=report)
     recommender.audit().to_json()
     return recommender
