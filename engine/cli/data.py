@@ -91,7 +91,7 @@ def import_(
             header_rows=_header_rows(header_row),
             leave_out=leave_out or [],
             group_by=group_by or [],
-            guests=guest or None,
+            guests=[] if guest == ["none"] else guest or None,
             encoding=encoding,
             decimal=decimal,
             date_order=date_order,

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import ITEM_COLUMNS, Dataset
+from engine.data.notes import count_of
 from engine.data.options import BuildOptions
 from engine.data.ratings import dislike_notes, rating_scale
-from engine.data.rows import count_of, split_rows
+from engine.data.rows import split_rows
 from engine.data.splits import hash_ids
 from engine.errors import PalateError
 
@@ -37,6 +38,7 @@ def build_dataset(
             "rating": interactions.get("rating", np.nan),
             "date": interactions.get("date", pd.NaT),
             "order_id": hash_ids(interactions["order_id"]) if "order_id" in interactions else 0,
+            "order_number": _numbers(interactions["order_id"]) if "order_id" in interactions else np.nan,
         }
     ).astype({"rating": "float64", "date": "datetime64[s]", "order_id": "uint64"})
     if "split" in interactions:
@@ -66,6 +68,12 @@ def build_dataset(
 def _indices(ids: pd.Series, known: pd.Series) -> np.ndarray:
     codes, distinct = pd.factorize(ids)
     return pd.Index(known).get_indexer(distinct).astype(np.int32)[codes]
+
+
+def _numbers(ids: pd.Series) -> pd.Series:
+    """1001 for the id `#1001` or `INV-1001`; NaN for any other shape. Exports often list the newest first."""
+    digits = ids.astype("str").str.replace(r"^\D*", "", regex=True)
+    return digits.where(digits.str.fullmatch(r"[0-9]+")).astype("float64[pyarrow]").astype("float64")
 
 
 def _undescribed(

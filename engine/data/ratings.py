@@ -68,11 +68,17 @@ def dislike_notes(data: Dataset, line_was_given: bool) -> list[str]:
 
 
 def _first_stray(values: np.ndarray, counts: np.ndarray) -> int | None:
-    """Where a few ratings at the top begin that stand well above the rest, or are far rarer than the next."""
-    total = counts.sum()
-    if total < FEWEST_TO_TELL_STRAYS:
-        return None
-    above, steps = np.cumsum(counts[::-1])[::-1][1:], np.diff(values)
-    apart = (steps > 1.5 * np.median(steps)) & (steps > 0.1 * abs(values[:-1]))
-    stray = (above <= max(1, STRAY_SHARE * total)) & (apart | (above < STRAY_SHARE * counts[:-1]))
-    return int(stray.argmax()) + 1 if stray.any() else None
+    """The position in the sorted `values` from which on they do not belong to the scale, or None.
+
+    Strays are a few ratings that stand apart from the rest or are far rarer than the value below them, or a
+    top value far beyond all the others, however common it is, such as 99 for "not rated".
+    """
+    total, steps = counts.sum(), np.diff(values)
+    if total >= FEWEST_TO_TELL_STRAYS:
+        above = np.cumsum(counts[::-1])[::-1][1:]
+        apart = (steps > 1.5 * np.median(steps)) & (steps > 0.1 * abs(values[:-1]))
+        stray = (above <= max(1, STRAY_SHARE * total)) & (apart | (above < STRAY_SHARE * counts[:-1]))
+        if stray.any():
+            return int(stray.argmax()) + 1
+    far = len(steps) >= 3 and steps[-1] > 3 * steps[:-1].max() and values[-1] > 1.5 * values[-2]
+    return len(steps) if far else None

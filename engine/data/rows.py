@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Split
+from engine.data.notes import count_of
 from engine.data.options import BuildOptions
 from engine.data.splits import (
     RATING_SHARES,
@@ -16,16 +17,13 @@ from engine.data.splits import (
 from engine.errors import PalateError
 
 
-def count_of(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def split_rows(
     rows: pd.DataFrame, users: pd.DataFrame, items: pd.DataFrame, is_food: bool, options: BuildOptions
 ) -> tuple[pd.DataFrame, list[str]]:
     """The rows as a Dataset holds them, and notes on how they were split and merged.
 
-    rows: in the files' order, with `user`, `item`, `rating`, `date`, `order_id` and perhaps `split`.
+    rows: in the files' order, with `user`, `item`, `rating`, `date`, `order_id` (hashed), `order_number` (NaN
+        where the id is no number) and perhaps `split`.
     """
     notes = []
     if len(rows) > 1 and rows["date"].nunique() == 1:
@@ -35,7 +33,7 @@ def split_rows(
     if "split" not in rows or options.split != "auto" or options.test_from:
         rows = rows.assign(order=order_keys(rows, users, items))
         rows["split"], rule = _split(rows, is_food, options)
-        rule += ", keeping orders whole" * bool(has_orders)
+        rule += ", keeping orders whole" if has_orders else ""
     else:
         rule = "as the files say"
         if has_orders:
@@ -51,7 +49,10 @@ def split_rows(
     if not test:
         notes.append("Without test rows, models can be trained but not evaluated or audited.")
         if has_orders and not rows.groupby("user")["order"].nunique().gt(1).any():
-            notes.append("No user has a second order. If a date marks no order, leave it out: --column date=")
+            notes.append(
+                "No user has a second order. If the dates or order ids mark no orders, leave them out: "
+                "--column date= or --column order_id="
+            )
     return merged, notes
 
 
@@ -86,7 +87,8 @@ def _with_given_split(
             f"The files' split cuts {count_of(cut, 'order')} of {len(sides):,}. A model can guess the rest "
             "of an order from a part, which flatters its scores. Any --split but auto keeps orders whole."
         )
-        # Again without the test rows, which could link two orders and so sway the stand-in for valid rows.
+        # A test row can link two orders into one, which would change the stand-in for valid rows.
+        # So the other rows get their keys without the test rows.
         seen = (rows["split"] != Split.TEST).to_numpy()
         keys = keys.copy()
         keys[seen] = order_keys(rows[seen], users, items)
@@ -94,12 +96,14 @@ def _with_given_split(
 
 
 def _merged(rows: pd.DataFrame) -> pd.DataFrame:
-    """Among rows of one date, or of none, the latest is in the latest split and then last in the files."""
+    """A pair's latest row is told by date, then by split, order number and place in the files."""
     pair = rows["user"].to_numpy(np.int64) << 32 | rows["item"].to_numpy()
     rows = rows.drop(columns="order_id").set_axis(pair).sort_index(kind="stable")
     columns = [name for name in ("user", "item", "split", "rating", "date", "order") if name in rows]
     repeated = rows.index.duplicated(keep=False)
-    in_time = rows[repeated].sort_values(["date", "split"], na_position="first", kind="stable")
+    in_time = rows[repeated].sort_values(
+        ["date", "split", "order_number"], na_position="first", kind="stable"
+    )
     earliest = in_time.sort_values(["split", "date"], kind="stable")
     earliest = earliest[~earliest.index.duplicated()]
     latest = in_time["rating"].groupby(level=0).last()  # `last` skips blanks.

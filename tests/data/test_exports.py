@@ -73,12 +73,63 @@ def test_strangers_are_never_one_diner(tmp_path, guest, header):
     assert read(tmp_path, {}, guests=[]).data.n_users == 2 + bool(guest)
 
 
+@pytest.mark.parametrize(
+    ("header", "diners", "rows"),
+    [("user_id", ["u1", "u2"], 20), ("user_id", [5001, 5002], 20), ("customer_id", [1, 2], 8)],
+)
+def test_guests_are_told_from_diners_who_are_as_busy(tmp_path, header, diners, rows):
+    lines = [f"0,{n}" for n in range(12)] + [f"{diner},{n}" for diner in diners for n in range(rows)]
+    data = read(tmp_path, {"orders.csv": "\n".join([f"{header},dish", *lines])}).data
+    assert data.users["user_id"].tolist() == list(map(str, diners))
+
+
+def test_the_guests_of_one_month_are_guests_in_all(tmp_path):
+    files = {
+        f"2024-0{month}.csv": "user,dish,site\n1,a,North\n" + "".join(f"0,{n},South\n" for n in range(rows))
+        for month, rows in ((1, 2), (2, 12))
+    }
+    source = read(tmp_path, files, group_by=["site"])
+    assert source.data.users["user_id"].tolist() == ["1"]
+    assert "Dropped 2 rows of guests" in " ".join(source.notes)
+
+
+@pytest.mark.parametrize(
+    ("rating", "date", "values"),
+    [
+        ("Rating (1-5)", "Order Date (UTC)", (1, 5)),
+        ("Customer rating", "ordered_on", (1, 5)),
+        ("review_score", "Delivery Date", (1, 5)),
+        ("Stars (out of 5)", "Date Ordered", (1, 5)),
+        ("liked", "day", ("No", "Yes")),
+    ],
+)
+def test_ratings_and_dates_are_found_under_the_headers_that_people_give_them(tmp_path, rating, date, values):
+    text = f"user,dish,{rating},{date},Average rating,Birth date\n" + "".join(
+        f"a,{n},{value},2024-01-0{n},3,1990-01-01\n" for n, value in enumerate(values, 1)
+    )
+    data = read(tmp_path, {"a.csv": text}).data
+    assert data.liked.indices.tolist() == [1] and data.rows["date"].dt.day.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(("header", "kept"), [("order_id", 1), ("table", 2)])
+def test_a_cancelled_order_is_no_choice_in_any_export_of_orders(tmp_path, header, kept):
+    text = f"user,dish,{header},status\na,Soup,1,delivered\na,Pie,2,Cancelled\n"
+    assert len(read(tmp_path, {"a.csv": text}).data.rows) == kept
+
+
+def test_what_a_few_orders_say_is_not_kept_as_a_detail_of_their_dishes(tmp_path):
+    text = "user,dish,kcal,course,Shipping Street\na,Soup,90,starter,1 Elm St\na,Pie,500,main,9 Oak Rd\n"
+    data = read(tmp_path, {"a.csv": text + "b,Soup,90,starter,\nb,Pie,500,main,\n"}).data
+    assert list(data.items)[7:] == ["course"]
+
+
 def test_a_first_user_numbered_0_is_a_diner(tmp_path):
     assert read(tmp_path, {"orders.csv": "customer_id,dish\n0,a\n0,b\n1,a\n2,a\n"}).data.n_users == 3
 
 
-def test_a_time_in_its_own_column_tells_a_days_orders_apart(tmp_path):
-    text = "Date,Time,Item,Customer\n2024-03-01,08:10,Tea,a\n2024-03-01,1:30 PM,Pie,a\n"
+@pytest.mark.parametrize("header", ["Date", "Visited on"])
+def test_a_time_in_its_own_column_tells_a_days_orders_apart(tmp_path, header):
+    text = f"{header},Time,Item,Customer\n2024-03-01,08:10,Tea,a\n2024-03-01,1:30 PM,Pie,a\n"
     assert read(tmp_path, {"a.csv": text}).data.rows["date"].dt.hour.tolist() == [13, 8]
 
 

@@ -53,6 +53,8 @@ def test_the_report_gives_the_counts():
     [
         *(([*STARS, stray], f"rating {stray} would set the scale") for stray in (6, 7, 10, 55, -1)),
         ([*STARS, 10, 45], "all except 2 of 242 ratings are 5 or less"),
+        ([*STARS, *[99] * 300], "rating 99 would set the scale"),
+        ([*STARS, *[99] * 20, *[np.nan] * 400], "rating 99 would set the scale"),
         ([1, 1, 1, 2, 3, 6], "4 of 6 rows would be dislikes"),
         ([0, 0, 1], "2 of 3 rows would be dislikes"),
     ],
@@ -89,6 +91,13 @@ def test_the_latest_rating_wins_and_one_in_a_test_row_never_reaches_training():
     assert data.rows["latest_rating"].tolist() == [1, 4, 5, 4]
     assert data.train.indices.tolist() == [0, 1, 2] and data.liked.indices.tolist() == [1, 2, 3]
     assert "latest_rating" not in data.without_test().rows
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_of_one_days_orders_the_higher_number_has_the_latest_rating(step):
+    table = pd.DataFrame({"user_id": "a", "item_id": "soup", "order_id": ["#99", "#100"], "rating": [1, 5]})
+    data, _ = build_dataset(table[::step].assign(date=pd.Timestamp("2024-01-01"), split=Split.TRAIN))
+    assert data.rows["rating"].tolist() == [5]
 
 
 def test_orders_are_split_before_a_repeated_dish_is_merged():

@@ -126,7 +126,10 @@ def flags(column: Column) -> pd.Series:
 
 
 def ratings(column: Column) -> pd.Series:
-    """No rating has thousands, so either mark is the decimal one."""
+    """Yes and no are 1 and 0. No rating has thousands, so either mark is the decimal one."""
+    words = column.filled.str.lower()
+    if words.isin(["true", "false", "yes", "no"]).all():
+        return words.map(FLAGS).astype("float64").reindex(column.text.index)
     cells = column.filled.str.replace(STARS, "", regex=True).str.replace("−", "-")
     values = _numbers(column, cells.str.replace(",", "."), "point")
     column.refuse(values > 1e7, f"looks like a date. If it is, say so with --column date={column.header}.")

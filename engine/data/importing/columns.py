@@ -31,7 +31,6 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
             "timestamp datetime ratedat createdat reviewdate datelastmodified datesubmitted orderdate",
             "orderedat ordertime ordertimestamp orderdatetime placedat",
             "datecreated purchasedat purchasedate visitdate transactiondate invoicedate eventtime",
-            "time created",
         ),
         "order_id": (
             "orderid",
@@ -62,6 +61,23 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "score": ("score", "scores prediction predicted predictedrating relevance probability", "rating"),
     },
 }
+# Tried last, and generous: missed ratings turn dislikes into likes, and missed dates let orders be cut.
+EVENT = (
+    "(order(ed)?|purchased?|sale|visit(ed)?|deliver(y|ed)|serv(ice|ed)|meal|book(ing|ed)|pickup"
+    "|review(ed)?|rat(ing|ed)|created|placed|submitted)"
+)
+ZONE = "(utc|gmt|local)?"
+PATTERNS = {
+    "rating": (
+        "((user|customer|diner|guest|member|my|review|feedback|order|meal|food|dish|item|overall)?"
+        r"(rating|stars?|starrating)(given)?|(review|feedback)score|liked)([01](to)?\d+|outof\d+)?(stars)?",
+    ),
+    "date": (
+        f"({EVENT}(date|day|datetime|timestamp|on|at)|date(of)?{EVENT}|date|datetime|timestamp){ZONE}",
+        f"({EVENT}?time|created){ZONE}",
+        "day",
+    ),
+}
 # Shopify's and WooCommerce's exports of orders are known by these headers, and give others another meaning:
 # `Name` is the order's number, and `item_id` or `Item #` numbers the line.
 SHOP_SIGNS = frozenset(
@@ -76,7 +92,8 @@ SHOP = {
 }
 REQUIRED = ("user_id", "item_id")
 KNOWN = SHOP_SIGNS.union(
-    *(group.split() for fields in FIELDS.values() for groups in fields.values() for group in groups)
+    ("time", "created"),
+    *(group.split() for fields in FIELDS.values() for groups in fields.values() for group in groups),
 )
 RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
 
@@ -95,6 +112,9 @@ def candidates(headers: Sequence[str], role: str, name: str) -> list[int]:
     spelt = [plain(header) for header in headers]
     for group in (*(SHOP.get(name, ()) if is_shop(headers) else ()), *FIELDS[role][name]):
         if found := [at for at, header in enumerate(spelt) if header in group.split()]:
+            return found
+    for pattern in PATTERNS.get(name, ()):
+        if found := [at for at, header in enumerate(spelt) if re.fullmatch(pattern, header)]:
             return found
     return []
 

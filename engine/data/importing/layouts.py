@@ -1,7 +1,7 @@
 """Which file of a source holds what: in a publisher's format, or else by its name or headers."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -11,7 +11,7 @@ import pandas as pd
 from engine.data.dataset import Split
 from engine.data.importing import public
 from engine.data.importing.cells import SPLITS
-from engine.data.importing.columns import ROLES, fits, role_of
+from engine.data.importing.columns import ROLES, role_of
 from engine.data.importing.files import File, kind, stem
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.public import Part
@@ -84,25 +84,6 @@ def frame_table(role: str, frame: pd.DataFrame) -> TableFile:
     if not isinstance(frame, pd.DataFrame):
         raise PalateError(f"The {role} are a {type(frame).__name__}. Give a pandas DataFrame.")
     return TableFile(Path(f"the {role} frame"), frame=frame)
-
-
-def shared_roles(layout: Layout, options: ImportOptions) -> list[str]:
-    """The roles without a table. An export of orders often repeats their details in every row."""
-    filled = {part.role for part in layout.parts} | {
-        role for role, name in options.tables.items() if not name
-    }
-    return [role for role in ROLES if role not in filled and layout.label == OWN]
-
-
-def shared_fields(headers: Sequence[str], role: str, options: ImportOptions) -> dict[str, str]:
-    """The header, or "", of each field of `role` within a table of interactions."""
-    own = fits(headers, "interactions", options.columns_of("interactions"))
-    key = "item_id" if role == "recipes" else "user_id"
-    taken = {at for name, found in own.items() if name != key for at in found}
-    free = ["" if at in taken else header for at, header in enumerate(headers)]
-    found = fits(free, role, options.columns_of(role)) | {key: own[key]}
-    named = {name: headers[at[0]] if at else "" for name, at in found.items()}
-    return named | {name: header for name, header in options.columns_of(role).items() if name != key}
 
 
 def tables_in(files: list[File]) -> list[TableFile]:

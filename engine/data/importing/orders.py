@@ -5,7 +5,7 @@ import pandas as pd
 from engine.data.importing.columns import candidates, has_recipe_details, is_shop, plain
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.tables import Table
-from engine.data.rows import count_of
+from engine.data.notes import count_of
 from engine.errors import PalateError
 
 NOBODY = ("null", "\\n", "<na>", "#n/a", "guest", "anonymous", "-1")
@@ -17,7 +17,10 @@ CLOCK = r"(?i)(\d\d?:\d\d(:\d\d)?( ?[ap]m)?)?"
 def complete_lines(table: Table, positions: dict[str, int]) -> None:
     """Fill in what a line leaves to its order's first line or to another column; drop cancelled orders."""
     cells, spelt = table.cells, [plain(header) for header in table.headers]
-    statuses = [at for at, header in enumerate(spelt) if header in STATUSES and is_shop(table.headers)]
+    of_orders = "order_id" in positions or is_shop(table.headers)  # Elsewhere a status may be the diner's.
+    statuses = [
+        at for at, header in enumerate(spelt) if header in STATUSES and (of_orders or header != "status")
+    ]
     cancelled = [at for at, header in enumerate(spelt) if header == "cancelledat"]
     if "order_id" in positions:
         order = cells[positions["order_id"]].mask(lambda ids: ids == "")
@@ -54,17 +57,23 @@ def without_guests(table: Table, positions: dict[str, int], options: ImportOptio
         for zero in counts.index.intersection(["0", "0.0"]):
             if _zero_is_for_guests(table, positions, counts[zero], counts.drop([zero, *guests])):
                 guests.append(zero)
-            elif "order_id" in positions or "customer" in plain(table.headers[positions["user_id"]]):
+            elif _has_customers(table, positions):
                 table.notes.append("Took the id 0 for one diner. If it stands for guests, say --guest 0.")
+    table.guests.update(guests)
     blank, guest = ids == "", ids.isin(guests) & (ids != "")
     if blank.any():
         table.notes.append(f"Dropped {_rows(blank)} without a customer from {table.name}.")
     if guest.any():
-        table.notes.append(
-            f"Dropped {_rows(guest)} of guests from {table.name}, since the id "
-            f"{' or '.join(ids[guest].unique())} stands for many people. If not, say --guest none."
-        )
+        table.notes.append(guests_note(ids[guest], table.name))
     return table.cells[~blank & ~guest] if (blank | guest).any() else table.cells
+
+
+def guests_note(dropped: pd.Series, place: str) -> str:
+    """`dropped` holds the user id of each row that was dropped."""
+    return (
+        f"Dropped {count_of(len(dropped), 'row')} of guests from {place}, since the id "
+        f"{' or '.join(dropped.unique())} stands for many people. If not, say --guest none."
+    )
 
 
 def refuse_authors(table: Table, positions: dict[str, int]) -> None:
@@ -81,11 +90,25 @@ def refuse_authors(table: Table, positions: dict[str, int]) -> None:
 
 
 def _zero_is_for_guests(table: Table, positions: dict[str, int], rows: int, others: pd.Series) -> bool:
-    """0 is also the first id of a data set that was renumbered, where the rest follow without a gap."""
-    if is_shop(table.headers) or (rows >= 10 and rows > 3 * max(others, default=rows)):
+    """0 is also the first id of a data set that was renumbered. `others` counts the rows of each other id."""
+    busiest = max(others, default=rows)
+    if is_shop(table.headers) or (
+        rows >= 10 and rows >= busiest * (1.5 if _has_customers(table, positions) else 3)
+    ):
         return True
-    renumbered = pd.to_numeric(others.index, errors="coerce").max() == len(others)
-    return "customer" in plain(table.headers[positions["user_id"]]) and len(others) > 0 and not renumbered
+    if others.empty:
+        return False
+    numbers = pd.Series(pd.to_numeric(others.index, errors="coerce"))
+    if "customer" in plain(table.headers[positions["user_id"]]):
+        return bool(numbers.max() != len(others))  # Renumbered ids have no gaps.
+    # Beside ids such as u17 or 5001, 0 cannot be the first of the series.
+    usual_gap = (numbers.max() - numbers.min() + 1) / len(numbers)
+    in_series = numbers.min() <= 20 * usual_gap
+    return rows >= 10 and not in_series
+
+
+def _has_customers(table: Table, positions: dict[str, int]) -> bool:
+    return "order_id" in positions or "customer" in plain(table.headers[positions["user_id"]])
 
 
 def _rows(marked: pd.Series) -> str:

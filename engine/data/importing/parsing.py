@@ -7,16 +7,16 @@ import pandas as pd
 
 from engine.data.importing import cells
 from engine.data.importing.cells import Column
-from engine.data.importing.columns import called, match, plain
+from engine.data.importing.columns import match, plain
 from engine.data.importing.dates import dates
 from engine.data.importing.details import details
 from engine.data.importing.files import File
 from engine.data.importing.ingredients import ingredients
-from engine.data.importing.layouts import shared_fields
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.orders import complete_lines, refuse_authors, without_guests
 from engine.data.importing.pictures import listed_photos, photos_by_id
 from engine.data.importing.public import Part
+from engine.data.importing.shared import one_row_each
 from engine.data.importing.tables import Table
 from engine.errors import PalateError
 
@@ -28,7 +28,7 @@ def parse(root: File, part: Part, table: Table, options: ImportOptions) -> tuple
     """
     options = replace(options, ingredient_separator=options.ingredient_separator or part.ingredient_separator)
     if part.shared:
-        table, positions, others = _one_row_each(table, part.role, options)
+        table, positions, others = one_row_each(table, part.role, options)
     else:
         positions = match(table.name, table.headers, part.role, options.columns_of(part.role))
         others = [at for at, header in enumerate(table.headers) if header and at not in positions.values()]
@@ -103,61 +103,6 @@ def _groups(table: Table, positions: list[int]) -> dict[int, pd.Series]:
         found[at] = values.rename(table.headers[at])
         table.notes += notes
     return found
-
-
-def _one_row_each(table: Table, role: str, options: ImportOptions) -> tuple[Table, dict[str, int], list[int]]:
-    """The interactions cut down to a row for each recipe or user, its fields, and its further columns."""
-    own = match(table.name, table.headers, "interactions", options.columns_of("interactions"))
-    positions = match(table.name, table.headers, role, shared_fields(table.headers, role, options))
-    if role == "users":
-        table = replace(table, cells=without_guests(replace(table, notes=[]), own, options))
-    text = table.cells.mask(table.cells == "")
-    key = table.column(next(iter(positions.values()))).by_value(cells.ids)
-
-    def varies(at: int, within: pd.Series) -> bool:
-        return bool(text[at].groupby(within).nunique().gt(1).any())
-
-    if role == "users":
-        if absent := [header for header in options.group_by if not called(table.headers, header)]:
-            raise PalateError(f"{table.name} has no column {absent[0]!r} for --group-by.")
-        others = [called(table.headers, header)[0] for header in options.group_by]
-    else:
-        # A bare `Name` may be the reviewer's, and a `Title` the review's.
-        bare = "name" in positions and plain(table.headers[positions["name"]]) in ("name", "title")
-        diner = table.cells[own["user_id"]]
-        if bare and "name" not in options.columns_of(role):
-            the_diners = len(positions) == 2 and not varies(positions["name"], diner)
-            if the_diners or varies(positions["name"], key):
-                del positions["name"]
-        free = {at for at, header in enumerate(table.headers) if header} - {
-            *own.values(),
-            *positions.values(),
-        }
-        # What never varies for one diner may be the diner's own, such as an address.
-        others = [
-            at for at in sorted(free) if not key.is_unique and not varies(at, key) and varies(at, diner)
-        ]
-    for name in ("calories", "ingredients", "restrictions"):  # Any choice among these could be a wrong one.
-        if name in positions:
-            stated = text[positions[name]].dropna()
-            table.column(positions[name]).refuse(
-                stated != stated.groupby(key).transform("first"),
-                f"differs from an earlier row of the same {role[:-1]}. Make them agree.",
-            )
-    wanted = list(dict.fromkeys([*positions.values(), *others]))
-    table.notes += [
-        f"Where {table.headers[at]} differs between the rows of one {role[:-1]}, the last was taken."
-        for at in wanted
-        if varies(at, key)
-    ]
-    last = (
-        text[wanted]
-        .groupby(key.to_numpy(), sort=False)
-        .last()
-        .fillna("")
-        .set_axis(key.index[~key.duplicated()])
-    )
-    return replace(table, cells=last), positions, others
 
 
 def _described_once(frame: pd.DataFrame, ids: Column, table: Table) -> pd.DataFrame:

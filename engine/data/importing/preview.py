@@ -9,8 +9,9 @@ from engine.data.importing.cells import Column
 from engine.data.importing.columns import ROLES, fits
 from engine.data.importing.files import open_source, typed_path
 from engine.data.importing.ingredients import ingredients
-from engine.data.importing.layouts import recognise, shared_fields, shared_roles, tables_in
+from engine.data.importing.layouts import recognise, tables_in
 from engine.data.importing.options import ImportOptions
+from engine.data.importing.shared import shared_fields, shared_roles
 from engine.data.importing.source import table_of
 from engine.data.importing.tables import Table
 

@@ -20,17 +20,12 @@ from engine.data.importing.files import (
     other_tables,
     typed_path,
 )
-from engine.data.importing.layouts import (
-    Layout,
-    frames_layout,
-    recognise,
-    role_by_name,
-    shared_fields,
-    shared_roles,
-)
+from engine.data.importing.layouts import Layout, frames_layout, recognise, role_by_name
 from engine.data.importing.options import ImportOptions
+from engine.data.importing.orders import guests_note
 from engine.data.importing.parsing import parse
 from engine.data.importing.public import Part
+from engine.data.importing.shared import shared_fields, shared_roles
 from engine.data.importing.tables import Table, TableFile, read_table
 from engine.data.personal import tells_apart
 from engine.errors import PalateError
@@ -60,21 +55,25 @@ def read_source(source: Importable, options: ImportOptions | None = None, report
     root, layout, notes = _open(source, options)
     found: dict[str, list[pd.DataFrame]] = {role: [] for role in ROLES}
     unused: dict[str, list[str]] = {}
+    guests: set[str] = set()
     for part, table in _tables(layout, options, report):
         frame, others = parse(root, part, table, options)
         found[part.role].append(frame)
         unused[table.name] = [header for header in unused.get(table.name, others) if header in others]
         notes += table.notes
+        guests |= table.guests
     notes += [
         f"Columns of {name} that are not used: {', '.join(rest)}." for name, rest in unused.items() if rest
     ]
     for header in options.leave_out:
         if not any(called(rest, header) for rest in unused.values()):
             raise PalateError(f"--leave-out found no column {header!r}, other than one that holds a field.")
-    interactions = _interactions(found["interactions"], layout, notes)
+    interactions = _interactions(found["interactions"], layout, guests, notes)
     recipes, users = (
         _described(found[role], key) for role, key in (("recipes", "item_id"), ("users", "user_id"))
     )
+    if users is not None:
+        users = users[~users["user_id"].isin(guests)]
     if options.group_by and "users" not in shared_roles(layout, options):
         raise PalateError(
             "--group-by is for a source without a table of users. Add the column to that table."
@@ -137,8 +136,14 @@ def _tables(layout: Layout, options: ImportOptions, report: Report) -> Iterator[
                 yield replace(part, role=role, split=None, shared=True), table
 
 
-def _interactions(frames: list[pd.DataFrame], layout: Layout, notes: list[str]) -> pd.DataFrame:
+def _interactions(
+    frames: list[pd.DataFrame], layout: Layout, guests: set[str], notes: list[str]
+) -> pd.DataFrame:
+    """All files' rows. An id that stands for guests in one month's file does so in the others too."""
     rows = pd.concat(frames, ignore_index=True)
+    if (guest := rows["user_id"].isin(guests)).any():
+        notes.append(guests_note(rows["user_id"][guest], "the other files"))
+        rows = rows[~guest].reset_index(drop=True)
     names = ", ".join(part.table.name for part in layout.parts if part.role == "interactions")
     if rows.empty:
         dropped = "".join(f"{note} " for note in notes if note.startswith("Dropped"))

@@ -51,6 +51,7 @@ class Table:
     """`cells` has a column for each header's position. Its index is the row number in a spreadsheet.
 
     header_row: its number, 0 where there is none, and None where the format leaves no choice.
+    guests: the user ids that were found to stand for guests.
     """
 
     name: str
@@ -59,6 +60,7 @@ class Table:
     typed: bool = False
     notes: list[str] = field(default_factory=list)
     header_row: int | None = None
+    guests: set[str] = field(default_factory=set)
 
     def column(self, at: int) -> Column:
         return Column(self.name, self.headers[at], self.cells[at])
