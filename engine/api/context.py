@@ -145,7 +145,7 @@ class DatasetContext:
 
     def add_calibration(
         self, base: Recommender, label: str, calibration: Calibration, replace: bool
-    ) -> Recommender:
+    ) -> Calibrated:
         """Save a calibration. It lasts as long as its base, its attribute and the valid rows do."""
         if valid_label(label) == base.key or self._built_on(label):
             raise PalateError(
@@ -153,7 +153,8 @@ class DatasetContext:
                 "Choose another name."
             )
         settings, notes, reads = to_store(base, calibration)
-        return self._open_saved(self._saved.add(label, Calibrated.kind, settings, {}, notes, reads, replace))
+        saved = self._saved.add(label, Calibrated.kind, settings, {}, notes, reads, replace)
+        return self._calibrated(base, saved)
 
     def remove(self, label: str) -> None:
         """Delete outside lists or a calibration, and any calibration of it."""
@@ -187,12 +188,16 @@ class DatasetContext:
         return [saved for saved in self._saved.all() if saved.settings.get("base") == label]
 
     def _open_saved(self, saved: Saved, device: str = "auto") -> Recommender:
-        key = saved.path.stem
         if saved.kind == Outside.kind:
-            return Outside(self.stored, self.data, self._results(key, saved.version, saved.inputs), saved)
+            results = self._results(saved.path.stem, saved.version, saved.inputs)
+            return Outside(self.stored, self.data, results, saved)
         with reading(saved.path, REMEDY):
             base = self.recommender(saved.settings["base"], device).fused_at(saved.settings["alpha"])
-            return Calibrated(base, self._results(key, saved.version + base.version, saved.inputs), saved)
+            return self._calibrated(base, saved)
+
+    def _calibrated(self, base: Recommender, saved: Saved) -> Calibrated:
+        results = self._results(saved.path.stem, saved.version + base.version, saved.inputs)
+        return Calibrated(base, results, saved)
 
     def _results_of(self, checkpoint: Checkpoint) -> Results:
         return self._results(checkpoint.key, checkpoint.weights_digest, checkpoint.inputs)

@@ -6,7 +6,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from engine.analysis.attributes import default_attribute
 from engine.analysis.calibration.calibrator import Calibration
+from engine.api.calibrated import Calibrated
 from engine.api.checks import checked
 from engine.api.comparison import Comparison
 from engine.api.datasets import DEMO, RELEASED_DEMO, Datasets
@@ -58,25 +60,28 @@ class Workspace(Datasets):
         name: str,
         model: str,
         label: str,
-        attribute: str = CALORIES,
+        attribute: str | None = None,
         strength: float = 1.0,
         nudge: float = 0.0,
         estimated: bool = True,
         alpha: float | None = None,
         replace: bool = False,
         **settings: Any,
-    ) -> Recommender:
+    ) -> Calibrated:
         """Save, as `label`, a recommender that aims each list at a forecast of the user's later choices.
 
         model, settings: the recommender to build on, as for `load`. alpha: the value of its knob.
-        attribute: a column of numbers on the recipes. strength: from 0, no change, to 1.
+        attribute: a column of numbers on the recipes; by default calories, or else the first.
+        strength: from 0, no change, to 1.
         nudge: the aim, in percent above the forecast. estimated: whether estimated calories count.
 
         Returns the new recommender. Raises PalateError if the label is taken without `replace`, if too few
         values are known to forecast from, or if outside lists are too short to re-rank.
         """
         base = self.load(name, model, **settings).fused_at(alpha)
-        calibration = Calibration(attribute, strength, nudge, estimated)
+        calibration = Calibration(
+            attribute or default_attribute(base.data) or CALORIES, strength, nudge, estimated
+        )
         return self.context(base.stored.name).add_calibration(base, label, calibration, replace)
 
     def spec(self, name: str, model: str = "schgn", **settings: Any) -> Spec:
@@ -90,12 +95,6 @@ class Workspace(Datasets):
     def recommenders(self, name: str) -> list[Recommender]:
         """A data set's outside lists, calibrations and trained models."""
         return self.context(name).recommenders()
-
-    def find(self, name: str, spec: Spec) -> Checkpoint | None:
-        return self.context(name).find(spec)
-
-    def open(self, name: str, checkpoint: Checkpoint, device: str = "auto") -> Trained:
-        return self.context(name).open(checkpoint, device)
 
     @checked
     def load(self, name: str, model: str = "schgn", device: Device = "auto", **settings: Any) -> Recommender:

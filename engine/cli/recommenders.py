@@ -55,8 +55,8 @@ def calibrate(
     choice: Choice,
     alpha: Alpha = None,
     attribute: Annotated[
-        str, Option(metavar="COLUMN", help="A column of numbers on the recipes.")
-    ] = "calories",
+        str | None, Option(metavar="COLUMN", help="A column of numbers on the recipes, as for audit.")
+    ] = None,
     strength: Annotated[float, Option(help="From 0, no change, to 1, all the way to the forecast.")] = 1.0,
     nudge: Annotated[
         float, Option(metavar="PERCENT", help="Aim this far above the forecast; -10 is a tenth less.")
@@ -70,9 +70,10 @@ def calibrate(
     found = Workspace().calibrate(
         name, base.key, label, attribute, strength, nudge, alpha=alpha, replace=replace
     )
+    name, column = found.stored.name, found.calibration.attribute
     remark(*found.notes)
-    print(f"Saved {label}: {base.label}, calibrated on {attribute}.")
-    remark(f"Next: palate audit {name} --model {shlex.quote(label)} --attribute {shlex.quote(attribute)}")
+    print(f"Saved {label}: {base.label}, calibrated on {column}.")
+    remark(f"Next: palate audit {name} --model {shlex.quote(label)} --attribute {shlex.quote(column)}")
 
 
 def export(

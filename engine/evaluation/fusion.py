@@ -29,6 +29,7 @@ class FusionSweep:
     def __init__(self, data: Dataset, protocol: Protocol, read: Callable[[Sequence[str]], Arrays]) -> None:
         self.data, self.protocol, self._read = data, protocol, read
         self._arrays = read(("users", "short"))
+        self._curves: dict[str, list[Estimate]] = {}
 
     def at(self, alpha: float) -> Evaluation:
         """The evaluation at one of ALPHAS, as `evaluate` gives it, except that ranks past the list are all
@@ -44,7 +45,10 @@ class FusionSweep:
 
     def curve(self, name: str) -> list[Estimate]:
         """A metric such as "ndcg@10" at each of ALPHAS. Raises PalateError for an unknown metric."""
-        return [self.at(alpha).estimate(name) for alpha in ALPHAS]
+        metrics.parse_metric(name)
+        if name not in self._curves:
+            self._curves[name] = [self.at(alpha).estimate(name) for alpha in ALPHAS]
+        return self._curves[name]
 
 
 class Swept:

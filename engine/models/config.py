@@ -1,5 +1,6 @@
 """What every model's typed settings have in common. Free of torch, so that listing checkpoints is quick."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, get_args
 
@@ -11,6 +12,12 @@ from engine.errors import PalateError
 Preset = Literal["tuned", "paper"]
 RecipeField = Literal["name", "calories", "ingredients", "image_features"]
 RecipeFields = tuple[RecipeField, ...]
+
+
+def part_names(value: Any) -> Any:
+    """One part's name or several, in one spelling. Anything else is left for pydantic to refuse."""
+    names = [value] if isinstance(value, str) else value
+    return sorted(set(map(str, names))) if isinstance(names, Iterable) else value
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Config(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
     paper: ClassVar[dict[str, Any] | None] = None
     recipe_fields: ClassVar[RecipeFields] = get_args(RecipeField)  # See `reads`.
+    symbols: ClassVar[dict[str, str]] = {}  # What a label calls a setting, if not by its name.
 
     preset: Preset = "tuned"
     seed: int = Field(0, ge=0, lt=2**32)
@@ -97,6 +105,14 @@ class Config(BaseModel):
     def reads(self) -> frozenset[RecipeField]:
         """The recipe fields that fitting and scoring read. A checkpoint outlasts a change to any other."""
         return frozenset(self.recipe_fields)
+
+    def described(self, name: str, options: dict[str, Any]) -> str:
+        """A label for the model of that name with these options, such as "EASE, l2 50"."""
+        phrases = [name]
+        for setting, value in options.items():
+            text = " and ".join(map(str, value)) if isinstance(value, list) else str(value).removesuffix(".0")
+            phrases.append(f"{self.symbols.get(setting, setting.replace('_', ' '))} {text}")
+        return ", ".join(phrases)
 
     def resolved(self, data: Dataset) -> Self:
         """These settings as they apply to `data`, in one spelling, so equal models share a checkpoint."""

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from itertools import starmap
 from typing import Any
 
 from engine.data.dataset import Dataset
@@ -11,7 +10,6 @@ from engine.models.config import Config
 from engine.models.registry import entry
 
 Settings = dict[str, Any]
-SOURCES = {"ncf": "NCF", "svdpp": "SVD++"}
 
 
 @dataclass(frozen=True)
@@ -49,12 +47,10 @@ class Spec:
         return self.label_with(self.changes)
 
     def label_with(self, options: Settings) -> str:
-        """Such as "SCHGN tuned", "BC-PMLP tuned from NCF" or "SCHGN paper, levels 5, α 0.1"."""
-        changes = {name: value for name, value in options.items() if name != "preset"}
+        """The model's name, its preset if it has several, and these options."""
         preset = f" {self.config.preset}" if self.config.paper is not None else ""
-        # Part of the name, since data without ratings leave no choice of it.
-        source = f" from {SOURCES[changes.pop('source')]}" if changes.get("source") in SOURCES else ""
-        return ", ".join([entry(self.model).label + preset + source, *starmap(_phrase, changes.items())])
+        others = {name: value for name, value in options.items() if name != "preset"}
+        return self.config.described(entry(self.model).label + preset, others)
 
 
 def new_key(model: str, settings: Settings) -> str:
@@ -64,8 +60,3 @@ def new_key(model: str, settings: Settings) -> str:
 def differences(settings: Settings, preset: Settings) -> Settings:
     defaults = preset | {"preset": "tuned"}
     return {name: value for name, value in settings.items() if value != defaults.get(name, ...)}
-
-
-def _phrase(setting: str, value: object) -> str:
-    written = " and ".join(map(str, value)) if isinstance(value, list) else str(value).removesuffix(".0")
-    return f"{'α' if setting == 'alpha_ssl' else setting.replace('_', ' ')} {written}"

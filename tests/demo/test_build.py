@@ -20,9 +20,9 @@ def test_the_data_follow_the_cookbook(workspace):
 
 def test_every_checkpoint_of_todays_defaults_ships_with_its_results(workspace):
     for spec in shipped(workspace.dataset("demo")):
-        checkpoint = workspace.find("demo", spec)
+        checkpoint = workspace.context("demo").find(spec)
         assert checkpoint, f"Run python -m engine.demo --keep-data: {spec.label} is missing"
-        recommender = workspace.open("demo", checkpoint)
+        recommender = workspace.context("demo").open(checkpoint)
         assert recommender.is_evaluated(Protocol())
         assert recommender.is_evaluated(Protocol("sampled")) or len(spec.changes) > 1
     assert sum(path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()) < 40e6
@@ -31,7 +31,7 @@ def test_every_checkpoint_of_todays_defaults_ships_with_its_results(workspace):
 def test_stored_results_are_those_of_the_stored_weights(workspace):
     for checkpoint in workspace.checkpoints("demo"):
         if not checkpoint.spec.changes:
-            recommender = workspace.open("demo", checkpoint, "cpu")
+            recommender = workspace.context("demo").open(checkpoint, "cpu")
             fresh, stored = evaluate(recommender.scorer, recommender.data), recommender.evaluate()
             assert (fresh.ranks == stored.ranks).mean() > 0.99, recommender.label
             assert fresh.estimate("ndcg@10").mean == pytest.approx(stored.estimate("ndcg@10").mean, abs=1e-4)

@@ -190,5 +190,7 @@ def test_auditing_everyone_leaves_nothing_slow_for_the_page(workspace):
     audit(workspace, silent, **auditing("clubs", trained).arguments)
     stored = sorted(workspace.home.rglob("*.npz"))
     (trained.checkpoint.folder / "weights.safetensors").unlink()
-    assert workspace.open("clubs", trained.checkpoint).audit().to_json()["groups"]["none"]["attention"]
+    assert (
+        workspace.context("clubs").open(trained.checkpoint).audit().to_json()["groups"]["none"]["attention"]
+    )
     assert sorted(workspace.home.rglob("*.npz")) == stored

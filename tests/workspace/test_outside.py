@@ -222,3 +222,10 @@ def test_a_menu_can_be_a_path_as_text_and_lists_take_no_idle_option(workspace, t
     assert offered["item_id"].tolist() == ["13"]
     with pytest.raises(PalateError, match="no option 'split'"):
         workspace.import_lists("clubs", lists, "other", split="random")
+
+
+def test_without_calories_a_calibration_takes_the_attribute_that_an_audit_does(workspace):
+    data = planted()
+    workspace.add("clubs", replace(data, items=data.items.assign(calories=np.nan, price=np.arange(48.0))))
+    workspace.train("clubs", "ease")
+    assert workspace.calibrate("clubs", "ease", "fixed").calibration.attribute == "price"

@@ -114,7 +114,7 @@ def test_a_new_setting_loses_neither_checkpoint_nor_results(workspace, upgrade):
     old = upgrade(WithNewSetting)
     for found in (workspace.load("clubs", "ease"), workspace.train("clubs", "ease")):
         assert found.key == old.key and found.is_evaluated(old.evaluate().protocol) and not found.notes
-    assert workspace.find("clubs", workspace.spec("clubs", "ease", shrinkage=1)) is None
+    assert workspace.context("clubs").find(workspace.spec("clubs", "ease", shrinkage=1)) is None
 
 
 def test_after_a_change_of_default_the_same_options_find_it_and_say_so(workspace, upgrade):
@@ -143,6 +143,8 @@ def test_a_damaged_older_checkpoint_gives_way_to_its_retraining(workspace, upgra
         ({"valid": {"ndcg@10": []}}, "valid"),
         ({"curve": [{"epoch": "one"}]}, "curve"),
         ({"notes": 3}, "notes"),
+        ({"model": "bcpmlp", "settings": {"without": 3}}, "without cannot be 3"),
+        ({"model": "schgn", "settings": {"without": None}}, "without cannot be None"),
     ],
 )
 def test_a_checkpoint_that_cannot_be_read_is_named_and_the_rest_opens(workspace, change, cause):

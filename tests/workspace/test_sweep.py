@@ -43,7 +43,7 @@ def test_an_interrupted_sweep_resumes_and_stores_both_protocols(workspace):
     )
     assert checkpoints[0].seconds == first.checkpoint.seconds
     for checkpoint in checkpoints:
-        recommender = workspace.open("clubs", checkpoint)
+        recommender = workspace.context("clubs").open(checkpoint)
         assert recommender.is_evaluated(Protocol("full"))
         assert recommender.is_evaluated(Protocol("sampled"))
         assert recommender.evaluate().seconds > 0
@@ -78,7 +78,7 @@ def test_a_lost_result_at_a_fusion_alpha_is_made_again_at_that_alpha(workspace):
     wanted = trained.fused_at(0).evaluate().lists
     assert (wanted != trained.evaluate().lists).any()
 
-    stored = workspace.open("clubs", trained.checkpoint)
+    stored = workspace.context("clubs").open(trained.checkpoint)
     assert (stored.fused_at(0).evaluate().lists == wanted).all() and "model" not in vars(stored)
     for path in workspace.home.rglob("*.npz"):
         path.write_bytes(b"")

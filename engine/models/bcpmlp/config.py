@@ -5,22 +5,19 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 from pydantic import BeforeValidator, Field
 
 from engine.data.dataset import Dataset
-from engine.models.config import Abilities, GradientConfig
+from engine.models.config import Abilities, GradientConfig, part_names
 
 Part = Literal["transfer", "quadruple", "pmlp"]
 PAPER_ALPHA = 0.9
 PAPER_L2 = 0.0001
 LISTWISE_SETTINGS = ("width", "held_back", "user_length", "activity_power", "user_weight", "negatives")
+SOURCES = {"ncf": "NCF", "svdpp": "SVD++"}
 SAMPLED_SETTINGS = ("test_share", "max_negatives")
 SETTINGS_OF_PARTS = {
     ("pmlp",): ("alpha", "pmlp_epochs"),
     ("quadruple",): ("user_weight",),
     ("transfer", "pmlp"): ("source_epochs", "source_l2"),  # Nothing else reads the source model.
 }
-
-
-def _part_names(value: Any) -> Any:
-    return sorted({value} if isinstance(value, str) else set(value))
 
 
 class NcfConfig(GradientConfig):
@@ -52,7 +49,7 @@ class BcPmlpConfig(GradientConfig):
     }
 
     source: Literal["svdpp", "ncf"] = "svdpp"
-    without: Annotated[tuple[Part, ...], BeforeValidator(_part_names)] = ()
+    without: Annotated[tuple[Part, ...], BeforeValidator(part_names)] = ()
     alpha: float | None = Field(None, ge=0, le=1, description="Fusion α; chosen on valid rows when left out")
 
     factors: int = Field(32, ge=1, description="The size of the source model's vectors")
@@ -109,6 +106,11 @@ class BcPmlpConfig(GradientConfig):
         """The part's own settings return to the preset's, or they would be refused."""
         rest = self.model_copy(update={"without": (*self.without, part)})
         return rest.reset(*rest.unused).model_dump(include={"without", *rest.unused})
+
+    def described(self, name: str, options: dict[str, Any]) -> str:
+        """The source is part of the name, since data without ratings leave no choice of it."""
+        others = {setting: value for setting, value in options.items() if setting != "source"}
+        return super().described(name + f" from {SOURCES[self.source]}" * ("source" in options), others)
 
     def resolved(self, data: Dataset) -> Self:
         """SVD++ needs ratings."""

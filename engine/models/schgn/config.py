@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from engine.data.dataset import Dataset
 from engine.data.levels import Binning
-from engine.models.config import Abilities, GradientConfig, RecipeField
+from engine.models.config import Abilities, GradientConfig, RecipeField, part_names
 
 Part = Literal["calories", "ssl", "images", "graph"]
 
@@ -23,8 +23,9 @@ OF_LEVELS = ("levels", "binning", "level_l2")
 
 
 def _part_names(value: Any) -> Any:
-    names = [value] if isinstance(value, str) else value
-    return sorted({"ssl" if name == "self-supervision" else name for name in names})
+    if isinstance(names := part_names(value), list):
+        return part_names("ssl" if name == "self-supervision" else name for name in names)
+    return value
 
 
 Parts = Annotated[tuple[Part, ...], BeforeValidator(_part_names)]
@@ -50,6 +51,7 @@ class SchgnConfig(GradientConfig):
         "patience": 10,
         "validate_every": 3,
     }
+    symbols: ClassVar[dict[str, str]] = {"alpha_ssl": "α"}
     retired_schedule: ClassVar[dict[str, float]] = {
         "epochs": 80,
         "learning_rate": 0.005,
