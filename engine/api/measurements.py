@@ -71,7 +71,7 @@ class Measurements:
         return [
             other
             for other in self.checkpoints
-            if other.model == spec.model
+            if (other.model, other.twin) == (spec.model, spec.twin)
             and other.config.model_copy(update={"seed": spec.config.seed}) == spec.config
         ]
 

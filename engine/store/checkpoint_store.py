@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,9 +31,12 @@ class CheckpointStore:
         found = each_readable(self._read, self._paths(model), problems)
         distinct: dict[Spec, Checkpoint] = {}
         # Where a damaged checkpoint was trained again, the newer one counts.
-        for checkpoint in sorted(found, key=lambda each: each.folder != self._folder(each.spec)):
+        for checkpoint in sorted(found, key=lambda c: (c.folder != self._folder(c.spec), len(c.options))):
             if self.stored.has(checkpoint.inputs):
-                distinct.setdefault(checkpoint.spec, checkpoint)
+                first = distinct.setdefault(checkpoint.spec, checkpoint)
+                if first.options != checkpoint.options:
+                    twin = replace(checkpoint, is_twin=True)
+                    distinct[twin.spec] = twin
         return sorted(distinct.values(), key=lambda c: (len(c.options), c.has_earlier_defaults, c.label))
 
     def foreign(self, problems: list[str] | None = None) -> list[Checkpoint]:
@@ -44,7 +47,7 @@ class CheckpointStore:
 
     def find(self, spec: Spec) -> Checkpoint | None:
         """The one with exactly these settings."""
-        if self._folder(spec).exists():
+        if not spec.twin and self._folder(spec).exists():
             return self._read(self._folder(spec))
         return next((found for found in self.checkpoints(model=spec.model) if found.spec == spec), None)
 

@@ -30,6 +30,7 @@ class Checkpoint:
 
     settings: all of them, as its release wrote them. options: those that were not that release's defaults.
     inputs: the fingerprints of all that its fitting read. Format 1 has neither `options` nor `inputs`.
+    is_twin: it differs from a plainer checkpoint only in settings that this release no longer has.
     """
 
     folder: Path
@@ -45,6 +46,7 @@ class Checkpoint:
     valid_by_alpha: dict[str, list[float]] = field(default_factory=dict)
     options: Settings = field(default_factory=dict)
     inputs: Fingerprints = field(default_factory=dict)
+    is_twin: bool = False
 
     @classmethod
     def described(cls, folder: Path) -> "Checkpoint":
@@ -71,7 +73,7 @@ class Checkpoint:
         return checkpoint
 
     def manifest(self) -> str:
-        return as_manifest({name: value for name, value in asdict(self).items() if name != "folder"})
+        return as_manifest({k: v for k, v in asdict(self).items() if k not in ("folder", "is_twin")})
 
     @property
     def key(self) -> str:
@@ -81,7 +83,8 @@ class Checkpoint:
     @cached_property
     def spec(self) -> Spec:
         """Its settings as this release understands them."""
-        return Spec(self.model, entry(self.model).config.stored(self.model, self.settings))
+        config = entry(self.model).config.stored(self.model, self.settings)
+        return Spec(self.model, config, self.key * self.is_twin)
 
     @property
     def abilities(self) -> Abilities:

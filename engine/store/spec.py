@@ -14,10 +14,11 @@ Settings = dict[str, Any]
 
 @dataclass(frozen=True)
 class Spec:
-    """A model with its full settings."""
+    """A model with its full settings. twin: the key of the checkpoint meant, if it is `Checkpoint.is_twin`."""
 
     model: str
     config: Config
+    twin: str = ""
 
     @classmethod
     def of(cls, data: Dataset, model: str, /, **settings: Any) -> "Spec":
@@ -34,7 +35,7 @@ class Spec:
     @property
     def key(self) -> str:
         """The key that a new checkpoint of these settings is given."""
-        return new_key(self.model, self.settings)
+        return self.twin or new_key(self.model, self.settings)
 
     @property
     def changes(self) -> Settings:

@@ -56,6 +56,21 @@ def test_list_prints_options_that_can_be_pasted(released):
         assert not checkpoint.has_earlier_defaults or words == ["--model", checkpoint.key]
 
 
+@pytest.mark.parametrize("setting", [{"l2": 5.0}, {"smoothing": 0.1}, {"patience": 3}])
+def test_checkpoints_that_differ_only_in_a_retired_setting_stay_apart(released, setting, tmp_path):
+    then = LISTS[LISTS["key"].str.startswith("schgn") & ~LISTS["options"].str.contains("paper")].iloc[0]
+    [folder] = released.home.glob(f"datasets/clubs/checkpoints/*/{then['key']}")
+    other = shutil.copytree(folder, folder.with_name("schgn-000000000000")) / "checkpoint.json"
+    manifest, options = json.loads(other.read_text()), json.loads(then["options"])
+    other.write_text(json.dumps(manifest | {"settings": manifest["settings"] | setting}))
+    released.export("clubs", tmp_path / "clubs.zip")
+    released.import_data(tmp_path / "clubs.zip", "copy")
+    for name in ("clubs", "copy"):
+        assert released.load(name, **options).key == then["key"]
+        assert released.load(name, **options | setting).key == "schgn-000000000000"
+        assert len({checkpoint.spec for checkpoint in released.checkpoints(name)}) == 10
+
+
 def test_stored_low_ratings_keep_their_meaning(released):
     data = released.dataset("clubs")
     assert data.rows["rating"].min() == 1 and data.liked.nnz == len(data.rows)
