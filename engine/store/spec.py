@@ -14,7 +14,7 @@ Settings = dict[str, Any]
 
 @dataclass(frozen=True)
 class Spec:
-    """A model with its full settings. twin: the key of the checkpoint meant, if it is `Checkpoint.is_twin`."""
+    """A model with its full settings. twin: the key of the checkpoint meant; see `Checkpoint.is_twin`."""
 
     model: str
     config: Config
