@@ -56,7 +56,7 @@ class Scorer(ABC):
 
     def with_knob(self, value: float) -> "Scorer":
         """The same weights, scoring as `blend` of their scores at 1 and at 0. See `Abilities.knob`."""
-        raise PalateError("This model has no knob that works without retraining.")
+        raise PalateError("This model has no knob that works without retraining, such as a fusion α.")
 
 
 def blend(at_one: Tensor, at_zero: Tensor, value: float) -> Tensor:

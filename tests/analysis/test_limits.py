@@ -92,6 +92,7 @@ def test_a_companys_columns_count_and_answer_for_allergens_only():
         ("Contains nuts or sesame", 2, 0, "sesame"),
         ("contains_wheat", "yes", "no", "gluten"),
         ("nut_free", "unsure", "yes", "nuts"),
+        ("gluten_free", "not gluten-free", "Gluten-free", "gluten"),
         ("is_vegetarian", False, True, "vegan"),
         ("allergens", "wheat soy milk", "None known", "dairy"),
     ],

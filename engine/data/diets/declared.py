@@ -14,7 +14,7 @@ FLAG_HEADER = re.compile(
     r"|( (allergen|allergy|free|flag|friendly|y n|yes no))+$"
 )
 YES = re.compile(r"true|t|yes|y|x|1(\.0)?|[✓✔]")
-NO = re.compile(r"false|f|no|n|none|free|absent|0(\.0+)?")
+NO = re.compile(r"false|f|no|n|none|absent|0(\.0+)?")
 BLANK = re.compile(r"[-–—]*|n/?a")
 NOTHING = re.compile(r"(no|none|nil|nothing)( (known|declared))?( allergen)?")
 
@@ -33,8 +33,10 @@ def flagged_allergens(items: pd.DataFrame) -> pd.Series:
     found = [pd.Series(dtype="str")]
     for header in items:
         for name in _flagged(header):
-            answers, clear = _answers(items[header]), YES if _header(header).endswith(" free") else NO
-            found.append(pd.Series(name, answers.index[~answers.str.fullmatch(clear.pattern)], dtype="str"))
+            answers, is_free_from = _answers(items[header]), _header(header).endswith(" free")
+            clear = answers.str.fullmatch((YES if is_free_from else NO).pattern)
+            clear |= answers.map(key).isin(["free", f"{name} free"])
+            found.append(pd.Series(name, answers.index[~clear], dtype="str"))
     return pd.concat(found)
 
 
