@@ -13,6 +13,7 @@ from dashboard.tune.words import Words, arrow, is_better
 from engine.api.tuning import Knob
 
 LANE = 108  # Pixels for each effect.
+FIGURE = 50  # Pixels across.
 LEAST_REACH = 0.1  # A lane spans at least this share either side of the default, so flat looks flat.
 COLOURS = {True: palette.GAIN, False: palette.LOSS, None: palette.GREY}
 
@@ -49,7 +50,7 @@ def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: pd
         title=[f"{words[effect].title}: {words[effect].unit}" for effect in line["effect"]],
         figure=[arrow(row) + words[row["effect"]].figure(row["mean"]) for row in records],
         verdict=[_verdict(words[row["effect"]], row) for row in records],
-        labelled=line["measured"] & (line["current"] | knob.retrains | _has_room(line)),
+        room=np.where(line["measured"], 0 if knob.retrains else _room_for_figure(line), 1e6),
     )
     # A figure stands on the far side of its point from the default's line, and clear of its whisker.
     rows["side"] = np.where(rows["y"] < rows["reference"] - 0.04, 1, -1)
@@ -63,10 +64,12 @@ def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: pd
     )
 
 
-def _has_room(line: pd.DataFrame) -> pd.Series:
-    """Of a continuous knob's stops, every fifth of the way, unless its figure would hide the current."""
-    apart = (line["at"] - line.loc[line["current"], "at"].iloc[0]).abs() > 0.11
-    return apart & np.isclose(line["at"] * 5, (line["at"] * 5).round())
+def _room_for_figure(line: pd.DataFrame) -> np.ndarray:
+    """The chart's width, in pixels, from which each stop of a continuous knob shows its figure."""
+    apart = (line["at"] - line.loc[line["current"], "at"].iloc[0]).abs()
+    tenths = (line["at"] * 10).round(6)
+    spacing = np.select([tenths % 2 == 0, tenths % 1 == 0], [0.2, 0.1], 1e-6)
+    return np.where(line["current"], 0, FIGURE / np.minimum(spacing, apart.clip(lower=1e-6)))
 
 
 def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
@@ -93,7 +96,7 @@ def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
         .mark_point(color=INK, size=200, strokeWidth=2, opacity=1)
         .encode(tooltip=tooltip),
         alt.Chart()
-        .transform_filter("datum.labelled")
+        .transform_filter("width >= datum.room")
         .mark_text(**text, dy=alt.ExprRef("datum.side * (datum.current ? 15 : 10)"), fontWeight=weight)
         .encode(x=x, y=y("label_y"), text=alt.Text("figure:N"), tooltip=tooltip),
     ]

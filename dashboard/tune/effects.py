@@ -115,15 +115,15 @@ def _remark(tuning: Tuning, effect: str, said: Words) -> str:
     if effect == KNOWN and (whole := tuning.with_new_items()) is not None:
         return f"{said.figure(whole)} with the new ones"
     if effect == RECOVERY and (commonest := tuning.commonest_recovery()) is not None:
-        return f"{said.figure(commonest)} by guessing the commonest"
+        return f"Staples alone: {said.figure(commonest)}"
     return ""
 
 
 def _key(tuning: Tuning) -> None:
     note(
-        "The dashed line is the default, and each whisker the 95% interval of the change from it. An arrow "
-        "marks a change beyond both that interval and what retraining alone can cause: blue for the better, "
-        "orange for the worse."
+        "The dashed line is the default, and each whisker the 95% interval of the change from it. A solid "
+        "arrow marks a change beyond both that interval and what retraining alone can cause: blue for the "
+        "better, orange for the worse."
     )
     if (best := tuning.best) is None:
         return

@@ -38,6 +38,10 @@ class Words:
     format: str
     suffix: str = ""
 
+    @property
+    def topic(self) -> str:
+        return f"the ranking of {self.subject}" if self.verbs[0].startswith("rank") else self.subject
+
     def figure(self, value: float) -> str:
         return format(value, "z" + self.format) if math.isfinite(value) else "–"
 
@@ -91,7 +95,8 @@ def effect_words(metric: str, has_recipes: bool) -> dict[str, Words]:
             "a hidden one found in 10 guesses",
             "ingredient guessing",
             ("improves", "worsens"),
-            "One ingredient of a recipe is masked. How often is it among the model's first 10 guesses?",
+            "One ingredient of a recipe is masked. How often is it among the model's first 10 guesses? "
+            "“Staples alone” always guesses the commonest ingredients.",
             ".0%",
         ),
     }
@@ -134,6 +139,8 @@ def moved(setting: str, effects: pd.DataFrame, words: Mapping[str, Words]) -> st
         return (
             f"The setting with {setting} is measured, but the default is not, so there is no change to show."
         )
+    if not moves and len(still) > 1:
+        return f"With {setting}, nothing clearly moves: neither {listed(still, 'nor')}."
     verb = "do" if len(still) > 1 or "".join(still).endswith("s") else "does"
     clauses = [listed(moves), f"{listed(still)} {verb} not clearly move" if still else ""]
     return f"With {setting}, {'; '.join(filter(None, clauses))}."
@@ -141,21 +148,20 @@ def moved(setting: str, effects: pd.DataFrame, words: Mapping[str, Words]) -> st
 
 def overview(knobs: list[Knob], lines: list[pd.DataFrame], words: Mapping[str, Words]) -> str:
     """At the default: what each knob moves anywhere along its line, and what none does."""
-    clauses = []
-    moving: set[str] = set()
-    judged: set[str] = set()
+    movers: dict[tuple[str, ...], list[str]] = {}  # The knobs that move each set of effects.
     for knob, line in zip(knobs, lines, strict=True):
-        effects = set(line.loc[line["verdict"].isin(CLEAR + UNCONFIRMED), "effect"])
-        if subjects := [words[effect].subject for effect in words if effect in effects]:
-            clauses.append(f"turning {_lower(knob.title)} moves {listed(subjects)}")
-        for row in line[line["measured"] & line["mean"].isna() & (line["effect"] == RECOVERY)].itertuples():
-            clauses.append(f"{_lower(knob.title)} at {row.stop} stops {words[RECOVERY].subject}")
-            effects.add(RECOVERY)
-        moving |= effects
-        judged |= set(line.loc[line["verdict"].isin(VERDICTS), "effect"])
+        # A stop at which an effect has no figure at all, as guessing has none at α = 0, moves it too.
+        differs = line["verdict"].isin(CLEAR + UNCONFIRMED) | (line["measured"] & line["mean"].isna())
+        if effects := tuple(effect for effect in words if effect in set(line.loc[differs, "effect"])):
+            movers.setdefault(effects, []).append(_lower(knob.title))
+    judged = {effect for line in lines for effect in line.loc[line["verdict"].isin(VERDICTS), "effect"]}
     if not judged:
         return "This is the default setting. No other has been measured yet."
-    if still := [words[effect].subject for effect in words if effect in judged - moving]:
+    clauses = [
+        f"turning {listed(titles, 'or')} moves {listed([words[effect].topic for effect in effects])}"
+        for effects, titles in movers.items()
+    ]
+    if still := [words[effect].subject for effect in words if effect in judged.difference(*movers)]:
         clauses.append(f"no setting clearly moves {listed(still, 'or')}")
     sentence = "; ".join(clauses)
     return f"{sentence[0].upper()}{sentence[1:]}."

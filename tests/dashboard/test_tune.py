@@ -6,6 +6,7 @@ from dashboard.tune import words as tune_words
 from engine import Workspace
 from engine.api.sweep import grid
 from engine.api.tasks import sweeping, training
+from engine.api.tuning import Knob
 from engine.jobs.job import Job
 from engine.store.files import lock_for, read_manifest, write_manifest
 from tests.dashboard.driving import run_page
@@ -115,6 +116,17 @@ def test_the_answer_says_what_moved_and_what_did_not():
     assert tune_words.moved("calorie levels off", effects, tune_words.effect_words("ndcg@10", True)) == (
         "With calorie levels off, new dishes rank worse and the calorie gap narrows; "
         "known dishes and ingredient guessing do not clearly move."
+    )
+
+
+def test_the_default_says_what_each_knob_moves():
+    def line(*verdicts):
+        return pd.DataFrame({"effect": ["known", "new"], "verdict": verdicts, "measured": True, "mean": 0.1})
+
+    knobs = [Knob(title, "", True, 0, {}) for title in ("Calorie levels", "Depth")]
+    lines = [line("slight", "loss"), line("within chance", "within seed spread")]
+    assert tune_words.overview(knobs, lines, tune_words.effect_words("ndcg@10", True)) == (
+        "Turning calorie levels moves the ranking of new dishes; no setting clearly moves known dishes."
     )
 
 
