@@ -64,7 +64,7 @@ class Grid:
             for part, changes in preset.config.ablations(self.data).items()
             for name in declared.keys() - _axes(preset.varied(self.data, **changes), self.data)
         }
-        self._names = list(declared)
+        self._unset = {name: preset.settings[name] for name in declared}
         self.default = self.values(preset)
         siblings = [spec for spec in measurements.checkpoints if spec.model == chosen.model]
         trained = [self.values(spec) for spec in siblings if self.spec(self.values(spec)) == spec]
@@ -77,10 +77,10 @@ class Grid:
     def values(self, spec: Spec) -> Values:
         settings = spec.config.model_dump()
         left_out = settings.get("without", ())
-        return {name: OFF if self._parts.get(name) in left_out else settings[name] for name in self._names}
+        return {name: OFF if self._parts.get(name) in left_out else settings[name] for name in self._unset}
 
     def spec(self, values: Values) -> Spec:
-        changes = {name: value for name, value in values.items() if value is not OFF}
+        changes = {name: self._unset[name] if value is OFF else value for name, value in values.items()}
         if self._parts:
             others = {*self.chosen.config.model_dump()["without"]} - {*self._parts.values()}
             changes["without"] = others | {part for name, part in self._parts.items() if values[name] is OFF}

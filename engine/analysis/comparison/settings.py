@@ -20,6 +20,7 @@ from engine.evaluation.result import Z_95, Evaluation, new_items
 KNOWN, NEW, GAP, RECOVERY = EFFECTS = ("known", "new", "calorie gap", "recovery")
 RECALL, TRIALS, COMMONEST = "masked_recall@10", "masked_trials", "commonest_recall@10"  # In `decisions`.
 SLIGHT = 0.02  # Of the default's figure. Thousands of paired diners can make a smaller change significant.
+SLIGHT_KCAL = 10  # No diner would notice less in a dish, however small the default's gap.
 COLUMNS = ("mean", "change", "change_low", "change_high", "spread_to_clear")
 
 
@@ -57,7 +58,7 @@ def effects(found: Trial, default: Trial, seeds: Sequence[Trial]) -> pd.DataFram
     """A row for each of EFFECTS: its `mean`, and the columns of its `Change` from the default.
 
     seeds: trainings of the default that differ in seed alone. What is not measured is NaN, with no verdict.
-    A change that is beyond chance but under SLIGHT has the verdict "slight".
+    A change that is beyond chance but under SLIGHT, or SLIGHT_KCAL, has the verdict "slight".
     """
     rows: dict[str, dict[str, Any]] = {
         effect: dict.fromkeys(COLUMNS, math.nan) | {"verdict": ""} for effect in EFFECTS
@@ -69,7 +70,8 @@ def effects(found: Trial, default: Trial, seeds: Sequence[Trial]) -> pd.DataFram
             spread = max(means) - min(means) if len(means) > 1 else math.nan
             metric = found.metric if effect == KNOWN else effect
             rows[effect] |= _change(figure, default.figures[effect], spread, metric).columns()
-            if _is_slight(rows[effect], _mean(default.figures[effect])):
+            least = SLIGHT_KCAL if effect == GAP else SLIGHT * abs(_mean(default.figures[effect]))
+            if _is_slight(rows[effect], least):
                 rows[effect]["verdict"] = "slight"
     return pd.DataFrame.from_dict(rows, orient="index")
 
@@ -97,9 +99,9 @@ def _on_known_items(evaluation: Evaluation, metric: str) -> np.ndarray | Estimat
     return evaluation.estimate(metric) if metric.startswith("coverage") else evaluation.per_user(metric)
 
 
-def _is_slight(row: Mapping[str, Any], default: float) -> bool:
+def _is_slight(row: Mapping[str, Any], least: float) -> bool:
     is_beyond_chance = row["change_low"] > 0 or row["change_high"] < 0
-    return bool(is_beyond_chance and abs(row["change"]) < SLIGHT * abs(default))
+    return bool(is_beyond_chance and abs(row["change"]) < least)
 
 
 def _mean(figure: np.ndarray | Estimate) -> float:
