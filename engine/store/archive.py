@@ -49,7 +49,8 @@ def is_export(path: Path) -> bool:
     """Also once it has been unzipped, as some browsers do unasked, or zipped again with its folder."""
     with readable(path.name):
         if path.is_dir():
-            return (path / datasets.MANIFEST).exists() and holds_only(path, TOP_LEVEL)
+            has_tables = (path / datasets.MANIFEST).exists() and any(path.glob("version-*/"))
+            return has_tables and holds_only(path, TOP_LEVEL)
         if not zipfile.is_zipfile(path):
             return False
         with zipfile.ZipFile(path) as archive:

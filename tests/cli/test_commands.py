@@ -117,6 +117,16 @@ def test_a_diverged_run_writes_no_checkpoint(palate, workspace):
     assert not list(workspace.home.rglob("weights.safetensors")) and workspace.checkpoints("clubs") == []
 
 
+def test_an_export_and_outside_lists_by_command(palate, tmp_path):
+    palate("train clubs --model ease")
+    lists = palate("recommend clubs --model ease --all --as-tested")
+    (tmp_path / "lists.csv").write_text(f"Lists of March\n{lists}")
+    palate(f"import-lists clubs {tmp_path}/lists.csv --name theirs --header-row 2")
+    palate(f"export clubs {tmp_path}/clubs.zip")
+    palate(f"import {tmp_path}/clubs.zip --name copy")
+    assert palate("recommend copy --model theirs --all --as-tested") == lists
+
+
 def test_a_changed_import_shows_no_old_checkpoint(palate, workspace):
     palate("train clubs --model ease")
     palate("evaluate clubs --model ease")

@@ -90,7 +90,7 @@ class OutsideLists:
 def _of_like_length(lengths: np.ndarray) -> Iterator[np.ndarray]:
     """The positions of the lists that are not empty, in passes where none is twice as long as another."""
     bits = np.frexp(lengths)[1]
-    for power in np.flatnonzero(np.bincount(bits[lengths > 0])):
+    for power in np.flatnonzero(np.bincount(bits[lengths > 0])).tolist():
         rows, step = np.flatnonzero(bits == power), max(1, CELLS_PER_PASS >> power)
         yield from np.split(rows, range(step, len(rows), step))
 
