@@ -13,6 +13,7 @@ from engine.api.checks import checked
 from engine.api.context import DatasetContext
 from engine.api.names import valid_name
 from engine.data.dataset import Dataset
+from engine.data.importing.files import typed_path
 from engine.data.publishers import published
 from engine.errors import PalateError
 from engine.jobs.board import Jobs
@@ -124,12 +125,12 @@ class Datasets:
         from engine.data.importing import ImportOptions
 
         self.check_name(name, replace)
-        if isinstance(path, str | Path) and archive.is_export(path := Path(os.path.expanduser(path))):  # noqa: PTH111
+        if isinstance(path, str | Path) and archive.is_export(export := typed_path(path)):
             if ImportOptions.of(options) != ImportOptions():
                 raise PalateError(
-                    f"{path.name} is an export, which is restored as it was. Leave out the import's options."
+                    f"{export.name} is an export, which is restored as it was. Leave out the options."
                 )
-            with archive.unpacked(path, self.home) as source:
+            with archive.unpacked(export, self.home) as source:
                 self._make_way(name, source.load(), replace, confirm)
                 return archive.restore(source, self._folders(name)[0], replace)
         with prepared(self.home, path, name, weights, features, report, options) as found:
@@ -162,7 +163,7 @@ class Datasets:
         Returns a message for each damaged recommender that was left out. Raises PalateError, and leaves any
         file at `path` as it was, if the zip cannot be written whole.
         """
-        return self.context(name).export(Path(os.path.expanduser(path)))  # noqa: PTH111
+        return self.context(name).export(typed_path(path))
 
     def rows(self, name: str) -> pd.DataFrame:
         """A data set's rows as `user_id`, `item_id`, `split`, `rating`, `liked` and `date`."""

@@ -132,9 +132,10 @@ def store(
         tidy(folder)
         versions = (path.name.removeprefix("version-") for path in folder.glob("version-*"))
         version = 1 + max(map(int, filter(str.isdecimal, versions)), default=0)
-        sizes = data.n_users, data.n_items, len(data.rows)
         details = simulated, tuple(notes), data.scale, secrets.token_hex(8), fingerprints(data)
-        stored = StoredDataset(folder, version, data.digest, *sizes, *details)
+        stored = StoredDataset(
+            folder, version, data.digest, data.n_users, data.n_items, len(data.rows), *details
+        )
         try:
             with staged(stored.content) as content:
                 _write(content, data, {stored.picture(item).name: file for item, file in pictures.items()})
