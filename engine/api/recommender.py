@@ -121,7 +121,12 @@ class Recommender(ABC):
         lists = self.lists(users, k, as_tested, limits, report)
         if remark:
             restricted = [] if as_tested else restrictions_of(data).notes(users)
-            for note in [*limits.notes(data), *restricted, *self._list_notes(users, as_tested)]:
+            for note in [
+                *limits.notes(data),
+                *restricted,
+                *self._list_notes(users, as_tested),
+                *lists.notes(k),
+            ]:
                 remark(note)
         return lists.table(data, users)
 

@@ -32,6 +32,13 @@ class Lists(NamedTuple):
     def top(self, k: int) -> "Lists":
         return Lists(self.items[:, :k], self.scores[:, :k])
 
+    def notes(self, k: int) -> list[str]:
+        """How many lists have fewer than k items, if any has."""
+        lengths = (self.items >= 0).sum(1)
+        short, empty = (lengths < k).sum(), (lengths == 0).sum()
+        note = f"Lists shorter than {k}, as no more items could be offered: {short:,} of {len(lengths):,}"
+        return [note + f", and {empty:,} of those empty" * bool(empty) + "."] * bool(short)
+
     def table(self, data: Dataset, users: np.ndarray) -> pd.DataFrame:
         """`user_id`, `rank`, `item_id` and `score`."""
         row, position = np.nonzero(self.items >= 0)

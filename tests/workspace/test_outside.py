@@ -86,6 +86,8 @@ def test_oddities_are_counted_and_a_missing_list_is_a_miss(workspace):
         assert re.search(counted, report)
     remarks = []
     assert outside.recommend("b", remark=remarks.append).empty and "no list for this user" in remarks[0]
+    assert len(outside.recommend(k=1, remark=remarks.append)) == 1
+    assert "2 of 3, and 2 of those empty" in remarks[-1]
     assert outside.recommend()[["rank", "item_id"]].to_numpy().tolist() == [[1, "r"]]
     with pytest.raises(PalateError, match="None of the user ids"):
         workspace.import_lists("x", frame({"ghost": "q"}), "other")
