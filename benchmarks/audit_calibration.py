@@ -1,6 +1,6 @@
 """What calibration at strength 1 gains and costs, on the test rows of the demo and of two real data sets.
 
-Name any of them to measure only those.
+SCHGN is trained with three seeds. Name any of the data sets to measure only those.
 """
 
 import sys
@@ -12,18 +12,18 @@ from benchmarks.common import real_dataset
 from engine import Workspace
 from engine.api.recommender import Recommender
 
-MODELS = ("schgn", "ease")
+RUNS = (("schgn", {"seed": 0}), ("schgn", {"seed": 1}), ("schgn", {"seed": 2}), ("ease", {}))
 
 
 def row(name: str, recommender: Recommender) -> dict[str, str]:
     audit = recommender.audit(protocol="full")
     fix, words = audit.fix(), audit.words
-    gaps = [fix.changes(audit.group(group))["kcal_gap"] for group in ("light", "hearty")]
+    gaps = [fix.changes(audit.group(group))["kcal_gap"] for group in ("light", "none", "hearty")]
     quality, mix = fix.changes()["ndcg@10"], fix.changes()["miscalibration_held_out"]
     low, high = (end / quality.before for end in (quality.difference.low, quality.difference.high))
     return {
         "Data": name,
-        "Model": recommender.name,
+        "Model": recommender.label,
         "Gaps before": ", ".join(words.figure("kcal_gap", gap.before) for gap in gaps),
         "After": ", ".join(words.figure("kcal_gap", gap.after) for gap in gaps),
         "NDCG@10": f"{quality.before:.4f} to {quality.after:.4f}",
@@ -34,9 +34,9 @@ def row(name: str, recommender: Recommender) -> dict[str, str]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        workspace, rows = Workspace(home), []
+        workspace = Workspace(home)
         for name in sys.argv[1:] or ("demo", "allrecipes-dense", "foodcom-dense"):
             if name not in workspace.names():
                 workspace.add(name, real_dataset(name))
-            rows += [row(name, workspace.train(name, model)) for model in MODELS]
-            print(pd.DataFrame(rows[-len(MODELS) :]).to_string(index=False), flush=True)
+            rows = [row(name, workspace.train(name, model, **settings)) for model, settings in RUNS]
+            print(pd.DataFrame(rows).to_string(index=False), flush=True)

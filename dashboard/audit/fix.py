@@ -24,7 +24,7 @@ WIDEST_NUDGE = 30
 
 def show(view: View, audit: Audit) -> None:
     fix, group = audit.fix_or_reason(**state.settings()), state.group(audit) or EVERYONE
-    if view.selected.kind == "calibrated":
+    if audit.calibrated:
         answer(
             f"{view.selected.name} is already calibrated.",
             "To try another fix, choose what it is made from.",

@@ -31,6 +31,7 @@ class Audited(typing.Protocol):
     abilities: Abilities
     name: str
     label: str
+    kind: str
 
     @property
     def source(self) -> dict[str, str]: ...
@@ -82,17 +83,21 @@ def audit(
         evaluation = recommender.evaluate(protocol, report)
         measured[key] = Measures(evaluation, column, estimated, partial(_attention, recommender, evaluation))
     measures, other = measured[key], None
+    notes, warnings = recommender.notes, recommender.warnings
     if against is not None:
         names = (recommender.name, against.name)
         labels = (recommender.label, against.label) if len(set(names)) == 1 else names
         other = labels, against.evaluate(protocol, report).lists
+        notes = [*notes, *(f"Of {labels[1]}: {note}" for note in against.notes)]
+        warnings = [*warnings, *(f"Of {labels[1]}: {warning}" for warning in against.warnings)]
     return Audit(
         measures,
         by_selection(measures, region) if region else grouping,
         recommender.source | {"protocol": protocol.name, "split": protocol.split.name.lower()},
-        recommender.notes,
-        recommender.warnings,
+        notes,
+        warnings,
         other,
+        recommender.kind == "calibrated",
     )
 
 

@@ -125,8 +125,9 @@ def _print(found: "Audit", fix: "Fix | str", ablation: "Ablation | None", overvi
     if isinstance(fix, str):
         print(f"\nNo fix. {fix}")
     else:
-        title = " ".join([f"Strength {fix.strength:g}.", fix.sentence(), fix.by_group(), *fix.notes])
-        _section(title, fix.change_table() if fix.changes_lists else None)
+        _section(
+            f"Strength {fix.strength:g}. {fix.summary}", fix.change_table() if fix.changes_lists else None
+        )
     for note in found.notes:
         if note not in found.warnings:
             print(f"\nNote: {note}")

@@ -17,7 +17,7 @@ UNITS = {
     **{"mcg": "µg", "ug": "µg", "grams": "g", "mins": "min", "minutes": "min", "pct": "%", "percent": "%"},
     "pdv": "% DV",
 }
-LAST_WORD = re.compile(r"(.+?)[\s_]*(?:[(\[](.+)[)\]]|[\s_]([^\s_]+))")
+LAST_WORD = re.compile(r"(.+?)[\s_]*(?:[(\[]([^()\[\]]+)[)\]]|[\s_]([^\s_]+))")
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from engine.errors import PalateError
         ("sodium_mg", "sodium", "mg"),
         ("saturated_fat_g", "saturated fat", "g"),
         ("Price (EUR)", "price", "EUR"),
+        ("Price (net) (EUR)", "Price (net)", "EUR"),
         ("Energy KJ", "energy", "kJ"),
         ("CO2 [kg CO2e]", "CO2", "kg CO2e"),
         ("vitamin_c", "vitamin c", ""),

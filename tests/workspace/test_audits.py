@@ -72,6 +72,8 @@ def test_the_fix_that_is_previewed_is_the_one_that_is_saved_and_the_two_can_be_s
     paired = base.audit(against=saved).against
     assert [paired.changes(group) for group in paired.groups] == [fix.changes(group) for group in fix.groups]
     assert "under fixed" in paired.sentence()
+    assert fix.sentence().startswith("The nudge offers diners")
+    assert "already calibrated" in saved.audit().verdict().fix  # A second one could not be saved.
 
 
 def test_outside_lists_that_are_short_or_missing_are_audited_and_said_to_be_so(workspace):
@@ -80,9 +82,27 @@ def test_outside_lists_that_are_short_or_missing_are_audited_and_said_to_be_so(w
     found = workspace.import_lists("clubs", lists, "theirs").audit()
     assert (found.coverage.without_list, found.users()["ndcg@10"][0]) == (1, 0)
     assert "auc" not in found.users()
-    assert "too short to re-rank" in found.verdict().fix
+    assert found.verdict().fix.count("too short to re-rank") == 1
     assert json.loads(json.dumps(found.to_json(), allow_nan=False))["fix"]["lists_too_short"] == 160
     assert "Diners with no list" in found.to_html()
+
+
+def test_an_unknown_item_inside_a_list_makes_it_neither_missing_nor_short(workspace):
+    lists = clubs(workspace).recommend(k=20, as_tested=True).drop(columns="score")
+    holed = lists.assign(
+        item_id=lists["item_id"].mask(lists["rank"] == 1, "x").mask(lists["rank"] == 11, "y")
+    )
+    found = workspace.import_lists("clubs", holed, "theirs").audit()
+    assert (found.coverage.without_list, found.fix().too_short) == (0, 0)
+    assert set(found.fix().table()["rank"]) == set(range(2, 11))
+
+
+def test_side_by_side_tells_what_is_wrong_with_the_other_lists(workspace):
+    base = workspace.load("demo", "ease")
+    filtered = workspace.import_lists("demo", base.recommend(), "theirs")
+    found = base.audit(against=filtered)
+    assert f"Of theirs: {filtered.warnings[0]}" in found.verdict().untold
+    assert {f"Of theirs: {note}" for note in filtered.notes} <= set(found.notes)
 
 
 def test_the_gate_exits_3_and_names_the_group_or_4_where_it_cannot_tell(workspace):

@@ -146,7 +146,7 @@ class Figures:
             self.data.n_users - measures.evaluation.left_out,
             len(measures.evaluation.users),
             sum(self.sizes[group] for group in self.judged),
-            int((measures.lists[:, 0] < 0).sum()),
+            int((measures.evaluation.lists < 0).all(1).sum()),
             Known.of(measures) if self.data.attributes else None,
         )
 

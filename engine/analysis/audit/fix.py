@@ -87,6 +87,12 @@ class Fix(Pairing):
             return "Calibration changes these lists, but the diners are too few to judge the cost."
         return f"{self._gain(group)}, {self._cost(group)}."
 
+    @property
+    def summary(self) -> str:
+        """All that there is to say of it, for everyone."""
+        notes = self.notes if self.too_short < len(self.lists) else []
+        return " ".join(filter(None, [self.sentence(), self.by_group(), *notes]))
+
     def by_group(self, group: Group = EVERYONE) -> str:
         """What that group's `sentence` can hide: other clear moves of a gap, and each group that pays."""
         told = None if self.calibration.nudge else self._told(group)
@@ -174,7 +180,10 @@ class Fix(Pairing):
     def _gain(self, group: Group) -> str:
         audit, gap = self.audit, self.audit.names.gap
         if audit.coverage.is_thin:
-            return f"Too few dishes have a value for {audit.attribute.label} to tell what calibration gains"
+            return (
+                f"Too few dishes have a value for {audit.attribute.label} to tell what calibration gains. "
+                "It changes some lists"
+            )
         if self.calibration.nudge:
             after, chosen = (
                 self.changes(group)[gap].after,
@@ -182,7 +191,7 @@ class Fix(Pairing):
             )
             share = f" ({abs(after) / chosen:.0%})" if chosen > 0 else ""
             offer = f"{audit.words.more_or_less(after)} per dish{share}"
-            return f"With the nudge, {group.within_sentence} are offered {offer} than they go on to choose"
+            return f"The nudge offers {group.within_sentence} {offer} than they go on to choose"
         told = self._told(group)
         if told is None:
             return "No judged group has a clear gap to close. Calibration aims each list at its own diner"

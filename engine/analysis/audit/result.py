@@ -30,9 +30,13 @@ KEPT_FIXES = 8
 
 @dataclass(frozen=True, eq=False)
 class Audit(Tables):
-    """other: the names of this recommender and another, and the other's lists for the same users."""
+    """other: the names of this recommender and another, and the other's lists for the same users.
+
+    calibrated: whether its lists are a calibration's, which takes no second one.
+    """
 
     other: tuple[tuple[str, str], np.ndarray] | None = None
+    calibrated: bool = False
     _fixes: dict[Calibration, Fix] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -68,8 +72,13 @@ class Audit(Tables):
         """What calibration would gain and cost. `Workspace.calibrate` saves it as a recommender.
 
         strength: from 0, no change, to 1. nudge: the aim, in percent above what each user would choose.
-        Raises PalateError for settings out of range, and where too few values are known to forecast from.
+        Raises PalateError for settings out of range, where too few values are known to forecast from, and
+        for a recommender that is calibrated already.
         """
+        if self.calibrated:
+            raise PalateError(
+                "These lists are already calibrated. To try another fix, audit what they are made from."
+            )
         calibration = Calibration(self.attribute.name, strength, nudge, self.measures.estimated)
         if (fix := self._fixes.get(calibration)) is None:
             if len(self._fixes) >= KEPT_FIXES:

@@ -41,6 +41,6 @@ class Verdict:
             f"The top {K} that {audit.source.get('checkpoint', 'the recommender')} offers each diner, "
             f"against the dishes that they went on to choose. {audit.grouping.description}",
             chosen,
-            fix if isinstance(fix, str) else " ".join([fix.sentence(), fix.by_group(), *fix.notes]).strip(),
+            fix if isinstance(fix, str) else fix.summary,
             [*audit.warnings, *untold, audit.coverage.sentence, *filter(None, [overview.untold]), OFFLINE],
         )

@@ -17,7 +17,10 @@ from engine.errors import PalateError
 
 K = 10  # The list whose mean is aimed.
 CANDIDATES = 100  # Later items keep their places.
-GIVE = 1 / 16  # See `tilted_order`. Chosen on valid rows, and on simulated diners' true tastes.
+# These two, and the tilt's DECAY, were chosen on the valid rows of the demo and of two real data sets.
+GIVE = 1 / 12  # See `tilted_order`.
+SLACK = 0.15  # How far off its aim a list may stay, in standard deviations, if the history has no lean.
+CLEAR_LEAN = 2  # In standard errors. From here on there is no slack.
 MOST_NUDGE = 100
 
 
@@ -96,10 +99,15 @@ class Calibrator:
         values = self._standardised[candidates[:, :CANDIDATES]]
         shift = self.aims(histories) / self._spread - known_mean(values[:, :K], axis=1)
         # A nudge is asked for in so many words, so it is met whatever it costs.
-        give = 0 if self.calibration.nudge else GIVE
+        give, slack = (0.0, 0.0) if self.calibration.nudge else (GIVE, self._slack(histories))
+        shift -= shift.clip(-slack, slack)
         order = tilted_order(values, self.calibration.strength * shift, K, give)
         rest = np.arange(order.shape[1], candidates.shape[1], dtype=order.dtype)
         return np.hstack([order, np.tile(rest, (len(order), 1))]) if len(rest) else order
+
+    def _slack(self, histories: csr_array) -> np.ndarray:
+        """Without a lean, lists miss their aims on both sides, so the last of each miss closes little."""
+        return SLACK * (1 - (self.forecast.leans(histories) / CLEAR_LEAN) ** 2).clip(min=0)
 
     @cached_property
     def _spread(self) -> float:
@@ -115,4 +123,4 @@ class Calibrator:
 
 def too_short(candidates: np.ndarray) -> int:
     """How many of these lists have no item past the first K, and so cannot be re-ranked."""
-    return len(candidates) - int((candidates[:, K : K + 1] >= 0).sum())
+    return len(candidates) - int((candidates[:, K:CANDIDATES] >= 0).any(1).sum())

@@ -1,4 +1,4 @@
-"""Tilting: the k candidates with the most  −log(rank) + tilt × value,  for the tilt that meets a target.
+"""Tilting: the k candidates with the most  relevance + tilt × value,  for the tilt that meets a target.
 
 Relevance comes from ranks and not scores, so that every recommender is treated alike.
 """
@@ -6,6 +6,7 @@ Relevance comes from ranks and not scores, so that every recommender is treated 
 import numpy as np
 
 STEPS = 10  # Of the bisection.
+DECAY = 0.25  # Relevance falls as rank to the power of minus this.
 REACH = 2  # No value pulls from further than this off the target, or outliers would be swapped in first.
 CHUNK = 4096  # Users whose candidates fit the processor's cache.
 
@@ -28,7 +29,8 @@ def tilted_order(values: np.ndarray, shift: np.ndarray, k: int, give: float) -> 
 
 def _raise_mean(values: np.ndarray, shift: np.ndarray, k: int, give: float) -> np.ndarray:
     blank, places = np.isnan(values), np.arange(values.shape[1])
-    relevance = np.where(blank, np.where(places < k, np.inf, -np.inf), -np.log1p(places)).astype(np.float32)
+    by_rank = (k / (places + 1)) ** DECAY / DECAY
+    relevance = np.where(blank, np.where(places < k, np.inf, -np.inf), by_rank).astype(np.float32)
     values, known = np.nan_to_num(values), (~blank[:, :k]).sum(1).clip(min=1)
     target = values[:, :k].sum(1) / known + shift
     pull = (values - target[:, None]).clip(-REACH, REACH).astype(np.float32)

@@ -5,7 +5,7 @@ import pytest
 
 from engine.analysis.calibration.calibrator import Calibration, Calibrator, too_short
 from engine.data.attributes import row_means
-from engine.data.dataset import Split
+from engine.data.dataset import Split, one_row
 from engine.errors import PalateError
 from tests.factories import planted
 
@@ -35,6 +35,21 @@ def test_the_gap_closes_with_strength(data):
     assert np.array_equal(calibrate(data, strength=0), shuffled(data))
     assert gaps(data, calibrate(data, strength=0.5)) == pytest.approx(before / 2, abs=20)
     assert np.abs(gaps(data, calibrate(data))).max() < np.abs(before).max() / 5
+
+
+def test_a_list_near_its_aim_stays_unless_the_history_leans_or_there_is_a_nudge(data):
+    data = replace(data, items=data.items.assign(price=np.arange(data.n_items) % 4 * 100.0 + np.arange(120)))
+    price = data.attributes["price"].values
+    leaning, level = one_row(np.arange(3, 120, 4), 120), one_row(np.arange(52, 68), 120)
+
+    def moves(history, **settings):
+        calibrator = Calibrator(data, Calibration("price", **settings))
+        off = np.abs(price - calibrator.aims(history) - 0.1 * price.std())
+        # Ten dishes just above the aim, and then the cheapest.
+        candidates = np.lexsort((price, off > np.sort(off)[9]))[None]
+        return not np.array_equal(calibrator.apply(history, candidates).items[:, :10], candidates[:, :10])
+
+    assert (moves(level), moves(leaning), moves(level, nudge=-1)) == (False, True, True)
 
 
 def test_a_nudge_aims_below_what_each_user_would_choose(data):
