@@ -65,7 +65,7 @@ class Calibrated(Recommender):
 
     def _reranked(
         self, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None, report: Report
-    ) -> calibrator.Calibrated:
+    ) -> calibrator.Reranked:
         candidates = self.base._lists(users, max(k, CANDIDATES), as_tested, allowed, report)
         histories = self.data.train if as_tested else self.data.liked
         with np.errstate(invalid="ignore"):  # Outside scores can be infinite.

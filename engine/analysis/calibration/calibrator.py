@@ -47,7 +47,7 @@ class Calibration:
             object.__setattr__(self, name, float(value))
 
 
-class Calibrated(NamedTuple):
+class Reranked(NamedTuple):
     """Each [users, n], in the new order.
 
     scores: each place keeps the score that it had, so scores still fall down the list. NaN without scores.
@@ -83,7 +83,7 @@ class Calibrator:
 
     def apply(
         self, histories: csr_array, candidates: np.ndarray, scores: np.ndarray | None = None
-    ) -> Calibrated:
+    ) -> Reranked:
         """Re-rank any lists. A user's result does not depend on who else is passed.
 
         histories: [users, items]. `data.train[users]` for tested lists, `data.liked[users]` for use.
@@ -93,7 +93,7 @@ class Calibrator:
         order = self._order(histories, candidates)
         scores = np.full(candidates.shape, np.nan, np.float32) if scores is None else scores
         items, before = (np.take_along_axis(array, order, 1) for array in (candidates, scores))
-        return Calibrated(items, scores, scores - before, order + 1)
+        return Reranked(items, scores, scores - before, order + 1)
 
     def _order(self, histories: csr_array, candidates: np.ndarray) -> np.ndarray:
         values = self._standardised[candidates[:, :CANDIDATES]]

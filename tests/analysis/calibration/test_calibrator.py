@@ -40,7 +40,7 @@ def test_the_gap_closes_with_strength(data):
 def test_a_list_near_its_aim_stays_unless_the_history_leans_or_there_is_a_nudge(data):
     data = replace(data, items=data.items.assign(price=np.arange(data.n_items) % 4 * 100.0 + np.arange(120)))
     price = data.attributes["price"].values
-    leaning, level = one_row(np.arange(3, 120, 4), 120), one_row(np.arange(52, 68), 120)
+    leaning, level = one_row(np.arange(0, 120, 4), 120), one_row(np.arange(52, 68), 120)
 
     def moves(history, **settings):
         calibrator = Calibrator(data, Calibration("price", **settings))
