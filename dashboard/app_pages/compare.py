@@ -13,7 +13,7 @@ view = current_view()
 headline = st.container()
 toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 with toolbar:
-    metric, _, measurements = measuring.controls(view.context)
+    metric, _, measurements = measuring.controls(view.context, new=True)
 comparison = Comparison(measurements, view.checkpoint.spec if view.checkpoint else None, view.alpha)
 waiting = comparison.unmeasured()
 if waiting:
@@ -33,4 +33,4 @@ with toolbar:
 leaderboard.show(scoreboard)
 leaderboard.offer_other_models(view.context)
 details.show(scoreboard)
-measuring.sample_note(scoreboard.reference.evaluation)
+measuring.sample_note(scoreboard.reference.evaluation, metric)

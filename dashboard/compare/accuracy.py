@@ -3,13 +3,12 @@
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.compare import charts
 from dashboard.compare.scoreboard import Scoreboard
 from dashboard.components import intervals, metrics
 from dashboard.components.intervals import quantity
-from dashboard.components.text import count, finding, note, noun
+from dashboard.components.text import count, note, noun
 from engine.api.tables import slices, standings
 from engine.api.types import KS, RANK_METRICS, parse_metric
 
@@ -23,7 +22,7 @@ def against_k(scoreboard: Scoreboard) -> None:
     if turn := next((place for place, leader in enumerate(leaders) if leader != leaders[0]), 0):
         said = f"{leaders[0]} comes first on lists of {KS[0]}, and {leaders[turn]} on lists of {KS[turn]}."
     said = said if len(shown) == len(scoreboard.runs) else f"Of those shown, {said}"
-    _state(top, said, metric, scoreboard)
+    scoreboard.state(top, said, metric)
     x = {
         "field": "k",
         "type": "quantitative",
@@ -45,7 +44,7 @@ def distribution(scoreboard: Scoreboard) -> None:
     said = f"Under {middle['model']}, the middle diner scores {metrics.formatted(metric, middle['value'])}"
     if kind in RANK_METRICS:
         said += f", and {middle['share_at_zero']:.0%} of diners have no held-out choice in their top {k}"
-    _state(top, f"{said}.", metric, scoreboard)
+    scoreboard.state(top, f"{said}.", metric)
     x = {
         "field": "percentile",
         "type": "quantitative",
@@ -64,7 +63,7 @@ def by_slice(scoreboard: Scoreboard) -> None:
     rare, common = (items.iloc[place] for place in (min(int(items["most"].iloc[0] == 0), len(items) - 1), -1))
     most, least = (metrics.formatted(metric, case["mean"]) for case in (common, rare))
     said = f"Under {first}, {intervals.named(metric)} is {most} on the most chosen {thing}s"
-    _state(top, f"{said}, and {least} on the least chosen.", metric, scoreboard)
+    scoreboard.state(top, f"{said}, and {least} on the least chosen.", metric)
     titles = {"items": f"By how often each {thing} was chosen", "users": "By the length of a diner’s history"}
     for of, cases in table.groupby("of"):
         st.markdown(f"##### {titles[str(of)]}")
@@ -83,13 +82,6 @@ def by_slice(scoreboard: Scoreboard) -> None:
         "at their place in the whole list."
     )
     scoreboard.download("slices", table)
-
-
-def _state(place: DeltaGenerator, said: str, metric: str, scoreboard: Scoreboard) -> None:
-    with place:
-        finding(said)
-    if (asked := metrics.label(scoreboard.metric)) != metrics.label(metric):
-        place.caption(f"{asked} cannot be broken down this way, so this shows {intervals.named(metric)}.")
 
 
 def _case_name(case: Any, thing: str) -> str:

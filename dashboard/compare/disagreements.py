@@ -7,7 +7,7 @@ from dashboard.compare.scoreboard import Scoreboard
 from dashboard.components import metrics
 from dashboard.components.frame import url_select
 from dashboard.components.tables import diner_row
-from dashboard.components.text import count, finding, note, plain
+from dashboard.components.text import count, note, plain
 from dashboard.state.params import Value
 from engine.analysis.comparison.standings import Run
 from engine.api.tables import standings
@@ -25,10 +25,11 @@ def show(scoreboard: Scoreboard) -> None:
     second = others[0] if second is first else second
     table = scoreboard.table(standings.disagreements, first, second)
     wins, losses = table[table["lead"] > 0], table[table["lead"] < 0][::-1]
-    finding(
+    said = (
         f"{first.label} serves {len(wins) / len(table):.0%} of diners better, {second.label} serves "
         f"{len(losses) / len(table):.0%} better, and the rest fare the same."
     )
+    scoreboard.state(st.container(), said, table["metric"].iloc[0])
     keys = [run.key for run in others]
     url_select(
         "The other model",

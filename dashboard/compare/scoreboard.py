@@ -5,10 +5,11 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.components import measuring, palette
+from dashboard.components import intervals, measuring, metrics, palette
 from dashboard.components.downloads import download
-from dashboard.components.text import plain
+from dashboard.components.text import finding, plain
 from dashboard.state import selection
 from dashboard.state.widgets import bind
 from engine.analysis.comparison.standings import Run
@@ -69,6 +70,13 @@ class Scoreboard:
         """`make(*subjects, metric)`, worked out once."""
         keys = tuple(tuple(run.key for run in (s if isinstance(s, Sequence) else [s])) for s in subjects)
         return measuring.kept((self._key, make.__name__, keys), partial(make, *subjects, self.metric))
+
+    def state(self, place: DeltaGenerator, said: str, metric: str) -> None:
+        """A tab's finding. It names `metric` where that stands in for the one asked for."""
+        with place:
+            finding(said)
+        if (asked := metrics.label(self.metric)) != metrics.label(metric):
+            place.caption(f"{asked} cannot be broken down this way, so this shows {intervals.named(metric)}.")
 
     def download(self, name: str, table: pd.DataFrame) -> None:
         protocol = self.measurements.protocol.name

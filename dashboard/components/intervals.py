@@ -29,7 +29,7 @@ VERDICTS = {
 def named(metric: str) -> str:
     """As the subject of a sentence. A label such as "Choices found" is one only in quotes."""
     label = metrics.label(metric)
-    return label.lower() if metric.startswith(("ndcg", "cer")) else f"“{label}”"
+    return label.lower() if metric.startswith(("ndcg", "new_ndcg", "cer")) else f"“{label}”"
 
 
 def gap(metric: str, row: Mapping[Any, Any]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from statistics import fmean
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -19,9 +20,9 @@ from engine.api.measurements import Measurements
 from engine.api.recommender import Recommender
 from engine.api.sweep import essentials
 from engine.api.tables import diner_notes
-from engine.api.types import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS
+from engine.api.types import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS, NEW_NDCG
 from engine.api.workspace import Workspace
-from engine.evaluation.result import Evaluation, Protocol
+from engine.evaluation.result import Evaluation, Protocol, new_items
 from engine.store.spec import Spec
 
 T = TypeVar("T")
@@ -33,20 +34,26 @@ PROTOCOL_HELP = (
 )
 
 
-def controls(context: DatasetContext) -> tuple[str, int, Measurements]:
-    """The metric, the length of a list, and the evaluations under the chosen protocol. Draw them in a row."""
-    kinds = [
-        kind for kind in (*METRICS_AT_K, *METRICS_WITHOUT_K) if kind != "cer" or context.data.has_calories
-    ]
-    kind = _select("Metric", "metric", {kind: metrics.label(_metric(kind, 10)) for kind in kinds}, 190)
-    k = _select("Length of a list", "k", {k: f"Top {k}" for k in KS}, 110, 10)
-    protocol = _select("Ranked against", "protocol", PROTOCOLS, 170)
+def controls(context: DatasetContext, new: bool = False) -> tuple[str, int, Measurements]:
+    """The metric, the length of a list, and the evaluations under the chosen protocol. Draw them in a row.
+
+    new: also offer the ranking among new recipes, where test rows hold any.
+    """
+    data = context.data
+    kinds = [kind for kind in (*METRICS_AT_K, *METRICS_WITHOUT_K) if kind != "cer" or data.has_calories]
+    kinds += [NEW_NDCG] * bool(new and new_items(data)[data.test.indices].any())
+    kind = _select("Metric", "metric", {kind: metrics.label(_metric(kind, 10)) for kind in kinds}, 210)
+    k, protocol = 10, "full"  # The only way in which new recipes are ranked.
+    if kind != NEW_NDCG:
+        k = _select("Length of a list", "k", {k: f"Top {k}" for k in KS}, 110, k)
+        protocol = _select("Ranked against", "protocol", PROTOCOLS, 170)
     metric = _metric(kind, k)
     with st.popover("What is measured?", type="tertiary", icon=":material/help:"):
         st.markdown(f"**{metrics.label(metric)}** is {metrics.tooltip(metric)} {metrics.HELD_OUT}")
-        st.markdown(f"**{PROTOCOLS[protocol]}.** {PROTOCOL_HELP}")
-    if protocol == "sampled" and context.data.n_items <= Protocol().negatives:
-        note(f"With only {context.data.n_items:,} to draw from, that is the whole catalogue.")
+        if kind != NEW_NDCG:
+            st.markdown(f"**{PROTOCOLS[protocol]}.** {PROTOCOL_HELP}")
+    if protocol == "sampled" and data.n_items <= Protocol().negatives:
+        note(f"With only {data.n_items:,} to draw from, that is the whole catalogue.")
     return metric, k, Measurements(context, protocol)
 
 
@@ -87,8 +94,11 @@ def offer_essentials(measurements: Measurements, default: Spec) -> None:
     offer_sweep(measurements, essentials(measurements.data, default), what)
 
 
-def sample_note(evaluation: Evaluation) -> None:
+def sample_note(evaluation: Evaluation, metric: str = "") -> None:
     judged = f"Figures are means over {count(len(evaluation.users), 'diner')}."
+    if metric == NEW_NDCG:
+        diners = count(int(np.isfinite(evaluation.per_user(metric)).sum()), "diner")
+        judged = f"The leaderboard's figures are means over the {diners} who went on to like a new dish."
     note(" ".join([judged, *diner_notes(evaluation)]))
 
 
@@ -99,7 +109,7 @@ def kept(key: Hashable, _table: Callable[[], pd.DataFrame]) -> pd.DataFrame:
 
 
 def _metric(kind: str, k: int) -> str:
-    return kind if kind in METRICS_WITHOUT_K else f"{kind}@{k}"
+    return f"{kind}@{k}" if kind in METRICS_AT_K else kind
 
 
 def _select(label: str, param: str, options: dict[T, str], width: int, default: T | None = None) -> T:

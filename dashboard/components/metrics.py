@@ -13,6 +13,11 @@ WORDS = {
         "NDCG@{k}",
         "How near the top of a list of {k} a diner's held-out choices stand. 0 is none listed; 1 is perfect.",
     ),
+    "new_ndcg": (
+        "Ranking of new dishes",
+        "new NDCG@{k}",
+        "Ranking quality among the dishes that nobody had chosen in training, ranked against one another.",
+    ),
     "recall": ("Choices found", "Recall@{k}", "The share of a diner's held-out choices in their top {k}."),
     "precision": ("List on target", "Precision@{k}", "The share of the top {k} that the diner really chose."),
     "hit": (
@@ -57,7 +62,7 @@ def tooltip(name: str) -> str:
 
 def number_format(name: str) -> str:
     """Understood alike by Python, Altair and Plotly."""
-    return ".3f" if parse_metric(name)[0] == "ndcg" else ".1%"
+    return ".3f" if parse_metric(name)[0].endswith("ndcg") else ".1%"
 
 
 def formatted(name: str, value: float) -> str:

@@ -41,7 +41,7 @@ def headline(context: DatasetContext) -> None:
     data = context.data
     splits = _profile(data.digest, data).splits
     uses = [f"{rows:,} for {USES[split]}" for split, rows in splits.items() if rows]
-    dislikes = len(data.rows) - data.liked.nnz
+    dislikes = int((~data.is_liked(data.rows["rating"])).sum())
     answer(
         f"{context.name} holds {count(len(data.rows), 'choice')} by {count(data.n_users, 'diner')} "
         f"among {count(data.n_items, noun(data))}.",

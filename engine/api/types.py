@@ -8,6 +8,7 @@ from engine.evaluation.metrics import (
     MAX_K,
     METRICS_AT_K,
     METRICS_WITHOUT_K,
+    NEW_NDCG,
     RANK_METRICS,
     parse_metric,
 )
@@ -19,6 +20,7 @@ __all__ = [
     "METRICS_AT_K",
     "METRICS_WITHOUT_K",
     "MODELS",
+    "NEW_NDCG",
     "PUBLISHED",
     "RANK_METRICS",
     "UPLOAD_MEGABYTES",

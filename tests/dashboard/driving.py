@@ -11,12 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.testing.v1 import AppTest
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "dashboard/Home.py")
 UNFINISHED = '[data-stale="true"], [data-testid="stSkeleton"]'
 IDLE = f'.stApp[data-test-script-state="notRunning"]:has(h1):not(:has({UNFINISHED}))'
+NOTHING_QUEUED = (
+    "new Promise(done => requestAnimationFrame(() => requestIdleCallback(done, {timeout: 2000})))"
+)
 
 
 @contextmanager
@@ -42,12 +47,37 @@ def _listening(port):
         return client.connect_ex(("127.0.0.1", port)) == 0
 
 
+class _Session:
+    """Reads a page's websocket, to know whether the server still owes it a run of the script."""
+
+    def __init__(self, websocket):
+        self.websocket, self.asked, self.begun = websocket, None, False
+        websocket.on("framesent", self._sent)
+        websocket.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.asked, self.begun = message.rerun_script, False
+
+    def _received(self, frame):
+        if self.asked is None:
+            return
+        message = ForwardMsg.FromString(frame)
+        self.begun |= message.HasField("new_session")
+        ends = [message.FINISHED_SUCCESSFULLY]
+        ends += [message.FINISHED_FRAGMENT_RUN_SUCCESSFULLY] * bool(self.asked.fragment_id)
+        if self.begun and message.HasField("script_finished") and message.script_finished in ends:
+            self.asked = None
+
+
 class Tab:
     """A Playwright page on the dashboard."""
 
     def __init__(self, page, url):
         self.page, self.url, self.foreign_requests = page, url, []
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(30_000)
+        page.on("websocket", lambda websocket: setattr(self, "_session", _Session(websocket)))
         page.route(re.compile(f"^(?!{re.escape(url)}/)"), self._refuse)
 
     def open(self, path="", **params):
@@ -66,11 +96,16 @@ class Tab:
         return self.settle()
 
     def settle(self):
-        """Wait until the script has stayed finished for a moment, and fail on a traceback."""
+        """Wait until every run that the page asked for has ended and is drawn, and fail on a traceback.
+
+        Sliders and live search boxes ask a moment after the last key: wait for their effect first.
+        """
         while True:
             self.page.wait_for_selector(IDLE)
-            self.page.wait_for_timeout(300)
-            if self.page.locator(IDLE).count():
+            if (session := self._session).asked is not None:
+                session.websocket.wait_for_event("framereceived", lambda _, of=session: of.asked is None)
+            self.page.evaluate(NOTHING_QUEUED)
+            if self.page.locator(IDLE).count() and self._session.asked is None:
                 break
         tracebacks = self.page.get_by_test_id("stException").all_inner_texts()
         assert not tracebacks, tracebacks

@@ -23,8 +23,7 @@ def test_from_home_to_a_reason_and_a_what_if_and_back_by_a_copied_link(stocked, 
     assert "Why Dish 47?" in tab.settle().text and not tab.page.get_by_label("Search recipes").count()
 
     tab.click(f"Explain {second}").click("Change it", "link")
-    tab.page.get_by_role("slider").press("ArrowRight")
-    answer = tab.settle().answer
+    answer = tab.nudge("ArrowRight").answer
     assert answer.startswith(f"{second}, at ") and answer.endswith(f"for diner {diner}.")
 
     tab.open("what_if", **tab.params)

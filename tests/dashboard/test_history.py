@@ -32,8 +32,8 @@ def typed(label, text):
 def slide(page):
     page.get_by_role("slider").first.focus()
     for _ in range(4):
-        page.keyboard.press("ArrowRight")
-        page.wait_for_timeout(250)
+        with page.expect_navigation():
+            page.keyboard.press("ArrowRight")
 
 
 def draw_from_popover(page):
