@@ -79,12 +79,14 @@ def clicks(found: Locator, count: int = 5) -> list[Move]:
 
 
 def options(tab: Tab, label: str) -> list[Move]:
-    def choose(place: int) -> None:
-        tab.page.get_by_role("combobox", name=label).click()
-        listed = tab.page.get_by_role("option")
-        listed.nth(place % listed.count()).click()
+    box, others = tab.page.get_by_role("combobox", name=label), tab.page.get_by_role("option", selected=False)
 
-    return [partial(choose, place) for place in range(1, 6)]
+    def choose(place: int) -> None:
+        box.click()
+        others.first.wait_for()
+        others.nth(place % others.count()).click()
+
+    return [partial(choose, place) for place in range(5)] if box.count() else []
 
 
 def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, list[Move]]]:
@@ -101,6 +103,12 @@ def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, l
     visit("diner")
     yield "Diner: another diner", [buttons("Anyone").click] * 6
     yield "Diner: a recipe's reasons", clicks(buttons("Explain"), 6)[1:]
+    kinds = page.get_by_role("radio", name=re.compile("As tested|To offer now"))
+    yield "Diner: tested, or for use", [kinds.last.click, kinds.first.click] * 3
+    visit("recipe")
+    yield "Recipe: shares by", options(tab, "Shares by")
+    card = page.locator('[class*="st-key-pl-over"] button').first
+    yield "Recipe: a dish, and back", [card.click, buttons("Whole catalogue").click] * 3
     visit("what_if")
     yield "What if: edit the history", clicks(buttons("Remove or restore"))
     visit("what_if", ask="new")
@@ -117,14 +125,17 @@ def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, l
     if "bcpmlp" in models:
         visit("tune", model="bcpmlp", alpha="0.5")
         yield "Tune: fusion α", keys(slider, *["Right"] * 6)
-    visit("audit")
-    yield "Audit: rule", options(tab, "Group by") if data.has_calories else []
+    visit("audit", section="findings")
+    yield "Audit: rule", options(tab, "Group by")
+    visit("audit", section="findings")
+    yield "Audit: attribute", options(tab, "Attribute")
     visit("audit", section="group")
-    others = page.locator('.st-key-audit-group button[aria-checked="false"]')
+    others = page.locator('.st-key-url-group button[aria-checked="false"]')
     yield "Audit: group", clicks(others, 2) * 3
-    if data.has_calories:
-        visit("audit", section="fix")
-        yield "Audit: strength", keys(slider, *["Right"] * 5)
+    if data.attributes:
+        visit("audit", section="fix", strength="0.5")
+        yield "Audit: strength", keys(slider.first, *["Right"] * 5)
+        yield "Audit: nudge", keys(slider.last, *["Left"] * 5)
     visit("compare")
     yield "Compare: metric", options(tab, "Metric")
     yield "Compare: tabs", clicks(page.get_by_role("tab"), 8)[1:]
@@ -140,6 +151,7 @@ def memory(url: str, server: psutil.Process, name: str, data: Dataset) -> None:
             item = data.items["item_id"].iloc[rng.choice(unseen)]
             views = [
                 *((page, {"recipe": item}) for page in PAGES),
+                ("recipe", {"dish": item}),
                 ("what_if", {"add": item}),
                 ("what_if", {"ask": "recipe", "recipe": item, "kcal": step}),
                 ("audit", {"section": "fix", "strength": f"{rng.integers(21) / 20:g}"}),

@@ -19,6 +19,10 @@ def show(context: DatasetContext) -> None:
         return
     with st.grid(2, min_column_width=300):
         _downloads(context.name)
+    problems: list[str] = []
+    context.contents(problems)
+    for problem in problems:
+        st.warning(plain(f"The zip leaves this out. {problem}"), icon=":material/broken_image:")
 
 
 def _downloads(name: str) -> None:

@@ -10,8 +10,9 @@ from dashboard.components.text import note, plain
 from dashboard.data import arrivals
 from dashboard.safety import read_only
 from dashboard.state import selection
-from engine.api.context import DatasetContext, valid_label
+from engine.api.context import DatasetContext
 from engine.api.data_tasks import import_lists, importing_lists
+from engine.api.names import valid_label
 from engine.api.recommender import Recommender
 from engine.api.tables import to_csv
 from engine.api.types import MAX_K, UPLOAD_MEGABYTES

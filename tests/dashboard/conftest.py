@@ -5,10 +5,10 @@ import shutil
 import sys
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from engine import Workspace
-from tests.dashboard.driving import Tab, serve
+from tests.dashboard.driving import PATIENCE, Tab, serve
 from tests.dashboard.samples import stock
 
 
@@ -23,6 +23,7 @@ def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH")
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

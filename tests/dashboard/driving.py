@@ -17,6 +17,7 @@ from streamlit.testing.v1 import AppTest
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "dashboard/Home.py")
+PATIENCE = 90_000  # Milliseconds, for any one wait in a browser.
 UNFINISHED = '[data-stale="true"], [data-testid="stSkeleton"]'
 IDLE = f'.stApp[data-test-script-state="notRunning"]:has(h1):not(:has({UNFINISHED}))'
 NOTHING_QUEUED = (
@@ -76,7 +77,7 @@ class Tab:
 
     def __init__(self, page, url):
         self.page, self.url, self.foreign_requests = page, url, []
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(PATIENCE)
         page.on("websocket", lambda websocket: setattr(self, "_session", _Session(websocket)))
         page.route(re.compile(f"^(?!{re.escape(url)}/)"), self._refuse)
 

@@ -27,6 +27,16 @@ def test_every_tab_draws_even_for_a_metric_without_a_value_per_diner(clubs):
         assert app.tabs[list(TABS).index(look)].children
 
 
+def test_the_ranking_of_new_dishes_is_offered_where_test_rows_hold_any(clubs):
+    assert "Ranking of new dishes" not in run_page("compare", data="clubs").selectbox("url-metric").options
+    best = clubs.compare("demo", metric="new_ndcg@10")["leaderboard"].iloc[0]
+    for look in ("List length", "Disagreements"):
+        app = run_page("compare", metric="new_ndcg@10", protocol="sampled", look=look)
+        (answer,) = shown(app, "pl-answer")
+        assert answer.startswith(best["model"]) and f"ranking of new dishes {best['mean']:.3f}" in answer
+        assert "cannot be broken down" in app.caption[-1].value and not app.warning
+
+
 def test_the_answer_names_the_best_and_a_stale_reference_is_reported(clubs):
     best = clubs.compare("clubs")["leaderboard"].iloc[0]
     app = run_page("compare", data="clubs", versus="gone")

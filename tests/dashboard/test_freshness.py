@@ -55,7 +55,7 @@ def test_an_idle_tab_follows_a_job_that_is_killed_and_a_replacement(tab, served_
     page.get_by_role("button", name="1 running").wait_for()
     (job,) = [job for job in workspace.jobs.all() if job.running]
     os.kill(job.pid, signal.SIGKILL)
-    expect(page.get_by_role("button", name="Try again")).to_be_visible(timeout=30_000)
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
     assert "failed" in tab.settle().text and "1 running" not in tab.text
 
     workspace.add("killed", planted(n_users=40), replace=True)

@@ -24,8 +24,8 @@ def test_the_tour_leads_through_the_demo(tab):
     liked = tab.click("Next: Ask what if", "link").page.locator(".pl-name").first.inner_text()
     assert tab.click(f"Like {liked}").answer.startswith(f"If you like {liked}, try ")
 
-    assert tab.click("Next: Turn a knob", "link").answer.startswith("At the default, 10 calorie levels")
-    assert tab.nudge("ArrowRight").answer.startswith("With 20 calorie levels")
+    assert tab.click("Next: Turn a knob", "link").answer.startswith("Turning ")
+    assert tab.nudge("ArrowRight").answer.startswith("With calorie levels at 20")
 
     assert "Light eaters" in tab.click("Next: Run the audit", "link").text
     before = tab.click("Next: Try the fix", "link").answer
@@ -50,8 +50,10 @@ def test_an_analyst_imports_trains_sweeps_audits_exports_and_shares(tab, browser
     quick.evaluate()
     tab.open("tune", data="clubs", model=quick.checkpoint.spec.key).click("Train the rest of the grid")
     page.reload()
-    page.get_by_text("Of 30 other settings").wait_for()
-    assert tab.settle().nudge("ArrowLeft").answer.startswith("With 5 calorie levels")
+    page.locator(".pl-stops").first.wait_for()
+    expect(page.get_by_role("button", name="1 running")).to_have_count(0, timeout=300_000)
+    assert "not yet" not in tab.settle().text and len(workspace.checkpoints("clubs")) > 30
+    assert tab.settle().nudge("ArrowLeft").answer.startswith("With calorie levels at 5")
 
     finding = tab.click("Audit", "link").answer
     tab.click("Export")
@@ -65,7 +67,7 @@ def test_an_analyst_imports_trains_sweeps_audits_exports_and_shares(tab, browser
     with browser.new_context() as elsewhere:
         copy = Tab(elsewhere.new_page(), tab.url)
         copy.page.goto(page.url)
-        expect(copy.page.locator(".pl-answer")).to_have_text(tab.answer, timeout=60_000)
+        expect(copy.page.locator(".pl-answer")).to_have_text(tab.answer)
         assert copy.settle().params == tab.params and "Hearty eaters" in copy.answer
 
     worst = page.get_by_test_id("stMain").get_by_role("link", name="Diner ").first

@@ -45,7 +45,7 @@ def test_lists_are_imported_replaced_exported_restored_and_deleted(tab, served_h
         ease.recommend(k=k, as_tested=True).to_csv(tmp_path / "ours.csv", index=False)
         page.locator("input[type=file]").set_input_files(tmp_path / "ours.csv")
         tab.click(label).page.get_by_role("link", name="See a diner").wait_for()
-        expect(page.get_by_role("button", name="1 running")).to_have_count(0, timeout=60_000)
+        expect(page.get_by_role("button", name="1 running")).to_have_count(0)
         assert len(workspace.load("sent", "ours").recommend("3", k=50, as_tested=True)) == k
 
     with tab.click("Export", "tab").page.expect_download() as download:
