@@ -31,7 +31,7 @@ def show(view: View, audit: Audit) -> None:
         )
         controls.way_on("Compare it with that", "compare", True, section="versus", versus=None)
         return
-    if isinstance(fix, str) or fix.too_short == len(fix.lists):
+    if isinstance(fix, str) or fix.all_too_short:
         answer(fix if isinstance(fix, str) else fix.sentence())
         return
     too_small = group not in fix.groups

@@ -109,7 +109,7 @@ def test_data_without_calories_are_audited_by_history_length(workspace):
     rows = [(u, i, "train" if i else "test") for u in range(140) for i in range(2 + u % 4)]
     workspace.add("films", dataset(rows))
     workspace.train("films", "popularity")
-    assert "Bands of about equal size" in words(run_page("audit", data="films", strength="0.5"))
+    assert "bands of about equal size" in words(run_page("audit", data="films", strength="0.5"))
     figures = words(run_page("audit", data="films", section="figures"))
     assert "As measured" in figures and "At equal history" not in figures and "Calorie" not in figures
     assert "of their later choices" in words(run_page("audit", data="films", section="group"))

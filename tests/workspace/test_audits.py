@@ -83,7 +83,7 @@ def test_outside_lists_that_are_short_or_missing_are_audited_and_said_to_be_so(w
     assert (found.coverage.without_list, found.users()["ndcg@10"][0]) == (1, 0)
     assert "auc" not in found.users()
     assert found.verdict().fix.count("too short to re-rank") == 1
-    assert json.loads(json.dumps(found.to_json(), allow_nan=False))["fix"]["lists_too_short"] == 160
+    assert json.loads(json.dumps(found.to_json(), allow_nan=False))["fix"]["lists_too_short"] == 159
     assert "Diners with no list" in found.to_html()
 
 

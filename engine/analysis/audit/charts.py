@@ -111,11 +111,7 @@ class Charts:
             "height": 360,
             "hovermode": "x unified",
             "xaxis": {"title": f"Their history, {self._unit} per dish", "hoverformat": self._format, **FIXED},
-            "yaxis": {
-                "title": f"Offered and chosen, {self._unit} per dish",
-                "hoverformat": self._format,
-                **FIXED,
-            },
+            "yaxis": {"title": f"{self._unit} per dish", "hoverformat": self._format, **FIXED},
             "legend": {"traceorder": "normal"},
         }
         return Figure(_curves(curves, *labels), layout) if len(curves) else None

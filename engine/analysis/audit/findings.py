@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.analysis.audit.figures import Figures, Gap
 from engine.analysis.audit.gaps import MIN_GROUP
-from engine.analysis.audit.measures import ACCURACY, RECALL
+from engine.analysis.audit.measures import ACCURACY, EXCESS, RECALL
 from engine.analysis.audit.words import listed, percent, some
 
 BARELY = 0.1  # An interval that ends within this share of the gap from zero.
@@ -50,7 +50,9 @@ def findings(audit: Figures) -> list[Finding]:
             if apparent := [gap for gap in compared if gap.raw.excludes_zero]:
                 fading.append(_fading(audit, max(apparent, key=lambda gap: abs(gap.raw.mean))))
     thin, small = _thin(audit), _too_small(audit)
-    found = [*thin, *gaps, *_everyone(audit), *_broken(audit)]
+    # An amount that all are offered says more than a difference in how well a mix fits.
+    gaps = sorted([*gaps, *_everyone(audit)], key=lambda finding: finding.measure == EXCESS)
+    found = [*thin, *gaps, *_broken(audit)]
     if len(audit.judged) < 2:
         return [*found, *small]
     return [*found, *([] if thin else _unmeasured(audit, untold)), *_level(audit, level), *fading, *small]

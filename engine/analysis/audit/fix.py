@@ -56,7 +56,11 @@ class Fix(Pairing):
     @cached_property
     def too_short(self) -> int:
         """How many lists have nothing past the top 10 to swap in."""
-        return too_short(self.audit.measures.evaluation.lists)
+        return too_short(self.audit.measures.evaluation.lists) - self.audit.coverage.without_list
+
+    @property
+    def all_too_short(self) -> bool:
+        return self.too_short + self.audit.coverage.without_list == len(self.lists)
 
     @property
     def changes_lists(self) -> bool:
@@ -77,7 +81,7 @@ class Fix(Pairing):
 
     def sentence(self, group: Group = EVERYONE) -> str:
         """What the fix gains and costs, for everyone or one group."""
-        if self.too_short == len(self.lists):
+        if self.all_too_short:
             return f"These lists are too short to re-rank. Give over {K} dishes each, {CANDIDATES} at best."
         if not self.strength:
             return "At strength 0 every list stays as it was."
@@ -90,7 +94,7 @@ class Fix(Pairing):
     @property
     def summary(self) -> str:
         """All that there is to say of it, for everyone."""
-        notes = self.notes if self.too_short < len(self.lists) else []
+        notes = [] if self.all_too_short else self.notes
         return " ".join(filter(None, [self.sentence(), self.by_group(), *notes]))
 
     def by_group(self, group: Group = EVERYONE) -> str:

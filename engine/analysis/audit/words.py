@@ -47,15 +47,14 @@ class Wording(dict[str, Words]):
         super().__init__(_ACCURACY_WORDS | self._value_words() | self._mix_words())
 
     def figure(self, measure: str, value: float, signed: bool = False) -> str:
-        """Anything that is no measure, such as an attention weight, is a share."""
-        form = self[measure].format if measure in self else ".1%"
-        form = ("+" if signed or "+" in form else "") + "z" + form.removeprefix("+")
-        return format(value, form).replace("-", "−") if np.isfinite(value) else "–"
+        """What rounds to zero has no sign."""
+        text = self._format(measure, value, signed)
+        return text if text.strip("+0.%") else text.lstrip("+")
 
     def span(self, measure: str, estimate: Estimate, signed: bool = False) -> str:
         """An end just below zero keeps its sign, which tells whether the interval includes zero."""
         low, high = (
-            "−" + self.figure(measure, -end).lstrip("+") if end < 0 else self.figure(measure, end, signed)
+            "−" + self._format(measure, -end).lstrip("+") if end < 0 else self._format(measure, end, signed)
             for end in (estimate.low, estimate.high)
         )
         return f"{low} to {high}"
@@ -79,6 +78,12 @@ class Wording(dict[str, Words]):
 
     def offered(self, subject: str, gap: float) -> str:
         return f"{subject} are offered {self.more_or_less(gap)} per dish than they go on to choose."
+
+    def _format(self, measure: str, value: float, signed: bool = False) -> str:
+        """Anything that is no measure, such as an attention weight, is a share."""
+        form = self[measure].format if measure in self else ".1%"
+        form = ("+" if signed or "+" in form else "") + "z" + form.removeprefix("+")
+        return format(value, form).replace("-", "−") if np.isfinite(value) else "–"
 
     def _value_words(self) -> dict[str, Words]:
         attribute, names, unit = self.attribute, self.names, self.unit

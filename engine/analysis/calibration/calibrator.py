@@ -106,7 +106,7 @@ class Calibrator:
         return np.hstack([order, np.tile(rest, (len(order), 1))]) if len(rest) else order
 
     def _slack(self, histories: csr_array) -> np.ndarray:
-        """Without a lean, lists miss their aims on both sides, so the last of each miss closes little."""
+        """Without a lean, lists mostly miss their aims on both sides, and moving them costs accuracy."""
         return SLACK * (1 - (self.forecast.leans(histories) / CLEAR_LEAN) ** 2).clip(min=0)
 
     @cached_property

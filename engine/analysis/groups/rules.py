@@ -75,7 +75,7 @@ def by_activity(data: Dataset) -> Grouping:
     thing = "recipe" if data.has_recipes else "item"
     labels = {span: f"{span} {thing}{'s' * (span != '1')}" for span in spans}
     groups = tuple(Group(span, label, f"Diners with {label}") for span, label in labels.items())
-    description = f"Bands of about equal size, by the number of {thing}s in the history."
+    description = f"Diners are in bands of about equal size, by the number of {thing}s in their history."
     return Grouping("activity", description, groups, codes, by_length=True)
 
 
@@ -85,7 +85,7 @@ def by_column(data: Dataset, column: str) -> Grouping:
     So is any value that could point to a person.
     """
     values = data.users[column].astype("str").replace("", None)
-    description, counts = f"The column {column} of users.csv", values.value_counts()
+    description, counts = f"Diners are grouped by the column {column} of users.csv", values.value_counts()
     shared = counts.index[counts >= FEWEST_SHARING]
     if len(counts) > MOST_GROUPS and np.isfinite(pd.to_numeric(counts.index, errors="coerce")).all():
         names, codes = _bands(pd.to_numeric(values).to_numpy(np.float64))

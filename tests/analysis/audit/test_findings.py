@@ -62,6 +62,12 @@ def test_kcal_findings_come_in_the_order_of_the_figures_that_they_state(kitchen)
     assert [finding.group for finding in audit.findings[:2]] == ["b", "a"]
 
 
+def test_a_gap_for_everyone_comes_before_a_difference_in_the_mix(kitchen):
+    audit = simulations.audit(kitchen.data, kitchen.log_taste + np.log(kitchen.data.calories))
+    told = [(finding.kind, finding.measure) for finding in audit.findings]
+    assert told.index(("everyone", "kcal_gap")) < told.index(("gap", "miscalibration_excess"))
+
+
 def test_a_model_that_guesses_for_one_region_is_caught(kitchen):
     north = (kitchen.data.users["region"] == "North").to_numpy()[:, None]
     audit = simulations.audit(kitchen.data, np.where(north, 0, kitchen.log_taste), "region")
