@@ -139,7 +139,7 @@ class Audit(Tables):
         """Every figure, with null for one that cannot be measured. The arguments are for `fix` and `gate`."""
         grouping, attribute, fix = self.grouping, self.attribute, self.fix_or_reason(strength, nudge)
         gains = ablation.gains if ablation else []
-        content = {
+        content: dict[str, Any] = {
             **self.source,
             "users": len(self.measures.table),
             "attribute": {"name": attribute.name, "unit": attribute.unit} if self.data.attributes else None,
