@@ -13,7 +13,7 @@ import pandas as pd
 from benchmarks.common import real_data, real_dataset
 from engine.analysis.limits import Limits
 from engine.data.diets.asking import exclusions
-from engine.data.diets.evidence import Texts, Verdict
+from engine.data.diets.evidence import Ground, Texts
 
 SOURCES = ("allrecipes-dense", "foodcom-dense")
 COMPOSITE = ("nuts", "shellfish", "seafood", "red meat")  # Each is counted through its parts.
@@ -35,14 +35,14 @@ def judged(sample: pd.DataFrame) -> pd.DataFrame:
         for row, verdict in zip(sample.itertuples(), verdicts, strict=True):
             doubtful = row.may_hold == "anything" or family in row.may_hold.split("|")
             label = "holds" if family in row.holds.split("|") else "may hold" if doubtful else "free"
-            rows.append((row.name, family, label, Verdict(verdict).name))
+            rows.append((row.name, family, label, Ground(verdict).name))
     return pd.DataFrame(rows, columns=["name", "family", "label", "verdict"])
 
 
 def main() -> None:
     pairs = judged(labelled_names())
     print(pd.crosstab(pairs["label"], pairs["verdict"], margins=True))
-    left_in = pairs["verdict"] == Verdict.CLEAR.name
+    left_in = pairs["verdict"] == Ground.CLEAR.name
     for title, wrong in {
         "Misses": pairs[(pairs["label"] == "holds") & left_in],
         "In doubt, and left in": pairs[(pairs["label"] == "may hold") & left_in],

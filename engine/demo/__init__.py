@@ -1,1 +1,1 @@
-"""Builds the demo kitchen from its cookbook."""
+"""Builds the demo from its cookbook."""

@@ -40,7 +40,7 @@ def sweep(scorer: Scorer, data: Dataset, protocol: Protocol, report: Report = si
 
 
 class Lines:
-    """A contest's scores as lines from PMLP's term, at α = 0, to BC's, at α = 1."""
+    """The candidates' scores as lines from PMLP's term, at α = 0, to BC's, at α = 1."""
 
     def __init__(self, bc: Candidates, pmlp: Tensor) -> None:
         self.users, self.items, self.positives = bc.users, bc.items.expand_as(pmlp), bc.positives

@@ -98,7 +98,7 @@ class Bags(nn.Module):
     def lengths(self) -> Tensor:
         return self.starts.diff()
 
-    def owners(self) -> Tensor:
+    def rows(self) -> Tensor:
         """The list that each member is in."""
         return torch.repeat_interleave(self.lengths, output_size=len(self.members))
 

@@ -22,9 +22,11 @@ def fingerprints(data: Dataset) -> Fingerprints:
     """One for each of the parts named above, and one for each recipe field, as `of_field` names it."""
     rows, items = data.rows, data.items
     tested = rows["split"] == Split.TEST
+    # Without valid rows, fitting holds out whole orders of the train rows in their place.
+    orders = ["order"] * ("order" in rows and not data.valid.nnz)
     found = {
         IDS: digest(_column(data.users["user_id"]), _column(items["item_id"])),
-        TRAINING: _rows(data, rows[~tested]),
+        TRAINING: _rows(data, rows[~tested], *orders),
         TESTING: _rows(data, rows[tested]),
         SPLIT: digest(*(_column(rows[name]) for name in ("user", "item", "split"))),
         of_field("image_features"): digest(_column(items["has_features"]), data.image_features.tobytes()),
@@ -47,8 +49,8 @@ def chosen(all_of_them: Fingerprints, names: Iterable[str]) -> Fingerprints:
     return {name: all_of_them[name] for name in sorted(names)}
 
 
-def _rows(data: Dataset, rows: pd.DataFrame) -> str:
-    columns = [rows[name] for name in ("user", "item", "split", "rating", "date")]
+def _rows(data: Dataset, rows: pd.DataFrame, *more: str) -> str:
+    columns = [rows[name] for name in ("user", "item", "split", "rating", "date", *more)]
     return digest(*map(_column, [*columns, data.is_liked(rows["rating"])]))
 
 

@@ -10,7 +10,7 @@ from engine.analysis.evidence.counts import among_neighbours, chosen_together, i
 from engine.analysis.evidence.words import Evidence, share_of_history
 from engine.analysis.explanation import component_attention, explain
 from engine.analysis.whatif import edit_recipe
-from engine.data.dataset import Split, row_of
+from engine.data.dataset import RatingScale, Split, row_of
 from engine.evaluation.ranker import Ranker
 from tests.factories import MatrixScorer, dataset, planted, train
 
@@ -100,6 +100,13 @@ def test_the_summary_names_what_counts_and_nothing_that_counts_for_little():
     found = explain(Ranker(Parts(np.outer([0.1, -2, 5], first)), DATA).view(USER), 0)
     assert found.summary == "Lifted by its popularity. Held back by its calories."
     assert found.contributions["name"][found.little].tolist() == ["picture"]
+
+
+def test_a_dish_that_all_its_diners_disliked_is_not_said_to_be_unchosen():
+    rows = DATA.rows.assign(rating=np.where(DATA.rows["item"] == 0, 1.0, 5.0))
+    data = replace(DATA, rows=rows, scale=RatingScale(1, 5, 2.5))
+    found = explain(Ranker(train(data, "popularity").model.scorer(), data).view(USER), 0)
+    assert found.contributions["evidence"][0].startswith("Liked by nobody")
 
 
 def test_a_diner_without_a_history_is_explained_by_popularity_alone(schgn):

@@ -48,6 +48,14 @@ def test_a_replacement_strands_only_what_read_the_change_and_says_so(clubs, chan
     assert not kept or clubs.load("clubs", "ease").is_evaluated(protocol) == measured
 
 
+def test_without_valid_rows_a_checkpoint_depends_on_which_rows_are_one_order(workspace):
+    rows = DATA.rows[DATA.rows["split"] != Split.VALID].reset_index(drop=True)
+    workspace.add("clubs", replace(DATA, rows=rows.assign(order=rows.index)))
+    workspace.train("clubs", "ease")
+    workspace.add("clubs", replace(DATA, rows=rows.assign(order=rows.index // 2)), replace=True)
+    assert workspace.checkpoints("clubs") == []
+
+
 def test_a_refused_replacement_changes_nothing(clubs):
     def refuse(labels):
         raise PalateError("No")

@@ -59,19 +59,28 @@ class Evidence:
     def _noun(self) -> str:
         return "dish" if self.data.has_recipes else "item"
 
+    @property
+    def _verbs(self) -> tuple[str, str]:
+        """Only liked rows are counted, which are all of them unless there are dislikes."""
+        has_dislikes = self.data.train.nnz < self.data.train_with_dislikes.nnz
+        return ("liked", "liked") if has_dislikes else ("chose", "chosen")
+
     def _popularity(self) -> str:
         chosen, typical = int(self.data.popularity[self.item]), np.median(self.data.popularity)
-        who = f"{chosen:,} of {self.data.n_users:,} diners" if chosen else "nobody yet"
-        return f"Chosen by {who}; a typical {self._noun}, by {typical:,.0f}."
+        verb = self._verbs[1]
+        who = f"{chosen:,} of {self.data.n_users:,} diners" if chosen else "nobody when the model learned"
+        return f"{verb.capitalize()} by {who}; a typical {self._noun}, by {typical:,.0f}."
 
     def _similar_diners(self, value: float) -> str:
         if not self.data.popularity[self.item]:
-            return "Nobody has chosen it yet, so this is the model's guess."
+            return f"Nobody had {self._verbs[1]} it when the model learned, so this is its guess."
         diners, choosers, usual = counts.among_neighbours(self.data, self.user, self.history, self.item)
         if not diners:
-            return f"Nobody else chose any of {self.whose} history, so this is the model's guess."
+            return f"Nobody else {self._verbs[0]} any of {self.whose} history, so this is the model's guess."
         like = f"{diners:,} diner{'s' * (diners > 1)} most like {'you' if self.user is None else 'them'}"
-        counted = f"Of the {like}, {choosers or 'none'} chose it; by chance, {round(usual) or 'none'}."
+        counted = (
+            f"Of the {like}, {choosers or 'none'} {self._verbs[0]} it; by chance, {round(usual) or 'none'}."
+        )
         return counted if (choosers - round(usual)) * value > 0 else f"Only the model's guess. {counted}"
 
     def _ingredients(self, table: pd.DataFrame, value: float) -> str:

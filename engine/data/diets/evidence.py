@@ -20,7 +20,7 @@ from engine.errors import PalateError
 NO_INGREDIENTS = "lists no ingredients"
 
 
-class Verdict(IntEnum):
+class Ground(IntEnum):
     """From the weakest ground for leaving a dish out to the strongest."""
 
     CLEAR = 0
@@ -52,18 +52,18 @@ class Texts:
         ]
         if exclusion.phrase:
             verdicts[self._keys.str.contains(f" {exclusion.phrase} ", regex=False).to_numpy(bool)] = (
-                Verdict.HOLDS
+                Ground.HOLDS
             )
         return verdicts[self._codes]
 
 
-def _verdict(found: Contents, exclusion: Exclusion) -> Verdict:
+def _verdict(found: Contents, exclusion: Exclusion) -> Ground:
     if found.may_hold & exclusion.foods:
-        return Verdict.HOLDS if found.holds & exclusion.foods else Verdict.MAY_HOLD
-    return Verdict.CLEAR if found.may_hold else Verdict.UNKNOWN
+        return Ground.HOLDS if found.holds & exclusion.foods else Ground.MAY_HOLD
+    return Ground.CLEAR if found.may_hold else Ground.UNKNOWN
 
 
-class Evidence:
+class FoodIndex:
     """Ingredient names, the lines that they came from, allergen columns and the dishes' own names."""
 
     def __init__(self, items: pd.DataFrame) -> None:
@@ -100,28 +100,28 @@ class Evidence:
             for texts in (self._ingredients, self._lines, self._allergens, self._names)
         )
         if exclusion.kind == "word" and not any(
-            (verdicts == Verdict.HOLDS).any() for verdicts in (ingredients, lines, allergens, names)
+            (verdicts == Ground.HOLDS).any() for verdicts in (ingredients, lines, allergens, names)
         ):
             raise PalateError(self._unknown(exclusion))
         # A company's list of allergens answers for what the ingredients leave unsaid, but only on allergens.
         vouched = self._has_allergen_list & (exclusion.foods <= _allergen_foods()) & bool(exclusion.foods)
-        unknown = (ingredients == Verdict.UNKNOWN) & ~vouched[self._ingredients.items] & exclusion.is_strict
+        unknown = (ingredients == Ground.UNKNOWN) & ~vouched[self._ingredients.items] & exclusion.is_strict
         grounds = [  # The first that applies to a dish is its reason.
-            "has " + self._ingredients.texts[ingredients == Verdict.HOLDS],
-            "has " + self._lines.texts[lines == Verdict.HOLDS],
-            "is declared to hold " + self._allergens.texts[allergens >= Verdict.MAY_HOLD],
+            "has " + self._ingredients.texts[ingredients == Ground.HOLDS],
+            "has " + self._lines.texts[lines == Ground.HOLDS],
+            "is declared to hold " + self._allergens.texts[allergens >= Ground.MAY_HOLD],
             *(
                 pd.Series(f"is declared not to be {diet.name}", items)
                 for diet, items in self._denied
                 if diet.foods <= exclusion.foods
             ),
-            "has " + self._ingredients.texts[ingredients == Verdict.MAY_HOLD] + ", which may not suit",
-            "has " + self._lines.texts[lines == Verdict.MAY_HOLD] + ", which may not suit",
-            pd.Series("its name suggests that it does not suit", self._names.items[names == Verdict.HOLDS]),
+            "has " + self._ingredients.texts[ingredients == Ground.MAY_HOLD] + ", which may not suit",
+            "has " + self._lines.texts[lines == Ground.MAY_HOLD] + ", which may not suit",
+            pd.Series("its name suggests that it does not suit", self._names.items[names == Ground.HOLDS]),
             pd.Series(NO_INGREDIENTS, np.flatnonzero(~self._has_ingredients & ~vouched)),
             "has " + self._ingredients.texts[unknown] + ", which the table of foods lacks",
             "is declared to hold "
-            + self._allergens.texts[(allergens == Verdict.UNKNOWN) & exclusion.is_strict]
+            + self._allergens.texts[(allergens == Ground.UNKNOWN) & exclusion.is_strict]
             + ", which the table of foods lacks",
         ]
         reasons = pd.concat([ground.astype("str") for ground in grounds])
@@ -138,11 +138,11 @@ def _allergen_foods() -> frozenset[str]:
     return frozenset().union(*(family.foods for family in families().values() if family.kind == "allergen"))
 
 
-_READ: WeakKeyDictionary[Dataset, Evidence] = WeakKeyDictionary()
+_READ: WeakKeyDictionary[Dataset, FoodIndex] = WeakKeyDictionary()
 
 
-def evidence_of(data: Dataset) -> Evidence:
+def evidence_of(data: Dataset) -> FoodIndex:
     """Kept for as long as the data set is."""
     if data not in _READ:
-        _READ[data] = Evidence(data.items)
+        _READ[data] = FoodIndex(data.items)
     return _READ[data]

@@ -22,7 +22,7 @@ USERS_PER_STEP = 1024
 FLOOR = 1e-6  # μ, the least cosine that the loss takes a logarithm of.
 
 
-class Tower(nn.Module):
+class Encoder(nn.Module):
     """A row of the rating matrix -> W₁ -> W₂ with ReLU -> unit length."""
 
     def __init__(self, matrix: csr_array, config: DmfConfig) -> None:
@@ -47,7 +47,7 @@ class Dmf(Model[DmfConfig]):
         values = ((ratings.values.nan_to_num(ratings.mean) - zero) / (ratings.high - zero)).numpy()
         cells = data.train_with_dislikes
         matrix = csr_array((values, cells.indices, cells.indptr), shape=cells.shape)
-        self.users, self.items = Tower(matrix, config), Tower(csr_array(matrix.T), config)
+        self.users, self.items = Encoder(matrix, config), Encoder(csr_array(matrix.T), config)
         targets = np.where(data.is_liked(data.rows_in(Split.TRAIN)["rating"]), values, 0)
         self.register_buffer("targets", torch.tensor(targets), persistent=False)
 

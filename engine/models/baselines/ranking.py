@@ -80,7 +80,7 @@ class BprModel(Model[BprConfigT]):
         Uniform negatives say little about the top of a list, so popular items are drawn more often.
         Taking those odds off the scores here keeps the model from learning to shun popular items.
         """
-        owner, entries = self.rows.of(users)
+        row, entries = self.rows.of(users)
         log_odds = self.row_counts.log1p() * NEGATIVE_POWER
         # An item without rows is never drawn: it would learn to avoid the users whom its content suits.
         odds = log_odds.exp() * (self.row_counts > 0)
@@ -89,16 +89,16 @@ class BprModel(Model[BprConfigT]):
         of_users, of_items, shared = self.vectors(users, items)
         bias = (self.bias - log_odds).index_select(0, items) + shared
 
-        products = of_users.index_select(0, owner) * of_items.index_select(0, column)
+        products = of_users.index_select(0, row) * of_items.index_select(0, column)
         positive = products.sum(1) + bias.index_select(0, column)
-        rivals = torch.addmm(bias[: len(pool)], of_users, of_items[: len(pool)].T)
+        negatives = torch.addmm(bias[: len(pool)], of_users, of_items[: len(pool)].T)
         seen = column < len(pool)
-        rivals[owner[seen], column[seen]] = -torch.inf  # A user's own item is no negative: its loss is 0.
-        drawn = draws[torch.randint(POOL, (self.config.negatives, len(owner)), device=self.device)]
-        negative = rivals.take(owner * len(pool) + drawn)
+        negatives[row[seen], column[seen]] = -torch.inf  # A user's own item is no negative: its loss is 0.
+        drawn = draws[torch.randint(POOL, (self.config.negatives, len(row)), device=self.device)]
+        negative = negatives.take(row * len(pool) + drawn)
 
         user_norms, item_norms = of_users.square().sum(1), of_items.square().sum(1)
-        used = ((user_norms, owner), (item_norms, column), (item_norms, draws))
+        used = ((user_norms, row), (item_norms, column), (item_norms, draws))
         decay = self.l2 * sum(norms.gather(0, index).mean() for norms, index in used)
         return bpr(positive, negative).mean() + decay + self.penalty() / len(self.rows.row)
 

@@ -4,7 +4,7 @@ from torch import Tensor
 
 from engine.models.losses import bpr
 
-TINY = 1e-30  # Stands for an empty sum of rivals, whose logarithm has no gradient.
+TINY = 1e-30  # Stands for an empty sum of negatives, whose logarithm has no gradient.
 
 
 def quadruple_loss(u: Tensor, i: Tensor, j: Tensor, v: Tensor | None, l2: float) -> Tensor:
@@ -17,14 +17,14 @@ def quadruple_loss(u: Tensor, i: Tensor, j: Tensor, v: Tensor | None, l2: float)
 
 
 def listwise_terms(
-    positive: Tensor, row: Tensor, column: Tensor, rivals: Tensor, stands_for: Tensor
+    positive: Tensor, row: Tensor, column: Tensor, negatives: Tensor, stands_for: Tensor
 ) -> tuple[Tensor, Tensor]:
     """Eq. 10's two terms with each negative's score replaced by ln Σ exp over all the negatives.
 
-    positive: the scores at (`row`, `column`). rivals: scores [users, items], −∞ where the user has the item.
+    positive: the scores at (`row`, `column`). negatives: scores [users, items], −∞ at a user's own items.
     stands_for: [items], how many of the catalogue's items each column represents.
     """
-    shift = rivals.detach().max().clamp(min=0)
-    odds = (rivals - shift).exp_()
+    shift = negatives.detach().max().clamp(min=0)
+    odds = (negatives - shift).exp_()
     other_items, other_users = ((total + TINY).log() + shift for total in (odds @ stands_for, odds.sum(0)))
     return bpr(positive, other_items.gather(0, row)), bpr(positive, other_users.gather(0, column))

@@ -55,10 +55,10 @@ class Ncf(Model[NcfConfig]):
         return (q * HISTORY_SCALE, q * HISTORY_SCALE) if history else (p, q)
 
     def _batches(self) -> Iterator[Batch]:
-        owner, column = self.rows.row, self.rows.column
-        position, unseen = with_unseen(self.rows, owner, self.config.negatives)
+        row, column = self.rows.row, self.rows.column
+        position, unseen = with_unseen(self.rows, row, self.config.negatives)
         seen = torch.cat([torch.ones_like(column), torch.zeros_like(unseen)]).float()
-        return shuffled(torch.cat([owner, owner[position]]), torch.cat([column, unseen]), seen)
+        return shuffled(torch.cat([row, row[position]]), torch.cat([column, unseen]), seen)
 
     def _loss(self, users: Tensor, items: Tensor, seen: Tensor) -> Tensor:
         logits, norms = self(users, items)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.schgn.config import SchgnConfig
-from engine.models.schgn.evidence import Evidence
+from engine.models.schgn.evidence import IngredientWeights
 from engine.models.schgn.graph import Attributes, RecipeGraph
 from engine.models.schgn.network import Embeddings
 from engine.models.sparse import Bags, lookup
@@ -43,7 +43,7 @@ class AdditiveNetwork(Embeddings):
 
     def __init__(self, attributes: Attributes, config: SchgnConfig) -> None:
         super().__init__(attributes, config)
-        self.evidence = Evidence(attributes)
+        self.evidence = IngredientWeights(attributes)
         log_counts = torch.tensor(attributes.data.popularity).float().log1p()
         self.register_buffer("log_counts", log_counts, persistent=False)
         self.popularity_weight = nn.Parameter(torch.tensor(1.0))
@@ -94,7 +94,7 @@ class AdditiveNetwork(Embeddings):
         """α of every recipe's ingredients, end to end: [all their ingredients, b]."""
         weights = self._weights(self.evidence.ingredients(graph, diners.histories, recipes.vocabulary))
         bags = recipes.ingredients
-        return weights[bags.members] / bags.sum(weights)[bags.owners()]
+        return weights[bags.members] / bags.sum(weights)[bags.rows()]
 
     def _ingredient_part(self, graph: RecipeGraph, diners: Diners, recipes: Recipes) -> Tensor:
         """Σ α × value over each recipe's ingredients (Eq. 8 and 9): [n, b].

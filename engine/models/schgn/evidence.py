@@ -12,7 +12,7 @@ LEAN_PRIOR = 5.0  # Recipes of average heaviness that every history is taken to 
 LEAN_DOUBT = 2.0  # The z² at which a lean counts half.
 
 
-class Evidence(nn.Module):
+class IngredientWeights(nn.Module):
     """share: of the train rows, those whose recipe holds each ingredient.
 
     heaviness: by attribute node, a level's mean log-kcal, standardised over train rows. Zero for other nodes.
@@ -36,7 +36,7 @@ class Evidence(nn.Module):
         lengths, eaten = histories.lengths, graph.ingredients.take(histories.members)
         row = torch.full_like(self.share, len(wanted), dtype=torch.int64)  # A spare row takes the unwanted.
         row[wanted] = torch.arange(len(wanted), device=row.device)
-        cells = row[eaten.members] * len(lengths) + histories.owners()[eaten.owners()]
+        cells = row[eaten.members] * len(lengths) + histories.rows()[eaten.rows()]
         counts = self.share.new_zeros(len(wanted) + 1, len(lengths))
         counts.view(-1).index_add_(0, cells, self.share.new_ones(len(cells)))
         expected = self.share[wanted, None] * lengths.float()

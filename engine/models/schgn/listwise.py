@@ -64,13 +64,13 @@ class Listwise:
         """A softmax of each held-back recipe against every recipe that its user has not chosen."""
         network, graph, config = self.network, self.graph, self.config
         chosen = self.histories.take(users)
-        owner, items = chosen.owners(), chosen.members
+        row, items = chosen.rows(), chosen.members
         held = torch.rand(len(items), device=self.device) < (config.held_back if network.propagates else 1)
         targets, rest = held.nonzero()[:, 0], (~held).nonzero()[:, 0]
         # Losing its id now and then makes a recipe's content carry it, as it must for a new recipe.
         has_id = torch.rand(graph.has_id.shape, device=self.device) >= config.id_dropout
 
-        histories = Bags.sized(torch.bincount(owner[rest], minlength=len(users)), items[rest])
+        histories = Bags.sized(torch.bincount(row[rest], minlength=len(users)), items[rest])
         distinct, compact = histories.compact()
         diners = network.diners(graph, users, histories, compact.sum(network.nodes(graph, distinct, has_id)))
 
@@ -81,13 +81,13 @@ class Listwise:
         if not len(targets):
             return chances.new_zeros(())
         scores = network(graph, diners, network.recipes(graph, candidates, has_id))  # [candidates, users]
-        positive = scores[place[items[targets]], owner[targets]]
+        positive = scores[place[items[targets]], row[targets]]
         # Dividing each recipe's weight by its chance of being drawn estimates the whole catalogue's sum.
         negative = scores - chances[candidates, None].log()
         seen = drawn[items].nonzero()[:, 0]
-        negative[place[items[seen]], owner[seen]] = ABSENT
-        losses = bpr(positive, negative.logsumexp(0)[owner[targets]])
-        weights = chosen.lengths[owner[targets]].float() ** -config.user_balance
+        negative[place[items[seen]], row[seen]] = ABSENT
+        losses = bpr(positive, negative.logsumexp(0)[row[targets]])
+        weights = chosen.lengths[row[targets]].float() ** -config.user_balance
         return losses @ weights / weights.sum()
 
 
