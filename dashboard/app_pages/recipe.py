@@ -14,6 +14,7 @@ from engine.api.tables import to_csv
 from engine.api.tasks import evaluating
 
 view = current_view()
+selection.pin(model=view.selected.key)
 item = parts.chosen_item(view.data)
 protocol = view.quick()
 if protocol.max_users and not view.is_evaluated(protocol) and not read_only():

@@ -21,7 +21,9 @@ view = current_view()
 offered = [name for name in QUESTIONS if view.data.has_recipes or name not in ABOUT_FOOD]
 state = selection.state()
 asked = state.ask
-ask = asked if asked in offered else "history"
+# Limits are all that can be asked of a recommender that only gives lists.
+first = "limits" if view.data.has_recipes and not view.checkpoint else "history"
+ask = asked if asked in offered else first
 question = QUESTIONS[ask][1]
 edits = [name for name in question.EDITS if name != "recipe"]
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from dashboard.components import cards, metrics, palette
-from dashboard.components.frame import url_select
+from dashboard.components.frame import offered, url_select
 from dashboard.components.start import offer_popularity
 from dashboard.components.text import count, item_name, note, noun
 from dashboard.diner import menu
@@ -55,7 +55,7 @@ def show(view: View, k: int) -> None:
 def _other(view: View) -> View | None:
     """The recommender in the URL or, by default, what a calibration is built on, popularity, or any other."""
     context, own, state = view.context, view.selected, selection.state()
-    others = {found.key: found for found in context.recommenders() if found.identity != own.identity}
+    others = {found.key: found for found in offered(context) if found.identity != own.identity}
     baselines = [key for key, found in others.items() if found.kind == "popularity"]
     if not baselines and own.kind != "popularity":
         offer_popularity(context, "Add the most popular")

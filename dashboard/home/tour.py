@@ -45,12 +45,12 @@ STEPS = (
         "Turn a knob",
         "tune",
         "Do the settings matter?",
-        "A model has settings. Drag a slider, and see whether the list changes and whether ranking quality "
-        "does. That figure is higher when real choices stand nearer the top.",
+        "A model has settings. Drag a slider, and see which figures move and how the diner's list changes. "
+        "Ranking quality is higher when real choices stand nearer the top.",
     ),
     Step(
         "Run the audit",
-        "audit",
+        "audit?section=findings",
         "Is anyone served badly?",
         "A good average can hide a group that is served badly. The audit compares groups of diners, and "
         "calls a gap clear only if chance cannot explain it.",

@@ -65,7 +65,10 @@ def _item(view: View, scores: "Ranking", top: np.ndarray) -> int:
     except PalateError as error:
         raise BadLink("recipe", error, "Use their first recipe") from None
     if not scores.allowed[item]:
-        cause = f"{item_name(view.data, item)} has no rank: diner {view.user_id} has had it, or may not."
+        cause = (
+            f"{item_name(view.data, item)} has no rank: diner {view.user_id} has already had it, "
+            "or their restrictions rule it out."
+        )
         raise BadLink("recipe", cause, "Use their first recipe")
     return item
 

@@ -32,7 +32,9 @@ def test_outside_lists_stand_beside_the_models(theirs, page):
 
 
 def test_what_if_says_that_lists_are_not_enough_and_offers_a_model(theirs):
-    app = run_page("what_if", data="x", model=theirs.key)
+    app = run_page("what_if", data="x")
+    assert app.segmented_control("url-ask").value == "limits" and not app.warning
+    app = run_page("what_if", data="x", model=theirs.key, ask="history")
     assert "only gives lists" in app.warning[0].value
     assert "had chosen differently" in shown(press(app, "Use EASE"))
 

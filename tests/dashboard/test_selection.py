@@ -49,3 +49,9 @@ def test_going_round_many_data_sets_keeps_one_copy_of_each(workspace):
         workspace.add(name, planted(n_users=8))
     held = [workspace.dataset(name) for name in "abcde"]
     assert workspace.dataset("a") is held[0]
+
+
+def test_every_model_is_listed_before_the_checkpoints_of_a_sweep(workspace):
+    labels = run_page("data").selectbox("url-model").options
+    swept = [place for place, label in enumerate(labels) if "levels" in label or "seed" in label]
+    assert max(labels.index("EASE"), labels.index("Popularity")) < min(swept)
