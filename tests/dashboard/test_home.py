@@ -48,7 +48,7 @@ def links(app):
 def test_the_tour_offers_one_way_on(stocked):
     onward = [label for label in links(run_page("diner", data="awkward", tour="2")) if "Next" in label]
     assert onward == ["Next: Ask what if"] * 2
-    assert "Next: What would change their list?" in links(run_page("diner", data="awkward", tour="9"))
+    assert links(run_page("diner", data="awkward", tour="9"))[-1].startswith("Next: Who is offered this")
 
 
 def test_the_tour_suits_data_that_are_not_food(stocked):

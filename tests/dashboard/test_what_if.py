@@ -34,7 +34,7 @@ def test_a_new_diner_gets_a_list_with_reasons(stocked):
     first = schgn.ranking(None, np.array([5, 9])).top(1)
     app = what_if(ask="new", likes=["5", "9"])
     assert shown(app, "pl-answer") == [f"If you like Dish 5 and Dish 9, try {names(schgn.data, first)[0]}."]
-    assert "Their average dish" in shown(app)
+    assert "Your average dish" in shown(app)
 
 
 @pytest.mark.parametrize("ask", ["history", "recipe", "limits"])
