@@ -29,7 +29,7 @@ def test_the_tour_leads_through_the_demo(tab):
 
     assert "Light eaters" in tab.click("Next: Run the audit", "link").text
     before = tab.click("Next: Try the fix", "link").answer
-    assert tab.nudge("ArrowRight").answer != before
+    assert tab.nudge("ArrowLeft").answer != before
 
     assert "Start with a diner" in tab.click("Finish the tour", "link").text
 
