@@ -1,6 +1,6 @@
 """Outside lists at scale: `python -m benchmarks.outside_lists [RECTOOLS_PYTHON]`.
 
-RecTools needs an older NumPy than Palate, so it runs in the interpreter named, on the same files.
+RecTools needs an older NumPy than Palate, so it runs in the interpreter named, which also needs pyarrow.
 """
 
 import os

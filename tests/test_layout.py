@@ -1,6 +1,8 @@
 """Rules for the repository as a whole."""
 
+import ast
 import graphlib
+import re
 import tomllib
 from pathlib import Path
 
@@ -21,6 +23,20 @@ def test_no_files_import_each_other_in_a_circle():
         graphlib.TopologicalSorter(imports).prepare()
     except graphlib.CycleError as error:
         pytest.fail(" imports ".join(reversed(error.args[1])), pytrace=False)
+
+
+def test_pages_and_commands_call_the_engine_only_through_its_api():
+    """From elsewhere in the engine they take types and constants, which start with a capital."""
+    imported = [
+        f"{path.relative_to(ROOT)}: {node.module}.{alias.name}"
+        for folder in ("dashboard", "engine/cli")
+        for path in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ImportFrom) and re.match(r"engine\b(?!\.(api|cli)\b)", node.module)
+        for alias in node.names
+        if alias.name[0].islower()
+    ]
+    assert imported == []
 
 
 def test_the_settings_beside_home_are_a_copy_of_the_top_level_ones():

@@ -2,7 +2,7 @@
 
 from engine.analysis import colours
 from engine.data.limits import UPLOAD_MEGABYTES
-from engine.data.publishers import PUBLISHED
+from engine.data.publishers import PUBLISHED, published
 from engine.evaluation.metrics import (
     KS,
     MAX_K,
@@ -26,4 +26,5 @@ __all__ = [
     "UPLOAD_MEGABYTES",
     "colours",
     "parse_metric",
+    "published",
 ]

@@ -1,5 +1,18 @@
-"""Files sent from a browser, kept in the workspace until they have been imported."""
+"""What the import form needs: keeping a browser's files, previewing how they would be read, and a template."""
 
+from engine.data.importing import preview_ingredients, preview_source, table_names
+from engine.data.importing.files import typed_path
+from engine.data.importing.template import template
+from engine.store.archive import is_export
 from engine.store.uploads import discard_upload, save_uploads
 
-__all__ = ["discard_upload", "save_uploads"]
+__all__ = [
+    "discard_upload",
+    "is_export",
+    "preview_ingredients",
+    "preview_source",
+    "save_uploads",
+    "table_names",
+    "template",
+    "typed_path",
+]

@@ -29,8 +29,8 @@ def compare(
     from engine import Workspace
     from engine.analysis.comparison.published import NOTE
     from engine.api.sweep import untrained_models
-    from engine.data.export import to_csv
-    from engine.evaluation.metrics import parse_metric
+    from engine.api.tables import to_csv
+    from engine.api.types import parse_metric
 
     parse_metric(metric)
     workspace = Workspace()

@@ -10,7 +10,7 @@ from typer import Argument, Option, confirm
 from engine.cli.options import Name, pairs
 from engine.cli.output import remark
 from engine.cli.progress import progress_bar
-from engine.data.publishers import PUBLISHED, published
+from engine.data.publishers import PUBLISHED
 from engine.errors import PalateError
 
 if TYPE_CHECKING:
@@ -108,6 +108,7 @@ def fetch(
 ) -> None:
     """Download a public data set from its publisher, and import it."""
     from engine import Workspace
+    from engine.api.types import published
 
     chosen = published(source)
     remark(f"{chosen.label}, from {chosen.credit}: {chosen.page}", f"Terms: {chosen.terms}")

@@ -18,7 +18,7 @@ def exposure(
     alpha: Alpha = None,
 ) -> None:
     """Print CSV with a row for each recipe: how often it is offered, and how often it is chosen."""
-    from engine.data.export import to_csv
+    from engine.api.tables import to_csv
 
     with progress_bar() as report:
         found = choice.load(name, alpha).exposure(k, protocol="full", report=report)

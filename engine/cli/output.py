@@ -14,7 +14,7 @@ def remark(*lines: str) -> None:
 
 def write_file(path: Path, text: str, encoding: str = "utf-8") -> None:
     """Any file at `path` stays as it is until the new one is whole."""
-    from engine.store.files import replacing
+    from engine.api.tables import replacing
 
     with replacing(path) as file:
         file.write(text.encode(encoding))

@@ -75,8 +75,8 @@ def recommend(
     menu: Annotated[Path | None, Option(metavar="FILE", help="Offer only the dishes in this file.")] = None,
 ) -> None:
     """Print lists of what each user does not have yet, as CSV: user_id,rank,item_id,score."""
-    from engine.analysis.limits import read_caps
-    from engine.data.export import to_csv
+    from engine.api.limits import read_caps
+    from engine.api.tables import to_csv
 
     if (user is not None) == everyone:
         raise PalateError("Say whose lists to print: either --user ID or --all.")

@@ -85,7 +85,7 @@ def export(
 ) -> None:
     """Write a data set with its recommenders and results as a zip, or print its rows with their split."""
     from engine import Workspace
-    from engine.data.export import to_csv
+    from engine.api.tables import to_csv
 
     if (path is None) != rows:
         raise PalateError("Say what to export: either FILE.zip or --rows.")

@@ -36,9 +36,10 @@ def test_a_random_diner_has_the_lean_and_is_someone_else():
     assert diners.random_user(SMALL, "light", 0) is None
 
 
-def test_a_history_holds_train_rows_only():
+def test_a_tested_history_holds_train_rows_only():
     assert sorted(diners.history(SMALL, SMALL.user_index("17"))["item"]) == [0, 1]
-    assert diners.history(SMALL, SMALL.user_index("8")).empty
+    assert diners.history(SMALL, SMALL.user_index("8"), as_tested=True).empty
+    assert diners.history(SMALL, SMALL.user_index("8"))["item"].tolist() == [2]
 
 
 def test_favourites_are_the_clubs_own_and_never_what_everyone_eats():
