@@ -20,9 +20,9 @@ from engine.api.measurements import Measurements
 from engine.api.recommender import Recommender
 from engine.api.sweep import essentials
 from engine.api.tables import diner_notes
-from engine.api.types import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS, NEW_NDCG
+from engine.api.types import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS, NEW_NDCG, new_items
 from engine.api.workspace import Workspace
-from engine.evaluation.result import Evaluation, Protocol, new_items
+from engine.evaluation.result import Evaluation, Protocol
 from engine.store.spec import Spec
 
 T = TypeVar("T")

@@ -12,14 +12,11 @@ from dashboard.components.text import note, plain
 from dashboard.data import arrivals, mapping, settings
 from dashboard.safety import read_only
 from engine.api.data_tasks import import_data, importing
+from engine.api.types import UPLOAD_MEGABYTES
+from engine.api.uploads import is_export, preview_source, save_uploads, table_names, template, typed_path
 from engine.api.workspace import Workspace
-from engine.data import limits
-from engine.data.importing import ImportOptions, Preview, preview_source, table_names
-from engine.data.importing.files import typed_path
-from engine.data.importing.template import template
+from engine.data.importing import ImportOptions, Preview
 from engine.errors import PalateError
-from engine.store.archive import is_export
-from engine.store.uploads import save_uploads
 
 WAYS = ("Upload files", "Name a folder")
 
@@ -63,7 +60,7 @@ def _uploaded() -> Path | None:
     in_sight = st.file_uploader(
         "Tables (CSV, TSV, gzipped, Parquet or xlsx) and their photos, or one zip",
         accept_multiple_files=True,
-        max_upload_size=limits.UPLOAD_MEGABYTES,
+        max_upload_size=UPLOAD_MEGABYTES,
         key=key,
         on_change=lambda: state.update({arrivals.UPLOAD: (state[key], None)}),
     )

@@ -12,6 +12,7 @@ from engine.evaluation.metrics import (
     RANK_METRICS,
     parse_metric,
 )
+from engine.evaluation.result import new_items
 from engine.models.registry import MODELS
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "RANK_METRICS",
     "UPLOAD_MEGABYTES",
     "colours",
+    "new_items",
     "parse_metric",
     "published",
 ]

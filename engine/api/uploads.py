@@ -1,4 +1,4 @@
-"""What the import form needs: keeping a browser's files, previewing how they would be read, and a template."""
+"""What the import form needs: keeping a browser's files, a preview of them, and a template."""
 
 from engine.data.importing import preview_ingredients, preview_source, table_names
 from engine.data.importing.files import typed_path
