@@ -93,7 +93,9 @@ def test_schgn_learns_a_taste_that_only_the_images_reveal(workspace, tmp_path, w
 
     def first_new_item_is_liked(**settings):
         lists = (
-            workspace.train("x", "schgn", **settings).recommend(k=64).astype({"user_id": int, "item_id": int})
+            workspace.train("x", "schgn", **settings)
+            .recommend(k=64, as_tested=True)
+            .astype({"user_id": int, "item_id": int})
         )
         first = lists[lists["item_id"] >= 48].groupby("user_id")["item_id"].first()
         return np.mean(colour_of[first] == first.index % 4)
