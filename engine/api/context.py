@@ -21,7 +21,6 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.models.registry import MODELS, entry
 from engine.progress import Report, silent
-from engine.store import archive
 from engine.store.checkpoint_store import CheckpointStore
 from engine.store.checkpoints import Checkpoint
 from engine.store.files import reading
@@ -173,6 +172,8 @@ class DatasetContext:
 
     def export(self, target: Path) -> list[str]:
         """Returns a message for each damaged file that was left out."""
+        from engine.store import archive  # Slow to import, and seldom needed.
+
         problems: list[str] = []
         checkpoints = [*self.checkpoints, *self._checkpoints.foreign(problems)]
         results = [*map(self._results_of, checkpoints), *(saved.results for saved in self.saved())]

@@ -13,13 +13,12 @@ from engine.api.checks import checked
 from engine.api.context import DatasetContext
 from engine.api.names import valid_name
 from engine.data.dataset import Dataset
-from engine.data.importing.files import typed_path
 from engine.data.publishers import published
 from engine.errors import PalateError
 from engine.jobs.board import Jobs
-from engine.paths import ASSETS
+from engine.paths import ASSETS, typed_path
 from engine.progress import Report, silent
-from engine.store import archive, datasets
+from engine.store import datasets
 from engine.store.checkpoints import Checkpoint
 from engine.store.datasets import StoredDataset
 from engine.store.files import each_readable
@@ -123,6 +122,7 @@ class Datasets:
         """
         from engine.api.importing import prepared
         from engine.data.importing import ImportOptions
+        from engine.store import archive  # Slow to import, and seldom needed.
 
         self.check_name(name, replace)
         if isinstance(path, str | Path) and archive.is_export(export := typed_path(path)):

@@ -13,10 +13,11 @@ import numpy as np
 from engine.data import photos
 from engine.data.dataset import Dataset, Split
 from engine.data.importing import Importable, ImportOptions, Source, read_source
-from engine.data.importing.files import File, typed_path
+from engine.data.importing.files import File
 from engine.data.photos import BrokenPhotoError, NoWeightsError
 from engine.errors import PalateError
 from engine.evaluation.fusion import Arrays
+from engine.paths import typed_path
 from engine.progress import Progress, Report
 from engine.store.files import lock_for, remove, writing
 from engine.store.leftovers import UNFINISHED, clear_leftovers

@@ -1,8 +1,8 @@
 """What the import form needs: keeping a browser's files, a preview of them, and a template."""
 
 from engine.data.importing import preview_ingredients, preview_source, table_names
-from engine.data.importing.files import typed_path
 from engine.data.importing.template import template
+from engine.paths import typed_path
 from engine.store.archive import is_export
 from engine.store.uploads import discard_upload, save_uploads
 

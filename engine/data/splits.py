@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from pandas.util import hash_array
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from engine.data.dataset import Dataset, Split
 
@@ -38,6 +37,8 @@ def order_keys(rows: pd.DataFrame, users: pd.DataFrame, items: pd.DataFrame) -> 
 
     rows: `user`, `item`, `date`, and `order_id` from `hash_ids`.
     """
+    from scipy.sparse.csgraph import connected_components  # Slow to import, and seldom needed.
+
     user = hash_ids(users["user_id"])[rows["user"]]
     dated, numbered = rows["date"].notna().to_numpy(), rows["order_id"].to_numpy() != 0
     by_date = _combine(user, rows["date"].to_numpy().view(np.uint64))

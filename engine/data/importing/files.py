@@ -1,7 +1,6 @@
 """The files of a source. A zip is read in place, so nothing in it is ever written to disk."""
 
 import gzip
-import os
 import re
 import zipfile
 import zlib
@@ -23,11 +22,6 @@ OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
 OTHER_TABLES = (*OTHER_WORKBOOKS, ".json", ".jsonl")
 DEPTH = 3
 BROKEN = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
-
-
-def typed_path(path: str | Path) -> Path:
-    """With `~` expanded. Path.expanduser would raise on a name such as Excel's `~$menu.xlsx`."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def open_source(path: Path) -> tuple[File, list[File]]:

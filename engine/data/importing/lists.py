@@ -9,11 +9,12 @@ import pandas as pd
 from engine.data.importing import cells
 from engine.data.importing.cells import Column
 from engine.data.importing.columns import match
-from engine.data.importing.files import open_source, typed_path
+from engine.data.importing.files import open_source
 from engine.data.importing.layouts import frame_table, tables_in
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.tables import TableFile, read_table
 from engine.errors import PalateError
+from engine.paths import typed_path
 
 
 def read_lists(source: str | Path | pd.DataFrame, options: ImportOptions | None = None) -> pd.DataFrame:

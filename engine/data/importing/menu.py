@@ -7,10 +7,10 @@ import pandas as pd
 from engine.data.dataset import Dataset
 from engine.data.importing import cells
 from engine.data.importing.columns import candidates
-from engine.data.importing.files import typed_path
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.tables import TableFile, read_table
 from engine.errors import PalateError
+from engine.paths import typed_path
 
 
 def read_menu(path: str | Path, data: Dataset) -> tuple[str, ...]:

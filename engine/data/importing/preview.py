@@ -7,13 +7,14 @@ import pandas as pd
 
 from engine.data.importing.cells import Column
 from engine.data.importing.columns import ROLES, fits
-from engine.data.importing.files import open_source, typed_path
+from engine.data.importing.files import open_source
 from engine.data.importing.ingredients import ingredients
 from engine.data.importing.layouts import recognise, tables_in
 from engine.data.importing.options import ImportOptions
 from engine.data.importing.shared import shared_fields, shared_roles
 from engine.data.importing.source import table_of
 from engine.data.importing.tables import Table
+from engine.paths import typed_path
 
 PREVIEW_ROWS = 6
 

@@ -18,7 +18,6 @@ from engine.data.importing.files import (
     kind,
     open_source,
     other_tables,
-    typed_path,
 )
 from engine.data.importing.layouts import Layout, frames_layout, recognise, role_by_name
 from engine.data.importing.options import ImportOptions
@@ -29,6 +28,7 @@ from engine.data.importing.shared import shared_fields, shared_roles
 from engine.data.importing.tables import Table, TableFile, read_table
 from engine.data.personal import tells_apart
 from engine.errors import PalateError
+from engine.paths import typed_path
 from engine.progress import Progress, Report, silent
 
 Importable: TypeAlias = str | Path | pd.DataFrame | Mapping[str, pd.DataFrame]
