@@ -1,4 +1,4 @@
-"""Where the files that ship with Palate are."""
+"""Where the files that ship with Palate are, and paths as users type them."""
 
 import os
 from pathlib import Path
