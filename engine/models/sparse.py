@@ -146,7 +146,7 @@ def table(rows: int, width: int) -> nn.Parameter:
     return nn.Parameter(torch.randn(rows, width) * 0.01)
 
 
-def row_means(edges: csr_array) -> csr_array:
+def averaging_matrix(edges: csr_array) -> csr_array:
     """The matrix whose product with a table averages each row's neighbours."""
     return csr_array(diags_array(1 / edges.sum(1).clip(min=1)) @ edges)
 

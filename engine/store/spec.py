@@ -25,7 +25,9 @@ class Spec:
         return cls(model, entry(model).config.build(model, settings).resolved(data))
 
     def varied(self, data: Dataset, **changes: Any) -> "Spec":
-        return Spec.of(data, self.model, **{**self.config.model_dump(), **changes})
+        """These settings with `changes`. Any other that they leave without effect returns to the preset's."""
+        effective = self.config.stored(self.model, self.config.model_dump() | changes)
+        return Spec.of(data, self.model, **effective.model_dump() | changes)
 
     @property
     def settings(self) -> Settings:

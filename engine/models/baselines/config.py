@@ -137,6 +137,10 @@ class JovaConfig(GradientConfig):
     patience: int = Field(3, ge=1)
     validate_every: int = Field(5, ge=1)
 
+    @property
+    def unused(self) -> dict[str, str]:
+        return {} if self.hinge_weight else {"margin": "with hinge_weight=0"}
+
 
 class SvaeConfig(GradientConfig):
     recipe_fields: ClassVar[RecipeFields] = ()

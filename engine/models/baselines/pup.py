@@ -12,7 +12,7 @@ from engine.models.baselines.config import PupConfig
 from engine.models.baselines.needs import Needs
 from engine.models.baselines.pictures import Pictures
 from engine.models.baselines.ranking import BprModel
-from engine.models.sparse import SparseProduct, row_means, table
+from engine.models.sparse import SparseProduct, averaging_matrix, table
 
 
 class Pup(BprModel[PupConfig]):
@@ -34,10 +34,10 @@ class Pup(BprModel[PupConfig]):
         self.sizes = [data.n_items, data.n_users, levels.count, len(data.vocabulary)]
         self.nodes = table(sum(self.sizes), config.width + config.branch_width)
         graph = csr_array(graph + eye_array(sum(self.sizes)))
-        self.neighbours = SparseProduct(row_means(graph))
+        self.neighbours = SparseProduct(averaging_matrix(graph))
         self.level_of, self.ingredients_of = (
             SparseProduct(at_level),
-            SparseProduct(row_means(data.ingredients)),
+            SparseProduct(averaging_matrix(data.ingredients)),
         )
         self.pictures = Pictures(data, config.width) if data.items["has_features"].any() else None
 

@@ -16,7 +16,7 @@ SAMPLED_SETTINGS = ("test_share", "max_negatives")
 SETTINGS_OF_PARTS = {
     ("pmlp",): ("alpha", "pmlp_epochs"),
     ("quadruple",): ("user_weight",),
-    ("transfer", "pmlp"): ("source_epochs", "source_l2"),  # Nothing else reads the source model.
+    ("transfer", "pmlp"): ("source", "source_epochs", "source_l2"),  # Nothing else reads the source model.
 }
 
 
@@ -100,12 +100,9 @@ class BcPmlpConfig(GradientConfig):
         return unused
 
     def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:
-        return {part: self._leaving_out(part) for part in get_args(Part) if part not in self.without}
-
-    def _leaving_out(self, part: Part) -> dict[str, Any]:
-        """The part's own settings return to the preset's, or they would be refused."""
-        rest = self.model_copy(update={"without": (*self.without, part)})
-        return rest.reset(*rest.unused).model_dump(include={"without", *rest.unused})
+        return {
+            part: {"without": [*self.without, part]} for part in get_args(Part) if part not in self.without
+        }
 
     def described(self, name: str, options: dict[str, Any]) -> str:
         """The source is part of the name, since data without ratings leave no choice of it."""
@@ -114,4 +111,6 @@ class BcPmlpConfig(GradientConfig):
 
     def resolved(self, data: Dataset) -> Self:
         """SVD++ needs ratings."""
-        return self if data.has_ratings else self.model_copy(update={"source": "ncf"}).reset("source_l2")
+        if data.has_ratings or "source" in self.unused:
+            return self
+        return self.build("bcpmlp", self.model_dump() | {"source": "ncf"})

@@ -30,7 +30,7 @@ class BcPmlp(Model[BcPmlpConfig]):
         self.pmlp = None if "pmlp" in config.without else Pmlp(data, config, self.rows, self.ratings)
         # An integer, which a checkpoint in half precision leaves as it is.
         self.register_buffer("chosen_percent", torch.tensor(round(100 * PAPER_ALPHA)))
-        if not data.has_ratings:
+        if not data.has_ratings and config.source == "ncf":
             self.notes.append("This data set has no ratings, so the source model is NCF and not SVD++.")
 
     @property

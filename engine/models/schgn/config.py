@@ -122,10 +122,10 @@ class SchgnConfig(GradientConfig):
     def unused(self) -> dict[str, str]:
         others = {"listwise": PAIRWISE + LAYER_SIZES, "pairwise": LISTWISE, "retired": LISTWISE + PAIRWISE}
         unused = dict.fromkeys(others[self.objective], f"with objective={self.objective}")
-        always_without = type(self).model_fields["without"].default
-        if "graph" in (*self.without, *always_without):  # No history reaches a user then.
+        without = (*self.without, *type(self).model_fields["without"].default)
+        if "graph" in without:  # No history reaches a user then.
             unused |= dict.fromkeys(OF_HISTORIES, "without the graph")
-        if "calories" in always_without:
+        if "calories" in without:
             unused |= dict.fromkeys(OF_LEVELS, "without calories")
         if "ssl" in self.without and self.alpha_ssl:
             unused["alpha_ssl"] = "without self-supervision"
@@ -146,17 +146,12 @@ class SchgnConfig(GradientConfig):
         return frozenset(field for field, read in fields.items() if read)
 
     def resolved(self, data: Dataset) -> Self:
-        """`--without ssl` is spelt α = 0. Without calories, the settings of levels return to the preset's.
-
-        Those are not refused, since a sweep and Tune switch calories off from any number of levels.
-        """
+        """`--without ssl` is spelt α = 0, and without the graph a user needs an id."""
         config = self.model_copy(update={"without": tuple(part for part in self.without if part != "ssl")})
         if "ssl" in self.without:
             config = config.model_copy(update={"alpha_ssl": 0.0})
         if "graph" in self.without:
             config = config.model_copy(update={"user_ids": True})
-        if "calories" in self.without:
-            config = config.reset(*OF_LEVELS)
         return config
 
     def ablations(self, data: Dataset) -> dict[str, dict[str, Any]]:

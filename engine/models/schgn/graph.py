@@ -12,7 +12,7 @@ from engine.data.dataset import Dataset, ones_at
 from engine.data.levels import NO_LEVEL, CalorieLevels
 from engine.models.attentive import Variant
 from engine.models.schgn.config import SchgnConfig
-from engine.models.sparse import Bags, SparseProduct, row_means
+from engine.models.sparse import Bags, SparseProduct, averaging_matrix
 
 SHORT = 32  # Recipes are padded to one length only up to this many ingredients.
 
@@ -38,7 +38,7 @@ class RecipeGraph(nn.Module):
         super().__init__()
         edges = hstack([ingredients, levels, words, csr_array((words.shape[0], 1))], format="csr")
         self.blank = edges.shape[1] - 1
-        self.neighbours = SparseProduct(row_means(edges))
+        self.neighbours = SparseProduct(averaging_matrix(edges))
         self.ingredients = Bags.of(ingredients)
         self.words = Bags.of(words, first=ingredients.shape[1] + levels.shape[1])
         tables["lengths"] = np.diff(ingredients.indptr).astype(np.int64)

@@ -12,7 +12,7 @@ from engine.models.base import Model
 from engine.models.schgn.additive import AdditiveNetwork
 from engine.models.schgn.additive_scorer import AdditiveScorer
 from engine.models.schgn.cloze import Cloze
-from engine.models.schgn.config import SchgnConfig
+from engine.models.schgn.config import OF_LEVELS, SchgnConfig
 from engine.models.schgn.graph import Attributes
 from engine.models.schgn.listwise import Listwise
 from engine.models.schgn.network import PaperNetwork
@@ -44,6 +44,9 @@ class Schgn(Model[SchgnConfig]):
                 "These are the settings of a checkpoint from an earlier release, whose way of training is "
                 "retired. Train the model with today's settings, and vary that checkpoint."
             )
+        for name in () if data.has_calories else OF_LEVELS:
+            if config.reset(name) != config:
+                raise PalateError(f"{name} has no effect on a data set without calories. Leave it out.")
 
     def fit(self, trainer: Trainer) -> None:
         network, graph, cloze = self.network, self.graph, self.cloze

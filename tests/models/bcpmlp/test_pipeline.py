@@ -130,6 +130,8 @@ def test_data_without_ratings_use_ncf_and_say_so():
     assert "rating" not in model.scorer().parts(0)
     model, stages = fitted(source="ncf")
     assert stages[0] == "NCF" and not model.notes
+    with pytest.raises(PalateError, match="source_l2 has no effect"):
+        built(rated(np.nan), source_l2=7)
 
 
 @pytest.mark.parametrize("preset", ["tuned", "paper"])

@@ -52,6 +52,10 @@ def test_calories_reach_a_user_through_their_recipes(preset, without, moves):
         ("schgn", {"attention_width": 16}),
         ("hafr", {"sharpness": 2}),
         ("hafr", {"levels": 5, "without": "images"}),
+        ("schgn", {"without": "calories", "levels": 5}),
+        ("calhafr", {"without": "calories", "binning": "uniform"}),
+        ("jova", {"hinge_weight": 0, "margin": 0.3}),
+        ("bcpmlp", {"without": ["transfer", "pmlp"], "source": "ncf"}),
         ("schgn", {"without": "ssl", "alpha_ssl": 0.3}),
         ("schgn", {"without": "graph", "held_back": 0.3}),
         ("schgn", {"title_words": False, "word_l2": 1}),
@@ -60,6 +64,17 @@ def test_calories_reach_a_user_through_their_recipes(preset, without, moves):
 def test_a_setting_without_effect_is_refused(model, settings):
     with pytest.raises(PalateError, match="no effect"):
         entry(model).config.build(model, settings)
+
+
+def test_levels_go_with_the_calories_and_are_refused_on_data_without_any():
+    data = planted()
+    bare, five = Spec.of(data, "schgn", without="calories"), Spec.of(data, "schgn", levels=5, level_l2=1)
+    assert five.varied(data, without="calories") == bare
+    assert SchgnConfig.stored("schgn", bare.settings | {"levels": 5}) == bare.config
+    with pytest.raises(PalateError, match="levels has no effect"):
+        bare.varied(data, levels=5)
+    with pytest.raises(PalateError, match="levels has no effect on a data set without calories"):
+        Schgn.check(replace(data, items=data.items.assign(calories=float("nan"))), five.config)
 
 
 def test_settings_stored_by_the_first_release_open_and_cannot_be_trained_again():
