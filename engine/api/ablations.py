@@ -13,7 +13,7 @@ from engine.analysis.audit.measures import ACCURACY_METRICS
 from engine.analysis.audit.result import Audit
 from engine.api.context import DatasetContext
 from engine.api.recommender import Recommender
-from engine.api.tasks import Settings, recommender_for, reference_of
+from engine.api.tasks import recommender_for, reference_of
 from engine.api.workspace import Workspace
 from engine.data.attributes import CALORIES
 from engine.data.dataset import Dataset, Split
@@ -22,7 +22,7 @@ from engine.evaluation.result import Protocol
 from engine.jobs.job import Request
 from engine.models.registry import MODELS, entry
 from engine.progress import Report, in_turn, silent
-from engine.store.spec import Spec
+from engine.store.spec import Settings, Spec
 
 SIDES = ("with", "without")
 

@@ -16,7 +16,7 @@ from engine.data.importing import Importable, ImportOptions, Source, read_source
 from engine.data.importing.files import File
 from engine.data.photos import BrokenPhotoError, NoWeightsError
 from engine.errors import PalateError
-from engine.evaluation.fusion import Arrays
+from engine.evaluation.result import Arrays
 from engine.paths import typed_path
 from engine.progress import Progress, Report
 from engine.store.files import lock_for, remove, writing

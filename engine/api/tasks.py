@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
 
 from engine.api.recommender import Recommender
 from engine.api.sweep import fill, untrained_models
@@ -12,9 +11,7 @@ from engine.data.dataset import Split
 from engine.evaluation.result import Protocol
 from engine.jobs.job import Request
 from engine.progress import Progress, Report, in_turn
-from engine.store.checkpoints import Spec
-
-Settings = dict[str, Any]
+from engine.store.spec import Settings, Spec
 
 
 def settings_of(spec: Spec) -> Settings:

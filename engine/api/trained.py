@@ -18,12 +18,12 @@ from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.fusion import FusionSweep
 from engine.evaluation.lists import Allowed, Lists
-from engine.evaluation.result import Evaluation, Protocol
+from engine.evaluation.result import Arrays, Evaluation, Protocol
 from engine.models.registry import entry
 from engine.progress import Report, silent
 from engine.store.checkpoints import Checkpoint
 from engine.store.datasets import StoredDataset
-from engine.store.results import Arrays, Results
+from engine.store.results import Results
 
 if TYPE_CHECKING:
     from engine.analysis.whatif import RecipeEdit

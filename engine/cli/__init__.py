@@ -37,6 +37,7 @@ app.command("app")(open_dashboard)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     atexit.register(gc.freeze)  # Or Python searches all of torch's objects for garbage as it leaves.
     if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
         # Under PYTHONUNBUFFERED, Python drops the rest of a write that a full disk cuts short.

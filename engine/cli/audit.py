@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from engine.cli.options import Alpha, Choice, Json, Name, with_choice
+from engine.cli.options import Alpha, AttributeName, Choice, Json, Name, Nudge, Strength, with_choice
 from engine.cli.output import print_json, print_table, remark, write_file
 from engine.cli.progress import progress_bar
 from engine.errors import PalateError
@@ -26,9 +26,7 @@ def audit(
     name: Name,
     choice: Choice,
     alpha: Alpha = None,
-    attribute: Annotated[
-        str | None, Option(metavar="COLUMN", help="A column of numbers on the recipes; calories by default.")
-    ] = None,
+    attribute: AttributeName = None,
     rule: Annotated[
         str | None,
         Option(help="lean (the default), paper, activity (history length), or a column of users.csv."),
@@ -40,10 +38,8 @@ def audit(
     against: Annotated[
         str | None, Option(metavar="MODEL", help="Another model or label, to audit side by side.")
     ] = None,
-    strength: Annotated[float, Option(help="The calibration's strength, from 0 to 1.")] = 1.0,
-    nudge: Annotated[
-        float, Option(metavar="PERCENT", help="Aim the calibration this far above each user's forecast.")
-    ] = 0.0,
+    strength: Strength = 1.0,
+    nudge: Nudge = 0.0,
     max_gap: Annotated[
         float | None,
         Option(metavar="X", help="Exit 3 if a group's gap clearly exceeds X, and 4 if the data cannot tell."),

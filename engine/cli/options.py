@@ -25,6 +25,13 @@ Preset = Annotated[str | None, Option(help="tuned (the default) or paper.")]
 AsTested = Annotated[
     bool, Option("--as-tested", help="The lists that are evaluated, which know nothing of the test rows.")
 ]
+Strength = Annotated[float, Option(help="The calibration's strength: 0 is no change, and 1 all the way.")]
+Nudge = Annotated[
+    float, Option(metavar="PERCENT", help="Aim this far above each user's forecast; -10 is a tenth less.")
+]
+AttributeName = Annotated[
+    str | None, Option(metavar="COLUMN", help="A column of numbers on the recipes; calories by default.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from engine.cli.options import Alpha, Choice, Name, pairs, with_choice
+from engine.cli.options import Alpha, AttributeName, Choice, Name, Nudge, Strength, pairs, with_choice
 from engine.cli.output import remark
 from engine.errors import PalateError
 
@@ -54,13 +54,9 @@ def calibrate(
     label: Label,
     choice: Choice,
     alpha: Alpha = None,
-    attribute: Annotated[
-        str | None, Option(metavar="COLUMN", help="A column of numbers on the recipes, as for audit.")
-    ] = None,
-    strength: Annotated[float, Option(help="From 0, no change, to 1, all the way to the forecast.")] = 1.0,
-    nudge: Annotated[
-        float, Option(metavar="PERCENT", help="Aim this far above the forecast; -10 is a tenth less.")
-    ] = 0.0,
+    attribute: AttributeName = None,
+    strength: Strength = 1.0,
+    nudge: Nudge = 0.0,
     replace: Replace = False,
 ) -> None:
     """Save a recommender whose lists are aimed at what each diner will go on to choose."""

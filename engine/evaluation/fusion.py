@@ -9,7 +9,7 @@ from engine.data.dataset import Dataset, row_indices
 from engine.errors import PalateError
 from engine.evaluation import metrics
 from engine.evaluation.intervals import Estimate
-from engine.evaluation.result import Evaluation, Protocol
+from engine.evaluation.result import Arrays, Evaluation, Protocol
 
 STEPS = 100
 ALPHAS = tuple(step / STEPS for step in range(STEPS + 1))
@@ -20,7 +20,6 @@ PER_USER = (
     *metrics.METRICS_WITHOUT_K,
 )
 CURVES = (*PER_USER, *(f"coverage@{k}" for k in metrics.KS))
-Arrays = dict[str, np.ndarray]
 
 
 class FusionSweep:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from engine.data.attributes import row_means
 from engine.data.dataset import row_indices
 from engine.errors import PalateError
 
@@ -82,16 +83,9 @@ def list_metric(name: str, lists: np.ndarray, held_out: csr_array) -> np.ndarray
     return rank_metric(metric, k, ranks_in_lists(lists[:, :k], held_out), row_indices(held_out), len(lists))
 
 
-def mean_calories(matrix: csr_array, calories: np.ndarray) -> np.ndarray:
-    """The mean kcal of each row's items. Blanks are left out, and a row of blanks is NaN."""
-    known = np.isfinite(calories)
-    with np.errstate(invalid="ignore"):
-        return (matrix @ np.where(known, calories, 0.0)) / (matrix @ known.astype(np.float64))
-
-
 def calorie_error(first: np.ndarray, held_out: csr_array, calories: np.ndarray) -> np.ndarray:
     """CER (SCHGN's Eq. 17): each first recommendation against the mean kcal of the held-out items."""
-    chosen = mean_calories(held_out, calories)
+    chosen = row_means(held_out, calories)
     offered = np.where(first >= 0, calories[first], np.nan)
     return np.abs(offered - chosen) / np.where(chosen > 0, chosen, np.nan)
 

@@ -58,7 +58,7 @@ class Plan:
             available = self.sampler.available.cpu().numpy()[self.users]
             # Where everyone gets all of their unseen items, further repeats would be copies of the first.
             self.repeats = protocol.repeats if (available > protocol.negatives).any() else 1
-            self.width = SAMPLED_CELLS * (protocol.negatives + int(self.counts.mean()))
+            self.width = (SAMPLED_CELLS + self.repeats) * (protocol.negatives + int(self.counts.mean()))
             self.short = available < protocol.negatives
 
     def chunks(self, ranker: Ranker, report: Report) -> Iterator[Tensor]:
@@ -72,14 +72,15 @@ class Plan:
             yield [Candidates(ranker.scores(users), users, ranker.items, positives) for ranker in rankers]
             return
         columns = torch.arange(positives.shape[1], device=users.device).where(positives != NO_ITEM, NO_ITEM)
+        draws = [self.sampler.draw(users, repeat) for repeat in range(self.repeats)]
+        items = torch.cat([torch.cat([positives, drawn], dim=1) for drawn in draws], dim=1)
+        real, padding = items.clamp(min=0), items == NO_ITEM
+        # All repeats are scored in one call, because much of a model's work is per user and not per pair.
         whole = self.repeats * self.sampler.count >= self.sampler.n_items
-        catalogues = [ranker.scores(users) for ranker in rankers if whole]
-        for repeat in range(self.repeats):
-            items = torch.cat([positives, self.sampler.draw(users, repeat)], dim=1)
-            real, padding = items.clamp(min=0), items == NO_ITEM
-            scores = [catalogue.gather(1, real) for catalogue in catalogues]
-            scores = scores or [ranker.scores(users, real) for ranker in rankers]
-            yield [Candidates(own.masked_fill_(padding, EXCLUDED), users, real, columns) for own in scores]
+        scores = [r.scores(users).gather(1, real) if whole else r.scores(users, real) for r in rankers]
+        by_repeat = (own.masked_fill_(padding, EXCLUDED).chunk(self.repeats, dim=1) for own in scores)
+        for named, *scored in zip(real.chunk(self.repeats, dim=1), *by_repeat, strict=True):
+            yield [Candidates(own.contiguous(), users, named, columns) for own in scored]
 
 
 def evaluate(

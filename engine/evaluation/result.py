@@ -16,7 +16,8 @@ PROTOCOLS = ("full", "sampled")
 Z_95 = 1.96
 FEW_USERS = 10
 ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device", "new_ranks")
-AFFORDABLE_PAIRS = 10**8  # A few minutes of SCHGN's scoring on two cores.
+AFFORDABLE_PAIRS = 5 * 10**9  # A few minutes of scoring on two cores. The SCHGN paper's data have 3.1 × 10⁹.
+Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Protocol:
 
     @classmethod
     def affordable(cls, data: Dataset, name: str = "full") -> "Protocol":
-        """All test users or, where a CPU would take hours over them, a seeded sample of whole thousands."""
+        """All test users or, where a CPU would take too long, a seeded sample of whole thousands."""
         users = max(1000, AFFORDABLE_PAIRS // data.n_items // 1000 * 1000)
         return cls(name, max_users=users if users < data.n_users else None)
 

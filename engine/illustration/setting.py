@@ -22,7 +22,7 @@ _BRASS: Colour = (216, 180, 112)
 
 
 @dataclass(frozen=True)
-class Setting:
+class TableSetting:
     table: Colour
     cloth: Colour
     glazes: tuple[Colour, ...]
@@ -31,20 +31,20 @@ class Setting:
 
 # Muted mid-tones: they hold their edge on light and dark pages, and let the food be the colour.
 SETTINGS = (
-    Setting((156, 178, 156), (240, 233, 216), (_CHINA, _CHINA, (58, 92, 88))),
-    Setting((132, 162, 182), (238, 232, 220), (_CHINA, _CHINA, (50, 76, 112))),
-    Setting((206, 136, 108), (242, 228, 206), (_CHINA, _CHINA, (56, 84, 96))),
-    Setting((226, 188, 116), (244, 236, 218), (_CHINA, (70, 112, 124), (58, 80, 116))),
-    Setting((224, 178, 166), (246, 236, 224), (_CHINA, _CHINA, (122, 156, 146))),
-    Setting((76, 116, 118), (222, 190, 128), (_CHINA, _CHINA, (206, 222, 214))),
-    Setting((220, 208, 188), (126, 154, 170), (_CHINA, (72, 108, 140), (104, 140, 124))),
-    Setting((190, 146, 104), (160, 182, 168), (_CHINA, _CHINA, (64, 100, 120)), wooden=True),
-    Setting((92, 110, 138), (226, 214, 196), (_CHINA, _CHINA, (200, 216, 224))),
+    TableSetting((156, 178, 156), (240, 233, 216), (_CHINA, _CHINA, (58, 92, 88))),
+    TableSetting((132, 162, 182), (238, 232, 220), (_CHINA, _CHINA, (50, 76, 112))),
+    TableSetting((206, 136, 108), (242, 228, 206), (_CHINA, _CHINA, (56, 84, 96))),
+    TableSetting((226, 188, 116), (244, 236, 218), (_CHINA, (70, 112, 124), (58, 80, 116))),
+    TableSetting((224, 178, 166), (246, 236, 224), (_CHINA, _CHINA, (122, 156, 146))),
+    TableSetting((76, 116, 118), (222, 190, 128), (_CHINA, _CHINA, (206, 222, 214))),
+    TableSetting((220, 208, 188), (126, 154, 170), (_CHINA, (72, 108, 140), (104, 140, 124))),
+    TableSetting((190, 146, 104), (160, 182, 168), (_CHINA, _CHINA, (64, 100, 120)), wooden=True),
+    TableSetting((92, 110, 138), (226, 214, 196), (_CHINA, _CHINA, (200, 216, 224))),
 )
 
 
 @cache
-def tabletop(setting: Setting) -> Image.Image:
+def tabletop(setting: TableSetting) -> Image.Image:
     x, y = (np.linspace(-1, 1, side, dtype=np.float32) for side in SIZE)
     tones = 0.785 - 0.025 * x - 0.025 * y[:, None] + noise(SIZE, 2) * 0.007
     if setting.wooden:
@@ -84,7 +84,7 @@ def utensil(name: str) -> Sprite:
 
 
 @cache
-def backdrop(setting: Setting) -> Image.Image:
+def backdrop(setting: TableSetting) -> Image.Image:
     """The table seen from the side, against a wall with a pool of light on it."""
     x, y = (np.arange(side, dtype=np.float32) for side in SIZE)
     halo = np.clip(168 - np.hypot(x - SIZE[0] / 2, y[:, None] - 190), 0, 1)

@@ -1,5 +1,6 @@
 """The checkpoints of one data set: finding those that fit it as it is now, and adding one."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -30,8 +31,13 @@ class CheckpointStore:
         """One for each set of settings, the plainest first. Unreadable ones are named in `problems`."""
         found = each_readable(self._read, self._paths(model), problems)
         distinct: dict[Spec, Checkpoint] = {}
-        # Where a damaged checkpoint was trained again, the newer one counts.
-        for checkpoint in sorted(found, key=lambda c: (c.folder != self._folder(c.spec), len(c.options))):
+        copies = Counter(checkpoint.spec for checkpoint in found)
+
+        def is_superseded(checkpoint: Checkpoint) -> bool:
+            """Where a damaged checkpoint was trained again, the newer one counts."""
+            return copies[checkpoint.spec] > 1 and checkpoint.folder != self._folder(checkpoint.spec)
+
+        for checkpoint in sorted(found, key=lambda c: (is_superseded(c), len(c.options))):
             if self.stored.has(checkpoint.inputs):
                 first = distinct.setdefault(checkpoint.spec, checkpoint)
                 if first.options != checkpoint.options:

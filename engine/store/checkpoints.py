@@ -99,7 +99,7 @@ class Checkpoint:
             return True
         return today != self.spec.config
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.spec.label_with(self.options) + ", earlier defaults" * self.has_earlier_defaults
 

@@ -146,10 +146,6 @@ def write_manifest(path: Path, content: dict[str, Any]) -> None:
     path.write_text(as_manifest(content), encoding="utf-8")
 
 
-def read_manifest(path: Path) -> dict[str, Any]:
-    return _content(patiently(path.read_bytes), path)
-
-
 def read_typed(kind: type[T], path: Path, remedy: str, /, **more: Any) -> T:
     """The dataclass that a manifest describes, with every field checked. `more` adds fields to it."""
     with reading(path, remedy):

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from engine.errors import PalateError
+from engine.evaluation.result import Arrays
 from engine.store.files import reading, staged
 
-Arrays = dict[str, np.ndarray]
 VERSION = 2  # Of the arrays' meaning. Raising it has every result computed again.
 
 

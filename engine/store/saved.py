@@ -12,10 +12,10 @@ from safetensors import safe_open
 from safetensors.numpy import load, save
 
 from engine.errors import PalateError
+from engine.evaluation.result import Arrays
 from engine.store.datasets import RESULTS, SAVED, StoredDataset
 from engine.store.files import as_manifest, each_readable, lock_for, reading, remove, staged, typed, writing
 from engine.store.fingerprints import Fingerprints, chosen, digest
-from engine.store.results import Arrays
 
 REMEDY = "Import or calibrate it again, with --replace."
 

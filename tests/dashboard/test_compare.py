@@ -1,3 +1,4 @@
+import json
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -7,7 +8,7 @@ from dashboard.compare.charts import _spaced
 from dashboard.compare.details import TABS
 from dashboard.compare.scoreboard import Scoreboard
 from engine.evaluation import result
-from engine.store.files import read_manifest, write_manifest
+from engine.store.files import write_manifest
 from tests.dashboard.driving import run_page, shown
 from tests.factories import planted
 
@@ -61,7 +62,7 @@ def test_times_from_a_cpu_and_a_gpu_never_share_a_chart(clubs):
     gpu.evaluate()
     manifest = gpu.checkpoint.folder / "checkpoint.json"
     other = "cpu" if gpu.checkpoint.device == "cuda" else "cuda"
-    write_manifest(manifest, read_manifest(manifest) | {"device": other})
+    write_manifest(manifest, json.loads(manifest.read_bytes()) | {"device": other})
     assert (before, charts()) == (2, 3)
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 
@@ -8,7 +10,7 @@ from engine.api.sweep import grid
 from engine.api.tasks import sweeping, training
 from engine.api.tuning import Knob
 from engine.jobs.job import Job
-from engine.store.files import lock_for, read_manifest, write_manifest
+from engine.store.files import lock_for, write_manifest
 from tests.dashboard.driving import run_page
 from tests.factories import planted
 
@@ -135,6 +137,6 @@ def test_a_partial_sweep_says_what_is_left_and_how_long_it_will_take(clubs):
     for recommender, seconds in zip(trained, (100, 140), strict=True):
         recommender.evaluate()
         manifest = recommender.checkpoint.folder / "checkpoint.json"
-        write_manifest(manifest, read_manifest(manifest) | {"seconds": seconds})
+        write_manifest(manifest, json.loads(manifest.read_bytes()) | {"seconds": seconds})
     said = words(run_page("tune", data="clubs"))
     assert "Still to train: 31 of 33 checkpoints, roughly 62 min" in said
