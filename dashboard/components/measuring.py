@@ -15,11 +15,11 @@ from dashboard.state import selection
 from dashboard.state.widgets import bind, one_of
 from engine.analysis.comparison.standings import Run
 from engine.api import tasks
+from engine.api.browsing import diner_notes
 from engine.api.context import DatasetContext
 from engine.api.measurements import Measurements
 from engine.api.recommender import Recommender
 from engine.api.sweep import essentials
-from engine.api.tables import diner_notes
 from engine.api.types import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS, NEW_NDCG, new_items
 from engine.api.workspace import Workspace
 from engine.evaluation.result import Evaluation, Protocol

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from engine.api.tables import listed as listed
+from engine.api.browsing import listed as listed
 from engine.data.dataset import Dataset
 
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")

@@ -14,7 +14,8 @@ from dashboard.state import selection
 from dashboard.state.params import BadLink, Value, spell
 from dashboard.state.widgets import bind, one_of
 from dashboard.what_if import parts
-from engine.api.limits import find_attribute, read_caps, read_menu
+from engine.api.limits import find_attribute, read_caps
+from engine.api.uploads import read_menu
 from engine.data.attributes import Attribute
 from engine.data.dataset import Dataset
 from engine.errors import PalateError

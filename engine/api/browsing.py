@@ -1,5 +1,7 @@
 """What can be asked of a data set without a recommender: search, its profile, and who a user is."""
 
+from engine.analysis.audit.figures import diner_notes
+from engine.analysis.audit.words import listed
 from engine.analysis.diners import (
     calorie_halves,
     contrasting,
@@ -20,11 +22,13 @@ __all__ = [
     "calorie_bins",
     "calorie_halves",
     "contrasting",
+    "diner_notes",
     "favourite_ingredients",
     "history",
     "illustrate",
     "lean_of",
     "liked_history",
+    "listed",
     "mean_kcal",
     "profile",
     "random_user",

@@ -1,6 +1,7 @@
-"""What the import form needs: keeping a browser's files, a preview of them, and a template."""
+"""What the forms with files need: keeping a browser's files, a preview of them, and a template."""
 
 from engine.data.importing import preview_ingredients, preview_source, table_names
+from engine.data.importing.menu import read_menu
 from engine.data.importing.template import template
 from engine.paths import typed_path
 from engine.store.archive import is_export
@@ -11,6 +12,7 @@ __all__ = [
     "is_export",
     "preview_ingredients",
     "preview_source",
+    "read_menu",
     "save_uploads",
     "table_names",
     "template",

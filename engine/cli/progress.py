@@ -1,5 +1,6 @@
 """Progress on standard error: a bar on a terminal, and a plain line now and then in a file."""
 
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -15,9 +16,7 @@ SECONDS_BETWEEN_LINES = 10.0
 @contextmanager
 def progress_bar() -> Iterator[Report]:
     """A report that shows the current stage. Notes and validated epochs are printed as lines that stay."""
-    from rich.console import Console
-
-    with _bar() if Console(stderr=True).is_terminal else _lines() as show:
+    with _bar() if sys.stderr.isatty() else _lines() as show:
 
         def report(progress: Progress) -> None:
             show(progress)

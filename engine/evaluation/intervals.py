@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
 
 RESAMPLES = 1000
 CONFIDENCE = 0.95
@@ -75,6 +74,8 @@ def paired(differences: np.ndarray) -> Estimate:
 def _tails(users: np.ndarray) -> np.ndarray:
     """The share of resamples to cut at each end. Plain percentiles are too narrow for few users, and these
     widen them as Student's t would (Hesterberg's expanded percentile interval)."""
+    from scipy.special import ndtr, stdtrit  # Slow to import, and `list` and `recommend` do without it.
+
     freedom = (users - 1).clip(min=1)
     return ndtr(stdtrit(freedom, (1 - CONFIDENCE) / 2) * np.sqrt(1 + 1 / freedom))
 

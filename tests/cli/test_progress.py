@@ -7,12 +7,6 @@ from engine.cli import progress
 from engine.progress import Progress
 
 
-@pytest.fixture(autouse=True)
-def _not_a_terminal(monkeypatch):
-    for name in ("FORCE_COLOR", "TTY_COMPATIBLE"):
-        monkeypatch.delenv(name, raising=False)
-
-
 @pytest.mark.parametrize(
     ("reported", "line"),
     [

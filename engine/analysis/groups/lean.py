@@ -114,15 +114,18 @@ def _draw(weight_bytes: bytes, longest: int) -> np.ndarray:
     """[SIMULATIONS, longest] items. Attributes that have the same blanks share these."""
     rng, weights = np.random.default_rng(0), np.frombuffer(weight_bytes)
     starts = weights.cumsum() - weights
-    drawn = np.empty((SIMULATIONS, longest), np.int32)
+    drawn, taken = np.empty((2, longest, SIMULATIONS), np.int64)  # `taken` is `drawn` in order of item.
+    left = np.full(SIMULATIONS, weights.sum())
     for step in range(longest):
         # Pick a point along the weight that is left, then step over the items already taken.
-        taken = np.sort(drawn[:, :step])
-        held = weights[taken]
-        point = rng.random(SIMULATIONS) * (weights.sum() - held.sum(1))
-        passed = starts[taken] - held.cumsum(1) + held <= point[:, None]
-        drawn[:, step] = np.searchsorted(starts, point + (held * passed).sum(1), "right") - 1
-    return drawn
+        point = rng.random(SIMULATIONS) * left
+        for item in taken[:step]:
+            point += weights[item] * (starts[item] <= point)
+        drawn[step] = taken[step] = np.searchsorted(starts, point, "right") - 1
+        left -= weights[drawn[step]]
+        for item in taken[:step]:
+            item[:], taken[step] = np.minimum(item, taken[step]), np.maximum(item, taken[step])
+    return drawn.T
 
 
 def _two_sided(null: np.ndarray, observed: np.ndarray) -> np.ndarray:
