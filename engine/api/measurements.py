@@ -14,11 +14,14 @@ from engine.evaluation.result import Evaluation, Protocol
 from engine.progress import Report, silent
 from engine.store.spec import Spec
 
+LARGE_PAIRS = 10**8  # Several seconds of scoring on two cores, for each recommender.
+
 
 class Measurements:
     """Except for `measure`, it only reads, so it never trains, scores or imports torch.
 
-    On large data it uses a seeded sample of users, unless as many checkpoints are evaluated on all of them.
+    On the largest data it uses a seeded sample of users, unless as many checkpoints are evaluated on all.
+    is_large: whether measuring takes long enough that a page should ask first.
     """
 
     def __init__(self, context: DatasetContext, protocol: str = "full") -> None:
@@ -30,9 +33,9 @@ class Measurements:
             )
         self.checkpoints = {checkpoint.spec: checkpoint for checkpoint in context.checkpoints}
         self.protocol, everyone = Protocol.affordable(self.data, protocol), Protocol(protocol)
-        self.is_large = self.protocol != everyone
+        self.is_large = self.protocol != everyone or self.data.n_users * self.data.n_items > LARGE_PAIRS
         self._opened: dict[Spec, Trained] = {}
-        if self.is_large:
+        if self.protocol != everyone:
             recommenders = [self.recommender(spec) for spec in self.checkpoints]
             sampled, whole = (sum(r.is_evaluated(p) for r in recommenders) for p in (self.protocol, everyone))
             self.protocol = everyone if whole >= max(sampled, 1) or not recommenders else self.protocol

@@ -28,12 +28,11 @@ def sweep(scorer: Scorer, data: Dataset, protocol: Protocol, report: Report = si
     plan = Plan(data, protocol, scorer.device)
     swept = Swept(data, protocol, plan.users, plan.short, plan.repeats)
     done, total = 0, plan.repeats * len(plan.users)
-    # Coverage needs all of one repeat's lists, so the chunks take turns. Each scores a small catalogue once.
-    chunks = [plan.candidates(rankers, users) for users in plan.chunks(rankers[0], silent)]
-    for repeat in range(plan.repeats):
-        for bc, pmlp in map(next, chunks):
-            _record(swept, Lines(bc, pmlp.scores), repeat)
-            done += len(bc.users)
+    for repeat in range(plan.repeats):  # One at a time, because coverage needs all of a repeat's lists.
+        for users in plan.chunks(rankers[0], silent):
+            [(at_one, at_zero)] = plan.candidates(rankers, users, [repeat])
+            _record(swept, Lines(at_one, at_zero.scores), repeat)
+            done += len(users)
             report(Progress("Sweeping the fusion α", done, total))
         swept.close_repeat(repeat)
     return swept

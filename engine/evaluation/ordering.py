@@ -19,6 +19,7 @@ class Standing(NamedTuple):
 
     rank: Tensor  # 1 is first.
     beaten: Tensor  # Listable columns with a lower score, a tie counting half (the column's own too).
+    listable: Tensor  # [rows]: how many columns are not EXCLUDED.
 
 
 def top_columns(scores: Tensor, users: Tensor, items: Tensor, k: int) -> Tensor:
@@ -53,7 +54,7 @@ def standing(scores: Tensor, users: Tensor, items: Tensor, columns: Tensor) -> S
     if len(tied):
         keys = _keys(scores[tied], tie_hash(users[tied], items if items.dim() == 1 else items[tied]))
         rank[tied] = scores.shape[1] - torch.searchsorted(sort_rows(keys), keys.gather(1, columns[tied]))
-    return Standing(rank, (below + not_above).double() / 2 - excluded)
+    return Standing(rank, (below + not_above).double() / 2 - excluded, scores.shape[1] - excluded[:, 0])
 
 
 def tie_hash(users: Tensor, items: Tensor) -> Tensor:

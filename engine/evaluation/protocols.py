@@ -65,21 +65,23 @@ class Plan:
         breaks = np.searchsorted(self.counts[self.order], HELD_OUT_BANDS)
         return ranker.chunks(self.users[self.order], self.width, "Evaluating", report, breaks)
 
-    def candidates(self, rankers: Sequence[Ranker], users: Tensor) -> Iterator[list[Candidates]]:
-        """For each repeat, the candidates of each ranker, all on the same items."""
+    def candidates(
+        self, rankers: Sequence[Ranker], users: Tensor, repeats: Sequence[int]
+    ) -> Iterator[list[Candidates]]:
+        """For each of `repeats`, the candidates of each ranker, all on the same items."""
         positives = _padded(self.held, users)
         if self.sampler is None:
             yield [Candidates(ranker.scores(users), users, ranker.items, positives) for ranker in rankers]
             return
         columns = torch.arange(positives.shape[1], device=users.device).where(positives != NO_ITEM, NO_ITEM)
-        draws = [self.sampler.draw(users, repeat) for repeat in range(self.repeats)]
+        draws = [self.sampler.draw(users, repeat) for repeat in repeats]
         items = torch.cat([torch.cat([positives, drawn], dim=1) for drawn in draws], dim=1)
         real, padding = items.clamp(min=0), items == NO_ITEM
         # All repeats are scored in one call, because much of a model's work is per user and not per pair.
-        whole = self.repeats * self.sampler.count >= self.sampler.n_items
+        whole = len(repeats) * self.sampler.count >= self.sampler.n_items
         scores = [r.scores(users).gather(1, real) if whole else r.scores(users, real) for r in rankers]
-        by_repeat = (own.masked_fill_(padding, EXCLUDED).chunk(self.repeats, dim=1) for own in scores)
-        for named, *scored in zip(real.chunk(self.repeats, dim=1), *by_repeat, strict=True):
+        by_repeat = (own.masked_fill_(padding, EXCLUDED).chunk(len(repeats), dim=1) for own in scores)
+        for named, *scored in zip(real.chunk(len(repeats), dim=1), *by_repeat, strict=True):
             yield [Candidates(own.contiguous(), users, named, columns) for own in scored]
 
 
@@ -92,7 +94,7 @@ def evaluate(
     new = ranker.tensor(np.flatnonzero(new_items(data) & (protocol.name == "full")))
     width = metrics.KEPT_ITEMS if protocol.name == "full" and protocol.split == Split.TEST else metrics.MAX_K
     judged = [
-        [_judge(*candidates, new, width) for [candidates] in plan.candidates([ranker], chunk)]
+        [_judge(*one, new, width) for [one] in plan.candidates([ranker], chunk, range(plan.repeats))]
         for chunk in plan.chunks(ranker, report)
     ]
     repeats = list(zip(*judged, strict=True))
@@ -117,7 +119,7 @@ def _judge(
     real = positives != NO_ITEM
     place = standing(scores, users, items, positives.where(real, positives[:, :1]))
     count = real.sum(1)
-    negatives = (scores > EXCLUDED).sum(1) - count
+    negatives = place.listable - count
     # Mann-Whitney: among themselves, n positives beat n²/2 columns, counting each one's tie with itself.
     auc = ((place.beaten * real).sum(1) - count.double() ** 2 / 2) / (count * negatives)
     columns = top_columns(scores, users, items, width)

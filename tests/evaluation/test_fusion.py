@@ -85,11 +85,13 @@ def test_every_alpha_equals_a_fresh_evaluation(name, monkeypatch):
         found.at(0.123)
 
 
-def test_a_small_catalogue_is_scored_once_for_all_repeats(monkeypatch):
+@pytest.mark.parametrize("negatives", [5, 70])
+def test_an_evaluation_scores_each_user_once_for_all_repeats(negatives, monkeypatch):
     (data, scorer), scored = awkward(), []
     monkeypatch.setattr(TwoTerms, "score_all", lambda self, users: scored.extend(users) or self.scores[users])
-    sweep(scorer, data, Protocol("sampled", negatives=70, repeats=3))
-    assert len(scored) == 2 * data.n_users
+    monkeypatch.setattr(TwoTerms, "score_items", lambda self, u, items: self.score_all(u).gather(1, items))
+    evaluate(scorer, data, Protocol("sampled", negatives=negatives, repeats=3))
+    assert len(scored) == data.n_users
 
 
 def test_a_checkpoint_is_swept_once_and_then_read_without_its_weights(workspace):
