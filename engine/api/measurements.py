@@ -10,11 +10,9 @@ from engine.api.trained import Trained
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.fusion import FusionSweep
-from engine.evaluation.result import Evaluation, Protocol
+from engine.evaluation.result import LARGE_PAIRS, Evaluation, Protocol
 from engine.progress import Report, silent
 from engine.store.spec import Spec
-
-LARGE_PAIRS = 10**8  # Several seconds of scoring on two cores, for each recommender.
 
 
 class Measurements:

@@ -238,6 +238,7 @@ class Recommender(ABC):
         )
 
     def result_name(self, protocol: Protocol) -> str:
+        """What its evaluation under this protocol is stored as."""
         return "-".join(map(str, (*astuple(protocol), self.alpha))).lower()
 
     @abstractmethod

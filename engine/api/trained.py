@@ -62,6 +62,7 @@ class Trained(Recommender):
 
     @cached_property
     def model(self) -> "Model[Any]":
+        """With its weights, on the device. Raises PalateError if they are damaged."""
         from engine.models.devices import pick_device
 
         if self._origin:
@@ -70,6 +71,7 @@ class Trained(Recommender):
 
     @cached_property
     def scorer(self) -> "Scorer":
+        """The model's scorer, with its knob at `alpha`."""
         if self._origin and self.alpha is not None:
             return self._origin.scorer.with_knob(self.alpha)
         return self.model.scorer()
@@ -150,6 +152,7 @@ class Trained(Recommender):
         return self.checkpoint.decisions.get(self.abilities.knob or "") if self.alpha is None else self.alpha
 
     def is_swept(self, protocol: Protocol) -> bool:
+        """Whether `fusion_sweep` would only have to read."""
         return protocol in self._sweeps or self.results.has(self._sweep_name(protocol))
 
     @checked

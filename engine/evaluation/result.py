@@ -16,7 +16,9 @@ PROTOCOLS = ("full", "sampled")
 Z_95 = 1.96
 FEW_USERS = 10
 ARRAYS = ("users", "lists", "ranks", "auc", "first", "coverage", "short", "seconds", "device", "new_ranks")
-AFFORDABLE_PAIRS = 5 * 10**9  # A few minutes of scoring on two cores. The SCHGN paper's data have 3.1 × 10⁹.
+LARGE_PAIRS = 10**8  # Of user and item. Scoring this many takes several seconds on two cores.
+AFFORDABLE_PAIRS = 5 * 10**9  # A few minutes. The SCHGN paper's data have 3.1 × 10⁹.
+MOST_USERS = 100_000  # On large data. Pages hold many evaluations, and a knob's takes 10 kB a user.
 Arrays = dict[str, np.ndarray]
 
 
@@ -45,7 +47,8 @@ class Protocol:
     @classmethod
     def affordable(cls, data: Dataset, name: str = "full") -> "Protocol":
         """All test users or, where a CPU would take too long, a seeded sample of whole thousands."""
-        users = max(1000, AFFORDABLE_PAIRS // data.n_items // 1000 * 1000)
+        pairs = min(AFFORDABLE_PAIRS, max(LARGE_PAIRS, MOST_USERS * data.n_items))
+        users = max(1000, pairs // data.n_items // 1000 * 1000)
         return cls(name, max_users=users if users < data.n_users else None)
 
     def require_users(self, data: Dataset) -> np.ndarray:
@@ -199,6 +202,7 @@ class Evaluation:
 
     @property
     def notes(self) -> list[str]:
+        """Sentences on who was left out or sampled, and on whatever else limits these figures."""
         eligible, split = self.data.n_users - self.left_out, self.protocol.split.name.lower()
         cold, short = int((self.data.activity[self.users] == 0).sum()), int(self.short.sum())
         liked = "liked " * (self.data.liked.nnz < len(self.data.rows))
@@ -222,6 +226,7 @@ class Evaluation:
         return [note for note, applies in notes.items() if applies]
 
     def to_json(self) -> dict[str, Any]:
+        """What `palate evaluate --json` prints: `summary`, the slices of NDCG@10, and `notes`."""
         slices = self.slices("ndcg@10")
         return {
             "protocol": self.protocol.name,

@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 
-from engine.cli import main
+from engine.cli import app, main
 from engine.data.importing.template import template
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -28,6 +29,14 @@ def test_the_commands_run(monkeypatch, capsys):
             main()
         assert not ended.value.code and any(capsys.readouterr()), line
     assert Path("tables/leaderboard.csv").exists() and Path("audit.html").exists()
+
+
+def test_every_option_in_the_manual_exists():
+    commands = typer.main.get_command(app).commands.values()
+    known = {name for command in commands for one in command.params for name in one.opts + one.secondary_opts}
+    for page in [*DOCS.glob("*.md"), DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md"]:
+        text = re.sub(r"(python -m |benchmarks\.)[^`\n]*", "", page.read_text(encoding="utf-8"))
+        assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)) <= {"--help", *known}, page.name
 
 
 @pytest.mark.parametrize(("page", "made"), [("api.md", "tables"), ("bcpmlp.md", "sweep")])

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -199,6 +200,14 @@ def test_cold_users_and_items_are_scored_counted_and_sliced():
     assert result.left_out == 1
     counts = {name: count for name, (count, _) in result.slices("ndcg@5").items()}
     assert counts == {"no train rows": 1, "one train row": 1, "items absent from train": 1}
+
+
+@pytest.mark.parametrize(
+    ("users", "items", "sample"),
+    [(68_768, 45_630, None), (400_000, 200, None), (10**6, 5000, 100_000), (226_570, 231_637, 21_000)],
+)
+def test_only_the_largest_data_are_sampled(users, items, sample):
+    assert Protocol.affordable(SimpleNamespace(n_users=users, n_items=items)).max_users == sample
 
 
 def test_protocols_are_never_mixed():
