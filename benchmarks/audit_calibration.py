@@ -32,6 +32,17 @@ def row(name: str, recommender: Recommender) -> dict[str, str]:
     }
 
 
+def shared_gap(recommender: Recommender, attribute: str) -> str:
+    """Everyone's gap, as a share of what they go on to choose."""
+    audit = recommender.audit(protocol="full", attribute=attribute)
+    chosen = audit.measures.table[audit.names.chosen].mean()
+    fixed, nudged = (audit.fix(nudge=nudge).changes()[audit.names.gap] for nudge in (0, -10))
+    return (
+        f"{attribute}: {fixed.before / chosen:+.1%} before, {fixed.after / chosen:+.1%} after, "
+        f"{nudged.after / chosen:+.1%} with a nudge of -10%"
+    )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(home)
@@ -40,3 +51,5 @@ if __name__ == "__main__":
                 workspace.add(name, real_dataset(name))
             rows = [row(name, workspace.train(name, model, **settings)) for model, settings in RUNS]
             print(pd.DataFrame(rows).to_string(index=False), flush=True)
+            for attribute in workspace.dataset(name).attributes:
+                print(shared_gap(workspace.load(name, "schgn"), attribute))

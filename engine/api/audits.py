@@ -13,6 +13,7 @@ from engine.analysis.audit.map import Box, by_selection
 from engine.analysis.audit.measures import Measures
 from engine.analysis.audit.result import Audit
 from engine.analysis.calibration.calibrator import K
+from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.attribute_rules import THRESHOLDS
 from engine.analysis.groups.rules import group_users, rules
 from engine.data.dataset import Dataset
@@ -39,6 +40,8 @@ class Audited(typing.Protocol):
     def notes(self) -> list[str]: ...
     @property
     def warnings(self) -> list[str]: ...
+    @property
+    def sample(self) -> Sample: ...
     def evaluate(self, protocol: Protocol, report: Report) -> Evaluation: ...
     def result_name(self, protocol: Protocol) -> str: ...
     def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None: ...
@@ -98,6 +101,7 @@ def audit(
         warnings,
         other,
         recommender.kind == "calibrated",
+        lambda: recommender.sample,
     )
 
 

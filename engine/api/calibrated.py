@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from engine.analysis.attributes import counted
 from engine.analysis.calibration import calibrator
 from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, too_short
+from engine.analysis.calibration.forecast import fit_forecast
 from engine.api.recommender import Recommender
+from engine.data.attributes import known_mean
 from engine.errors import PalateError
 from engine.evaluation.lists import Allowed, Lists, evaluate_lists, judged_users
 from engine.evaluation.metrics import USUAL_K
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class Calibrated(Recommender):
-    """Only its settings are stored. The forecast is fitted again when it is first needed."""
+    """Only its settings are stored. It is fitted again when it is first needed."""
 
     kind = "calibrated"
 
@@ -56,20 +59,24 @@ class Calibrated(Recommender):
     def quickest(self, name: str = "full") -> Protocol:
         return Protocol(name) if self.is_evaluated(Protocol(name)) else self.base.quickest(name)
 
+    def result_name(self, protocol: Protocol) -> str:
+        """Its lists also follow the groups of users.csv, which no fingerprint covers."""
+        return f"{super().result_name(protocol)}-{self.stored.digest}"
+
     def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
         return self.base.component_attention(users, lists)
 
     @cached_property
     def _calibrator(self) -> Calibrator:
-        return Calibrator(self.data, self.calibration)
+        return Calibrator(self.data, self.calibration, self.base.sample)
 
     def _reranked(
         self, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None, report: Report
     ) -> calibrator.Reranked:
         candidates = self.base._lists(users, max(k, CANDIDATES), as_tested, allowed, report)
-        histories = self.data.train if as_tested else self.data.liked
+        unlimited = self.base._lists(users, CANDIDATES, as_tested, None, report).items if allowed else None
         with np.errstate(invalid="ignore"):  # Outside scores can be infinite.
-            return self._calibrator.apply(histories[users], *candidates)
+            return self._calibrator.apply(users, candidates, as_tested, unlimited)
 
     def _lists(
         self, users: np.ndarray, k: int, as_tested: bool, allowed: Allowed | None, report: Report
@@ -93,9 +100,15 @@ class Calibrated(Recommender):
         places = np.flatnonzero(found.items[0] == item).tolist()
         if not places:
             return explanation.adjusted("calibration", 0.0, explanation.rank)
-        attribute, histories = self._calibrator.attribute, self.data.train if as_tested else self.data.liked
-        aim = attribute.amount(self._calibrator.aims(histories[[user]])[0])
-        evidence = f"Moves their list's mean {attribute.label} toward {aim}."
+        attribute, [aim] = self._calibrator.attribute, self._calibrator.aims(np.array([user]), as_tested)
+        before, after = (
+            attribute.amount(known_mean(attribute.plausible[items[items >= 0]]).item())
+            for items in (found.items[found.ranks_before <= USUAL_K], found.items[0, :USUAL_K])
+        )
+        evidence = (
+            f"Takes the mean {attribute.label} of their top {USUAL_K} from {before} to {after}. "
+            f"The aim is {attribute.amount(aim)}."
+        )
         return explanation.adjusted("calibration", found.adjustments[0, places[0]], places[0] + 1, evidence)
 
 
@@ -108,16 +121,17 @@ def to_store(base: Recommender, calibration: Calibration) -> tuple[dict[str, Any
         raise PalateError(
             f"{base.label} is calibrated, and a second one would undo that. Choose {base.base.label}."
         )
-    column = Calibrator(base.data, calibration).attribute.name
+    attribute = counted(base.data, calibration.attribute, calibration.estimated)
+    fit_forecast(base.data, attribute)  # Raises if none can be fitted.
     all_short, notes = shortfall(base)
     if all_short:
         raise PalateError(
             f"The lists of {base.label} are too short to re-rank: none has more than {USUAL_K} new "
             f"items. Import longer ones, of {CANDIDATES} if you can."
         )
-    fields = [column, *["calories_estimated"] * (not calibration.estimated)]
+    fields = [attribute.name, *["calories_estimated"] * (not calibration.estimated)]
     reads = [IDS, TRAINING, *map(of_field, fields), *(base.checkpoint.inputs if base.checkpoint else [SPLIT])]
-    settings = asdict(calibration) | {"attribute": column}
+    settings = asdict(calibration) | {"attribute": attribute.name}
     return {"base": base.key, "alpha": base.alpha, "calibration": settings}, notes, reads
 
 

@@ -3,17 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from engine.analysis.calibration.sharing import Sample
 from engine.analysis.limits import Limits
 from engine.analysis.outcome import Outcome
 from engine.analysis.outside.mistakes import WARNING
 from engine.analysis.restrictions import restrictions_of
 from engine.api.checks import Id, Length, Texts, checked
+from engine.api.sample import sample
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
 from engine.evaluation.lists import Allowed, Lists, evaluate_lists, judged_users
@@ -168,6 +171,11 @@ class Recommender(ABC):
     def is_evaluated(self, protocol: Protocol) -> bool:
         """Whether `evaluate` would only have to read."""
         return protocol in self._evaluations or self.results.has(self.result_name(protocol))
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The tested lists that any calibration of it is fitted to."""
+        return sample(self)
 
     def quickest(self, name: str = "full") -> Protocol:
         """The protocol on everyone where that is stored or cheap, and else on a seeded sample."""

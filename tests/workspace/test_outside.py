@@ -13,6 +13,7 @@ import pytrec_eval
 
 from engine import PalateError, Workspace
 from engine.analysis.outside.lists import OutsideLists
+from engine.data.dataset import Split
 from tests.factories import dataset, planted
 
 MANUAL = Path(__file__).parents[2] / "docs/outside-lists.md"
@@ -168,6 +169,19 @@ def test_a_saved_calibration_is_the_audits_fix_and_explains_itself(workspace, ou
     assert why["baseline"] + sum(parts.values()) == pytest.approx(last["score"], abs=1e-5)
     assert why["rank"] == 10 and "calibration" in parts
     assert saved.recommend(max={"calories": 500}).merge(ease.data.items)["calories"].max() <= 500
+
+
+def test_a_calibration_is_fitted_alike_whoever_has_test_rows_and_whatever_is_stored(workspace):
+    data = planted()
+    fewer = data.rows[(data.rows["split"] != Split.TEST) | (data.rows["user"] % 3 == 0)]
+    found = []
+    for name, rows in (("all", data.rows), ("fewer", fewer.reset_index(drop=True))):
+        workspace.add(name, replace(data, rows=rows))
+        base = workspace.train(name, "popularity")
+        if name == "fewer":
+            base.evaluate()
+        found.append(workspace.calibrate(name, "popularity", "fixed").recommend(as_tested=True))
+    assert found[0].equals(found[1]) and not found[0].equals(base.recommend(as_tested=True))
 
 
 def test_a_calibration_needs_long_lists_and_goes_with_its_base_and_attribute(workspace):

@@ -1,5 +1,6 @@
 """What a calibration would gain and cost, for everyone and for each group."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from engine.analysis.audit.gaps import MIN_GROUP
 from engine.analysis.audit.measures import ACCURACY, Measures
 from engine.analysis.audit.pairing import Pairing
 from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, K, too_short
+from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.grouping import EVERYONE, Group
 from engine.data.attributes import known_mean
 from engine.errors import PalateError
@@ -38,14 +40,15 @@ class Example(NamedTuple):
 class Fix(Pairing):
     """The audited lists, calibrated. They are the tested lists of a recommender saved with `calibration`."""
 
-    def __init__(self, audit: Figures, calibration: Calibration) -> None:
+    def __init__(self, audit: Figures, calibration: Calibration, sample: Callable[[], Sample] | None) -> None:
         if not audit.measures.has_values:
             raise PalateError(
                 f"Calibration needs {audit.attribute.label}, and no recipe has a value. "
                 "Import some, or count estimated ones."
             )
-        self.calibration, self.calibrator = calibration, Calibrator(audit.data, calibration)
         evaluation = audit.measures.evaluation
+        fitted_to = sample() if sample else Sample(evaluation.users, evaluation.lists)
+        self.calibration, self.calibrator = calibration, Calibrator(audit.data, calibration, fitted_to)
         lists = self.calibrator.tested(evaluation.users, evaluation.lists)[:, :K].copy()
         super().__init__(audit, lists, ("Before", "After"))
 
@@ -70,8 +73,9 @@ class Fix(Pairing):
     def how(self) -> str:
         width = min(CANDIDATES, self.audit.measures.evaluation.lists.shape[1])
         return (
-            f"Each list is picked again from its top {width}, to bring its {self.audit.attribute.label} "
-            "per dish near a forecast of what the diner will go on to choose."
+            f"Each list is picked again from its top {width}, to move its {self.audit.attribute.label} "
+            "per dish toward a forecast of what the diner will go on to choose. Within each group of diners, "
+            "the lists that lose least by it move most."
         )
 
     @property
@@ -120,12 +124,11 @@ class Fix(Pairing):
         sample = Measures(
             replace(evaluation, users=users, lists=candidates), measures.column, measures.estimated
         )
-        judged = [
-            sample.judge(
-                Calibrator(self.audit.data, replace(self.calibration, strength=s)).tested(users, candidates)
-            )
-            for s in STRENGTHS
-        ]
+        calibrators = (
+            Calibrator(self.audit.data, replace(self.calibration, strength=strength), self.calibrator.sample)
+            for strength in STRENGTHS
+        )
+        judged = [sample.judge(calibrator.tested(users, candidates)) for calibrator in calibrators]
         by_strength = {name: np.stack([one[name] for one in judged], 1) for name in self.compared}
         members = {group: self.audit.members[group][rows] for group in self.audit.judged}
         return {
@@ -140,10 +143,10 @@ class Fix(Pairing):
         }
 
     def examples(self, group: Group, count: int) -> np.ndarray:
-        """The users whose lists stray furthest from their forecast. Very short histories come last."""
+        """The users whose lists stray furthest from their aim. Very short histories come last."""
         audit, rows = self.audit, self.audit.rows(group)
         table, users = audit.measures.table.iloc[rows], audit.measures.evaluation.users[rows]
-        astray = (table[audit.names.offered] - self.calibrator.forecast.of(audit.data.train[users])).abs()
+        astray = (table[audit.names.offered] - self.calibrator.aims(users)).abs()
         return users[np.lexsort((-astray.fillna(0), table["train_rows"] < K))[:count]]
 
     def example(self, user: int) -> Example:
@@ -155,7 +158,7 @@ class Fix(Pairing):
         lists = np.concatenate([measures.lists[rows], self.lists[rows]])
         history, chosen = measures.table[[names.history, names.chosen]].iloc[rows[0]]
         hits = set(measures.evaluation.held_out[rows].indices.tolist())
-        [aim] = self.calibrator.aims(self.audit.data.train[[user]])
+        [aim] = self.calibrator.aims(np.array([user]))
         (before, after), (was, now) = (one[one >= 0] for one in lists), measures.mean_value(lists)
         return Example(before, after, was, now, history, chosen, aim, hits)
 
@@ -198,7 +201,7 @@ class Fix(Pairing):
             return f"The nudge offers {group.within_sentence} {offer} than they go on to choose"
         told = self._told(group)
         if told is None:
-            return "No judged group has a clear gap to close. Calibration aims each list at its own diner"
+            return "No judged group has a clear gap to close. Calibration moves each list toward its diner"
         move = "from {} to {} {} a dish".format(*self._gaps(told), audit.words.unit)
         return f"Calibration takes the gap for {told.within_sentence} {move}"
 

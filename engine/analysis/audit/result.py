@@ -1,5 +1,6 @@
 """The Audit that `Recommender.audit` returns: its figures, findings, fix, charts and exports."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -19,6 +20,7 @@ from engine.analysis.audit.pairing import Pairing
 from engine.analysis.audit.tables import Tables
 from engine.analysis.audit.verdict import Verdict
 from engine.analysis.calibration.calibrator import Calibration
+from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.grouping import Group
 from engine.errors import PalateError
 
@@ -33,10 +35,12 @@ class Audit(Tables):
     """other: the names of this recommender and another, and the other's lists for the same users.
 
     calibrated: whether its lists are a calibration's, which takes no second one.
+    sample: gives the lists that a fix is fitted to. Without it, they are the audited ones.
     """
 
     other: tuple[tuple[str, str], np.ndarray] | None = None
     calibrated: bool = False
+    sample: Callable[[], Sample] | None = None
     _fixes: dict[Calibration, Fix] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -83,7 +87,7 @@ class Audit(Tables):
         if (fix := self._fixes.get(calibration)) is None:
             if len(self._fixes) >= KEPT_FIXES:
                 self._fixes.clear()
-            fix = self._fixes[calibration] = Fix(self, calibration)
+            fix = self._fixes[calibration] = Fix(self, calibration, self.sample)
         return fix
 
     def fix_or_reason(self, strength: float = 1.0, nudge: float = 0.0) -> Fix | str:

@@ -6,28 +6,27 @@ from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from engine.analysis.attributes import counted
-from engine.analysis.calibration.forecast import fit_forecast
-from engine.analysis.calibration.tilt import tilted_order
-from engine.data.attributes import CALORIES, known_mean
+from engine.analysis.calibration.outlook import outlook
+from engine.analysis.calibration.sharing import Sample, shared_pushes
+from engine.analysis.calibration.tilt import LEVEL, steps_for, steps_to
+from engine.data.attributes import CALORIES
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
+from engine.evaluation.lists import Lists
+from engine.evaluation.metrics import KEPT_ITEMS, USUAL_K
 
-K = 10  # The list whose mean is aimed.
-CANDIDATES = 100  # Later items keep their places.
-# These two, and the tilt's DECAY, were chosen on the valid rows of the demo and of two real data sets.
-GIVE = 1 / 12  # See `tilted_order`.
-SLACK = 0.15  # How far off its aim a list may stay, in standard deviations, if the history has no lean.
-CLEAR_LEAN = 2  # In standard errors. From here on there is no slack.
+K = USUAL_K  # The list whose mean is aimed.
+CANDIDATES = KEPT_ITEMS  # Later items keep their places.
+CHUNK = 4096  # Users whose candidates fit the processor's cache.
 MOST_NUDGE = 100
 
 
 @dataclass(frozen=True)
 class Calibration:
     """attribute: a column of numbers on the recipes.
-    strength: from 0, no change, to 1, all the way to the aim.
+    strength: from 0, no change, to 1, the whole fix.
     nudge: the aim, in percent above the forecast. −10 is a tenth less than each user would choose.
     estimated: whether estimated calories count.
 
@@ -62,63 +61,71 @@ class Reranked(NamedTuple):
 
 
 class Calibrator:
-    """A calibration fitted to a data set's train and valid rows.
+    """A calibration fitted to a data set's train and valid rows, and to a sample of the lists to re-rank.
+
+    Each list is pushed by its own distance from its aim, and by an amount for each group that its user is
+    in, fitted so that the group's lists meet their aims on average. Taking every list all the way to its own
+    aim would close the same gaps, at a higher cost in accuracy.
 
     Raises PalateError where the attribute is unknown, or too few choices have a value to forecast from.
     """
 
-    def __init__(self, data: Dataset, calibration: Calibration) -> None:
-        self.data, self.calibration = data, calibration
+    def __init__(self, data: Dataset, calibration: Calibration, sample: Sample) -> None:
+        self.data, self.calibration, self.sample = data, calibration, sample
         self.attribute = counted(data, calibration.attribute, calibration.estimated)
-        self.forecast = fit_forecast(data, self.attribute)
+        self._outlook = outlook(data, self.attribute, True)
 
-    def aims(self, histories: csr_array) -> np.ndarray:
+    def aims(self, users: np.ndarray, as_tested: bool = True) -> np.ndarray:
         """The mean value that each user's list is aimed at."""
-        forecast = self.forecast.of(histories)
-        return forecast + np.abs(forecast) * self.calibration.nudge / 100
+        forecasts = outlook(self.data, self.attribute, as_tested).forecasts[users]
+        return forecasts + self._nudges(forecasts)
 
     def tested(self, users: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-        """Tested lists: `candidates` in their new order, aimed from the users' liked train rows."""
-        return np.take_along_axis(candidates, self._order(self.data.train[users], candidates), 1)
+        """Tested lists: `candidates` in their new order."""
+        return np.take_along_axis(candidates, self._order(users, candidates, True), 1)
 
     def apply(
-        self, histories: csr_array, candidates: np.ndarray, scores: np.ndarray | None = None
+        self, users: np.ndarray, lists: Lists, as_tested: bool, unlimited: np.ndarray | None = None
     ) -> Reranked:
         """Re-rank any lists. A user's result does not depend on who else is passed.
 
-        histories: [users, items]. `data.train[users]` for tested lists, `data.liked[users]` for use.
-        candidates: [users, n], best first and padded with −1, after any diet. Pass at least CANDIDATES
-            where there are that many, whatever length is wanted, and cut the result.
+        lists: the candidates, after any diet. Pass at least CANDIDATES where there are that many, whatever
+            length is wanted, and cut the result.
+        as_tested: aim from liked train rows alone, and not from the whole liked history.
+        unlimited: where a diet or other limit applies, the candidates without it. The groups' pushes suit
+            those alone, so each list is then taken to the mean that it would have had without the limit.
         """
-        order = self._order(histories, candidates)
-        scores = np.full(candidates.shape, np.nan, np.float32) if scores is None else scores
-        items, before = (np.take_along_axis(array, order, 1) for array in (candidates, scores))
-        return Reranked(items, scores, scores - before, order + 1)
+        order = self._order(users, lists.items, as_tested, unlimited)
+        items, before = (np.take_along_axis(array, order, 1) for array in lists)
+        return Reranked(items, lists.scores, lists.scores - before, order + 1)
 
-    def _order(self, histories: csr_array, candidates: np.ndarray) -> np.ndarray:
-        values = self._standardised[candidates[:, :CANDIDATES]]
-        shift = self.aims(histories) / self._spread - known_mean(values[:, :K], axis=1)
-        # A nudge is asked for in so many words, so it is met whatever it costs.
-        give, slack = (0.0, 0.0) if self.calibration.nudge else (GIVE, self._slack(histories))
-        shift -= shift.clip(-slack, slack)
-        order = tilted_order(values, self.calibration.strength * shift, K, give)
-        rest = np.arange(order.shape[1], candidates.shape[1], dtype=order.dtype)
-        return np.hstack([order, np.tile(rest, (len(order), 1))]) if len(rest) else order
+    def _order(
+        self, users: np.ndarray, candidates: np.ndarray, as_tested: bool, unlimited: np.ndarray | None = None
+    ) -> np.ndarray:
+        order = np.tile(np.arange(candidates.shape[1], dtype=np.int32), (len(users), 1))
+        strength, ahead = self.calibration.strength, outlook(self.data, self.attribute, as_tested)
+        if not strength or candidates.shape[1] <= K:
+            return order
+        for start in range(0, len(users), CHUNK):
+            rows = slice(start, start + CHUNK)
+            offered = ahead.candidates(users[rows], candidates[rows])
+            usual = offered if unlimited is None else ahead.candidates(users[rows], unlimited[rows])
+            gaps, nudges = usual.means(LEVEL), self._nudges(ahead.forecasts[users[rows]]) / ahead.spread
+            push = strength * (nudges - gaps) + self._shared[ahead.groups[users[rows]]].sum(1)
+            steps = steps_for(push, usual.means)
+            if unlimited is not None:
+                shift = usual.means(steps) - gaps + strength * (gaps - offered.means(LEVEL))
+                steps = steps_to(shift, offered.means)
+            order[rows, :CANDIDATES] = offered.order(steps)
+        return order
 
-    def _slack(self, histories: csr_array) -> np.ndarray:
-        """Without a lean, lists mostly miss their aims on both sides, and moving them costs accuracy."""
-        return SLACK * (1 - (self.forecast.leans(histories) / CLEAR_LEAN) ** 2).clip(min=0)
+    def _nudges(self, forecasts: np.ndarray) -> np.ndarray:
+        return np.abs(forecasts) * self.calibration.nudge / 100
 
     @cached_property
-    def _spread(self) -> float:
-        """A standard deviation that a long tail does not inflate, from the mean absolute deviation."""
-        values = self.attribute.plausible
-        return float(np.nanmean(np.abs(values - np.nanmedian(values))) * np.sqrt(np.pi / 2)) or 1.0
-
-    @cached_property
-    def _standardised(self) -> np.ndarray:
-        """With one more entry at the end, for the −1 that pads a list."""
-        return np.append(self.attribute.plausible / self._spread, np.nan).astype(np.float32)
+    def _shared(self) -> np.ndarray:
+        nudges = self._nudges(self._outlook.forecasts) / self._outlook.spread
+        return shared_pushes(self._outlook, self.sample, self.calibration.strength, nudges)
 
 
 def too_short(candidates: np.ndarray) -> int:

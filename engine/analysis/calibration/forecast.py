@@ -20,12 +20,11 @@ TRUSTED = (0.005, 0.995)  # The quantiles of the fitted histories beyond which t
 @dataclass(frozen=True, eq=False)
 class Forecast:
     """A curve in the history's mean compressed value. A mean of n items is first shrunk toward everyone's,
-    `centre`, by n / (n + `shrinkage`). `spread` is the standard deviation of everyone's choices.
+    `centre`, by n / (n + `shrinkage`).
     """
 
     values: np.ndarray
     centre: float
-    spread: float
     shrinkage: float
     curve: Polynomial
     reach: tuple[float, float]
@@ -33,11 +32,6 @@ class Forecast:
     def of(self, histories: csr_array) -> np.ndarray:
         """One forecast for each row of a users-by-items matrix. An empty history gets the average user's."""
         return self.curve(_shrunk(histories, self.values, self.centre, self.shrinkage).clip(*self.reach))
-
-    def leans(self, histories: csr_array) -> np.ndarray:
-        """How many standard errors each history's mean lies from everyone's."""
-        counts = histories @ np.isfinite(self.values).astype(np.float64)
-        return _shrunk(histories, self.values, self.centre, 0) * np.sqrt(counts) / self.spread
 
 
 @lru_cache(maxsize=4)
@@ -57,7 +51,7 @@ def fit_forecast(data: Dataset, attribute: Attribute) -> Forecast:
             f"Too few choices have known {attribute.label} to forecast from. Import more rows or values."
         )
     histories, weights, centre = fitting.train[users], weights[users], float(np.nanmean(chosen))
-    later, spread = row_means(fitting.valid[users], attribute.plausible), float(np.nanstd(chosen)) or 1.0
+    later = row_means(fitting.valid[users], attribute.plausible)
 
     def fit(shrinkage: float) -> tuple[float, Forecast]:
         x = _shrunk(histories, values, centre, shrinkage)
@@ -65,8 +59,9 @@ def fit_forecast(data: Dataset, attribute: Attribute) -> Forecast:
         x = x.clip(low, high)
         degree = min(2, len(users) // USERS_PER_DEGREE, len(np.unique(x.round(6))) - 1)
         curve = Polynomial.fit(x, later, degree, domain=[low - 1e-6, high + 1e-6], w=np.sqrt(weights))
-        forecast = Forecast(values, centre, spread, shrinkage, curve, (low, high))
-        return weights @ (curve(x) - later) ** 2, forecast
+        errors = curve(x) - later
+        # The level is set with each user counted once, as in an audit's gaps.
+        return weights @ errors**2, Forecast(values, centre, shrinkage, curve - errors.mean(), (low, high))
 
     return min(map(fit, SHRINKAGES), key=lambda fitted: fitted[0])[1]
 

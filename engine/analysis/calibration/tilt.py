@@ -1,61 +1,80 @@
-"""Tilting: the k candidates with the most  relevance + tilt × value,  for the tilt that meets a target.
+"""Tilting: a list is the K candidates with the most  relevance + tilt × value.
 
-Relevance comes from ranks and not scores, so that every recommender is treated alike.
+Relevance comes from ranks and not scores, so that every recommender is treated alike. A tilt is named by its
+step, one of STEPS.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
-STEPS = 10  # Of the bisection.
+from engine.evaluation.metrics import USUAL_K as K
+
+BITS = 5
+STEPS = np.arange(1 - 2**BITS, 2**BITS)
+LEVEL = np.array(0)  # No tilt.
 DECAY = 0.25  # Relevance falls as rank to the power of minus this.
-REACH = 2  # No value pulls from further than this off the target, or outliers would be swapped in first.
-CHUNK = 4096  # Users whose candidates fit the processor's cache.
+REACH = 2  # No value pulls from further than this off the forecast, or outliers would be swapped in first.
+
+Means = Callable[[np.ndarray], np.ndarray]  # From steps to each user's mean value.
 
 
-def tilted_order(values: np.ndarray, shift: np.ndarray, k: int, give: float) -> np.ndarray:
-    """[users, n]: the columns of `values` in their new order. Each k in turn keep their old order.
+class Candidates:
+    """values: [users, n] with n of K or more, best first, in standard deviations from each user's forecast.
 
-    values: [users, n], best first, in standard deviations. A NaN keeps its place among or after the first k.
-    shift: how far the mean of each user's first k should move. NaN or 0 leaves the row as it is.
-    give: how far short of that a row stops per unit of tilt, since the last steps cost the most relevance.
+    A NaN keeps its place among or after the first K. Methods take one step for all, or one for each user.
     """
-    order = np.tile(np.arange(values.shape[1], dtype=np.int32), (len(values), 1))
-    moving = np.flatnonzero(np.nan_to_num(shift) * (values.shape[1] > k))
-    for start in range(0, len(moving), CHUNK):
-        rows = moving[start : start + CHUNK]
-        upward = (values[rows] * np.sign(shift[rows, None])).astype(np.float32)
-        order[rows] = _raise_mean(upward, np.abs(shift[rows]), k, give)
-    return order
+
+    def __init__(self, values: np.ndarray) -> None:
+        blank, self._places = np.isnan(values), np.arange(values.shape[1])
+        by_rank = (K / (self._places + 1)) ** DECAY / DECAY
+        fixed = np.where(self._places < K, np.inf, -np.inf)
+        self._relevance = np.where(blank, fixed, by_rank).astype(np.float32)
+        self._values, self._known = np.nan_to_num(values), (~blank[:, :K]).sum(1).clip(min=1)
+        self._pull = self._values.clip(-REACH, REACH)
+
+    def means(self, steps: np.ndarray) -> np.ndarray:
+        """The mean value of each user's first K."""
+        merits = self._merits(steps)
+        chosen = merits >= np.partition(merits, -K)[:, -K, None]
+        return np.einsum("un,un->u", self._values, chosen) / self._known
+
+    def order(self, steps: np.ndarray) -> np.ndarray:
+        """[users, n]: the columns in their new order. Each K in turn keep their old order."""
+        places, free = self._places, self._relevance > -np.inf
+        order = np.tile(places, (len(free), 1))
+        order[free] = np.argsort(-self._merits(steps), kind="stable")[places < free.sum(1, keepdims=True)]
+        return np.sort(places // K * len(places) + order) % len(places)
+
+    def _merits(self, steps: np.ndarray) -> np.ndarray:
+        return self._relevance + _tilts(steps)[..., None].astype(np.float32) * self._pull
 
 
-def _raise_mean(values: np.ndarray, shift: np.ndarray, k: int, give: float) -> np.ndarray:
-    blank, places = np.isnan(values), np.arange(values.shape[1])
-    by_rank = (k / (places + 1)) ** DECAY / DECAY
-    relevance = np.where(blank, np.where(places < k, np.inf, -np.inf), by_rank).astype(np.float32)
-    values, known = np.nan_to_num(values), (~blank[:, :k]).sum(1).clip(min=1)
-    target = values[:, :k].sum(1) / known + shift
-    pull = (values - target[:, None]).clip(-REACH, REACH).astype(np.float32)
+def steps_for(push: np.ndarray, means: Means) -> np.ndarray:
+    """Each user's furthest step at which their tilt, plus how far it moves their mean, stays within `push`.
 
-    def merit(tilt: np.ndarray) -> np.ndarray:
-        return relevance + tilt[:, None].astype(np.float32) * pull
-
-    def miss(tilt: np.ndarray) -> np.ndarray:
-        merits = merit(tilt)
-        chosen = merits >= np.partition(merits, -k)[:, -k, None]
-        return np.einsum("un,un->u", values, chosen) / known - target
-
-    # The search runs over tilt / (1 + tilt), which reaches every tilt between 0 and 1.
-    low, width = np.zeros(len(values)), 1 - 2.0**-STEPS
-    for _ in range(STEPS):
-        width /= 2
-        middle = _odds(low + width)
-        low += width * (miss(middle) + give * middle <= 0)
-    under, over = _odds(low), _odds(low + width)
-    tilt = np.where((miss(under) + miss(over)) / 2 + give * over < 0, over, under)
-
-    order, free = np.tile(places, (len(values), 1)), relevance > -np.inf
-    order[free] = np.argsort(-merit(tilt), kind="stable")[places < free.sum(1, keepdims=True)]
-    return np.sort(places // k * len(places) + order) % len(places)
+    So a list moves further where that takes little tilt, which is where it costs little relevance.
+    """
+    return _furthest(push, lambda steps: _tilts(steps) + means(steps))
 
 
-def _odds(share: np.ndarray) -> np.ndarray:
-    return share / (1 - share)
+def steps_to(shift: np.ndarray, means: Means) -> np.ndarray:
+    """Each user's step that comes nearest to moving their mean by `shift`, whatever it costs."""
+    short, target = _furthest(shift, means), means(LEVEL) + shift
+    past = (short + np.sign(shift).astype(np.int64)).clip(STEPS[0], STEPS[-1])
+    return np.where(np.abs(means(past) - target) < np.abs(means(short) - target), past, short)
+
+
+def _furthest(change: np.ndarray, rising: Means) -> np.ndarray:
+    """By bisection, the furthest steps that change `rising` by no more than this."""
+    steps, sign = np.zeros(len(change), np.int64), np.sign(change).astype(np.int64)
+    target = rising(steps) + change
+    for bit in reversed(range(BITS)):
+        trial = steps + sign * 2**bit
+        steps = np.where(sign * (rising(trial) - target) <= 0, trial, steps)
+    return steps
+
+
+def _tilts(steps: np.ndarray) -> np.ndarray:
+    """From fine near 0 to so strong that relevance hardly counts."""
+    return np.asarray(steps / (2**BITS - np.abs(steps)) / 2)
