@@ -14,6 +14,7 @@ from benchmarks.common import real_data, real_dataset
 from engine.analysis.limits import Limits
 from engine.data.diets.asking import exclusions
 from engine.data.diets.evidence import Ground, Texts
+from engine.data.diets.reading import read_ingredient
 
 SOURCES = ("allrecipes-dense", "foodcom-dense")
 COMPOSITE = ("nuts", "shellfish", "seafood", "red meat")  # Each is counted through its parts.
@@ -29,7 +30,7 @@ def labelled_names() -> pd.DataFrame:
 
 def judged(sample: pd.DataFrame) -> pd.DataFrame:
     """A row for each name and family: its `label`, and the table's `verdict`."""
-    texts, rows = Texts(sample["name"]), []
+    texts, rows = Texts(sample["name"], read_ingredient), []
     for family in (name for name in Limits.families() if name not in COMPOSITE):
         verdicts = texts.verdicts(exclusions(family)[0])
         for row, verdict in zip(sample.itertuples(), verdicts, strict=True):

@@ -69,7 +69,7 @@ def build_checkpoint(context: DatasetContext, spec: Spec, report: Report) -> Tra
     """With all that the pages read of it, so that they need not load torch. The grid's corners get less."""
     if len(spec.changes) > 1:
         recommender = context.train(spec, report=report)
-        recommender.evaluate(report=report)
+        recommender.audit(report=report).fix()
         return recommender
     [recommender] = fill(context, [spec], report=report)
     recommender.audit().to_json()

@@ -48,6 +48,11 @@ def test_a_family_leaves_out_what_holds_it_and_whatever_is_in_doubt():
     }
 
 
+def test_an_unfamiliar_food_beside_a_familiar_one_leaves_the_dish_out():
+    data = cookbook(ingredients={item: ["erdnuss butter" if item == "soup" else "rice"] for item in RECIPES})
+    assert reasons(data, exclude="nuts")["soup"] == "has erdnuss butter, which the table of foods lacks"
+
+
 def test_words_diets_caps_and_menus():
     data = cookbook()
     assert kept(data, exclude=["egg"]) == {"soup", "bake", "skewers"}

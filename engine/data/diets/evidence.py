@@ -12,7 +12,7 @@ import pandas as pd
 from engine.data.dataset import Dataset
 from engine.data.diets.asking import Exclusion
 from engine.data.diets.declared import TRACES_HEADER, denied_diets, flagged_allergens, listed_allergens
-from engine.data.diets.reading import read, read_declared, read_name
+from engine.data.diets.reading import UNKNOWN, read, read_declared, read_ingredient, read_name
 from engine.data.diets.table import Contents, families, family_names
 from engine.data.diets.words import key
 from engine.errors import PalateError
@@ -60,7 +60,7 @@ class Texts:
 def _verdict(found: Contents, exclusion: Exclusion) -> Ground:
     if found.may_hold & exclusion.foods:
         return Ground.HOLDS if found.holds & exclusion.foods else Ground.MAY_HOLD
-    return Ground.CLEAR if found.may_hold else Ground.UNKNOWN
+    return Ground.CLEAR if found.may_hold and UNKNOWN not in found.may_hold else Ground.UNKNOWN
 
 
 class FoodIndex:
@@ -69,7 +69,7 @@ class FoodIndex:
     def __init__(self, items: pd.DataFrame) -> None:
         listed = listed_allergens(items)
         traces = listed_allergens(items, TRACES_HEADER)
-        self._ingredients = Texts(items["ingredients"].explode())
+        self._ingredients = Texts(items["ingredients"].explode(), read_ingredient)
         self._lines = Texts(items.get("ingredient_lines", pd.Series()).explode())
         self._allergens = Texts(
             pd.concat([listed[listed != ""], traces[traces != ""], flagged_allergens(items)]), read_declared

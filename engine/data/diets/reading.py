@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache, reduce
 from itertools import takewhile
 
-from engine.data.diets.table import Contents, contents, families, first_names, holders
+from engine.data.diets.table import Contents, contents, families, first_names, holders, plain_words
 from engine.data.diets.words import words
 
 # No compound spans one of these marks, so "coconut, milk" holds milk.
@@ -35,12 +35,26 @@ ENDINGS = (
 )
 SUBSTITUTES = frozenset({"soy", "tree nut", "cashew", "almond"})  # What stands in for milk, egg and meat.
 KNOWN = Contents(may_hold=frozenset({"substitute"}))  # Or gluten-free flour would read as no known food.
+UNKNOWN = "unknown food"
+# These are made of whatever the word before them names.
+CARRIERS = words(
+    "butter oil milk cream flour meal paste puree spread powder extract essence syrup juice fat protein "
+    "sauce stock broth dressing crumb flake chip seed"
+)
 
 
 def read(text: str) -> Contents:
     """Empty where no word is a food that the table knows."""
     clauses = MARKS.split(NO_FOOD.sub(" ", text))
     return reduce(Contents.plus, (_read_clause(words(clause)) for clause in clauses))
+
+
+def read_ingredient(name: str) -> Contents:
+    """As `read`, and it may hold UNKNOWN where an unfamiliar word could be a food: "erdnuss butter"."""
+    found = read(name)
+    if any(_has_stranger(words(clause)) for clause in MARKS.split(name)):
+        return found.plus(Contents(may_hold=frozenset({UNKNOWN})))
+    return found
 
 
 def read_name(name: str) -> Contents:
@@ -73,6 +87,24 @@ def _read_clause(tokens: tuple[str, ...]) -> Contents:
             is_named = first_names().get(token) in _never_imitated()
             covered, found = end, found.plus(food if is_named else _without(food, ruled_out))
     return found
+
+
+def _has_stranger(tokens: tuple[str, ...]) -> bool:
+    """Before a whole food, an unfamiliar word is only its variety or brand: "Vidalia onion"."""
+    waiting, covered = False, 0
+    for at, token in enumerate(tokens):
+        end, food = _food(tokens, at)
+        if at < covered:
+            continue
+        if waiting and (token in JOINS or token in CARRIERS or food.may_hold > food.holds):
+            return True
+        is_named = end > at + 1 or token in first_names()  # And not only known by its ending.
+        covered = max(end * is_named, _claim(tokens, at)[0])
+        if is_named:
+            waiting = False
+        elif not covered and token not in plain_words() and not token.endswith(("ed", "ing", "ly")):
+            waiting = True
+    return waiting
 
 
 def _food(tokens: tuple[str, ...], at: int) -> tuple[int, Contents]:

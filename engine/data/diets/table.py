@@ -4,15 +4,17 @@ foods.csv: the `foods` of a row hold its `holds` and may hold its `may_hold`, wh
 marzipan holds almond and almond holds tree nut. `|` parts foods, and `=` joins the names of one food. A row
 with neither lists foods that hold nothing else, or compounds that are not what their words suggest.
 families.csv: the words that people ask with, and the foods that each `leaves_out`.
+plain_words.txt: words that name no food, such as "fresh" and "thigh".
 """
 
 import csv
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from engine.data.diets.words import key
+from engine.data.diets.words import key, words
 
 
 class Contents(NamedTuple):
@@ -59,6 +61,11 @@ def first_names() -> dict[str, str]:
 
 
 @cache
+def plain_words() -> frozenset[str]:
+    return frozenset(words(re.sub("#.*", "", _text("plain_words.txt"))))
+
+
+@cache
 def contents(food: str) -> Contents:
     """The food itself, and all that it holds or may hold through any number of steps."""
     holds = _held_by({food})
@@ -97,4 +104,8 @@ def _keys(cell: str, separator: str = "|") -> list[str]:
 
 @cache
 def _rows(name: str) -> list[dict[str, str]]:
-    return list(csv.DictReader(files(__package__).joinpath(name).read_text("utf-8").splitlines()))
+    return list(csv.DictReader(_text(name).splitlines()))
+
+
+def _text(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")

@@ -6,7 +6,7 @@ import pytest
 
 from engine.data.diets import table
 from engine.data.diets.asking import exclusions
-from engine.data.diets.reading import read, read_name
+from engine.data.diets.reading import UNKNOWN, read, read_ingredient, read_name
 from engine.data.diets.words import key, singular
 
 HOLDS = {
@@ -81,6 +81,14 @@ def test_hidden_foods_are_found():
 
 def test_lookalikes_are_known_and_left_in():
     assert [case for case in cases(CLEAR) if leaves_out(*case) or not read(case[1]).may_hold] == []
+
+
+def test_an_unfamiliar_word_beside_a_known_one_is_a_doubt_unless_it_only_names_a_variety():
+    doubtful = "erdnuss butter|Erdnussbutter|roasted mandel flour|honey noci|salt, erdnuss|noci and rice"
+    plain = "Vidalia onions|unsalted butter|extra virgin olive oil|boneless chicken thighs, chopped"
+    assert [name for name in doubtful.split("|") if UNKNOWN not in read_ingredient(name).may_hold] == []
+    names = [*plain.split("|"), *(text for _, text in cases(CLEAR))]
+    assert [name for name in names if UNKNOWN in read_ingredient(name).may_hold] == []
 
 
 def test_a_name_counts_for_what_it_promises_and_no_more():
