@@ -71,6 +71,7 @@ class Fix(Pairing):
 
     @property
     def how(self) -> str:
+        """The method, in plain words."""
         width = min(CANDIDATES, self.audit.measures.evaluation.lists.shape[1])
         return (
             f"Each list is picked again from its top {width}, to move its {self.audit.attribute.label} "
@@ -80,6 +81,7 @@ class Fix(Pairing):
 
     @property
     def notes(self) -> list[str]:
+        """A sentence on the lists that are too short to re-rank, if any is."""
         note = f"Lists too short to re-rank, with no dish past the top {K}: {self.too_short:,}."
         return [note] if self.too_short else []
 
@@ -174,6 +176,7 @@ class Fix(Pairing):
         )
 
     def to_json(self) -> dict[str, Any]:
+        """Its settings, and each group's `changes` and `curve` by strength."""
         settings = {"strength": self.strength, "nudge": self.calibration.nudge}
         return settings | {"lists_too_short": self.too_short} | super().to_json()
 

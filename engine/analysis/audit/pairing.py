@@ -93,6 +93,7 @@ class Pairing:
         return f"{told} {self.losers()}".strip()
 
     def moves(self, groups: list[Group]) -> str:
+        """A sentence on how the first few of these groups' gaps change, or "" for none."""
         moves = [
             "from {} to {} for {}".format(*self._gaps(group), group.within_sentence)
             for group in groups[:MOST_TOLD]
@@ -100,6 +101,7 @@ class Pairing:
         return f"The gap to later choices goes {listed(moves)}." if moves else ""
 
     def losers(self) -> str:
+        """A sentence on the groups whose ranking quality clearly falls, or "" for none."""
         losses = [
             f"{-self.changes(group)[ACCURACY].relative:.1%} for {group.within_sentence}"
             for group in self.audit.judged

@@ -1,5 +1,6 @@
 """What each measure is called and how its figures are written, alike in the terminal, report and page."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from engine.analysis.audit.measures import ACCURACY, BINS, EXCESS, MISMATCH, REC
 from engine.analysis.calibration.calibrator import K
 from engine.data.attributes import Attribute
 from engine.evaluation.intervals import Estimate
+
+MOST_ADDED = 2  # Decimals.
 
 
 class Words(NamedTuple):
@@ -46,23 +49,20 @@ class Wording(dict[str, Words]):
         }
         super().__init__(_ACCURACY_WORDS | self._value_words() | self._mix_words())
 
-    def figure(self, measure: str, value: float, signed: bool = False) -> str:
-        """What rounds to zero has no sign."""
-        text = self._format(measure, value, signed)
+    def figure(self, measure: str, value: float, signed: bool = False, more: int = 0) -> str:
+        """With `more` decimals than the measure usually has. What rounds to zero has no sign."""
+        text = self._format(measure, value, signed, more)
         return text if text.strip("+0.%") else text.lstrip("+")
 
     def span(self, measure: str, estimate: Estimate, signed: bool = False) -> str:
-        """An end just below zero keeps its sign, which tells whether the interval includes zero."""
-        low, high = (
-            "−" + self._format(measure, -end).lstrip("+") if end < 0 else self._format(measure, end, signed)
-            for end in (estimate.low, estimate.high)
-        )
-        return f"{low} to {high}"
+        more = self._more_decimals(measure, estimate)
+        return " to ".join(self.figure(measure, end, signed, more) for end in (estimate.low, estimate.high))
 
     def with_span(self, measure: str, estimate: Estimate, signed: bool = False) -> str:
         if not np.isfinite(estimate.mean):
             return "–"
-        return f"{self.figure(measure, estimate.mean, signed)} ({self.span(measure, estimate, signed)})"
+        mean = self.figure(measure, estimate.mean, signed, self._more_decimals(measure, estimate))
+        return f"{mean} ({self.span(measure, estimate, signed)})"
 
     def more_or_less(self, gap: float) -> str:
         """Such as "120 kcal more" or "35 mg less sodium"."""
@@ -79,9 +79,18 @@ class Wording(dict[str, Words]):
     def offered(self, subject: str, gap: float) -> str:
         return f"{subject} are offered {self.more_or_less(gap)} per dish than they go on to choose."
 
-    def _format(self, measure: str, value: float, signed: bool = False) -> str:
+    def _more_decimals(self, measure: str, estimate: Estimate) -> int:
+        """Enough to show on which side of zero each end lies, where a few will do."""
+        ends = [end for end in (estimate.low, estimate.high) if end]
+        for more in range(MOST_ADDED + 1):
+            if all(self._format(measure, end, False, more).strip("+0.%") for end in ends):
+                return more
+        return 0
+
+    def _format(self, measure: str, value: float, signed: bool, more: int) -> str:
         """Anything that is no measure, such as an attention weight, is a share."""
         form = self[measure].format if measure in self else ".1%"
+        form = re.sub(r"\d+", lambda decimals: str(int(decimals[0]) + more), form)
         form = ("+" if signed or "+" in form else "") + "z" + form.removeprefix("+")
         return format(value, form).replace("-", "−") if np.isfinite(value) else "–"
 
