@@ -56,7 +56,8 @@ def history(data: Dataset, user: int, as_tested: bool = False) -> pd.DataFrame:
 
     as_tested: only the train rows, as the model saw them.
     """
-    start, end = data.rows["user"].searchsorted([user, user + 1])
+    users = data.rows["user"]  # Searched for another type of integer, all of it would be converted.
+    start, end = users.searchsorted(np.array([user, user + 1], users.dtype))
     rows = data.rows.iloc[start:end]
     if as_tested:
         rows = rows[rows["split"] == Split.TRAIN]

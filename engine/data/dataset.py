@@ -136,7 +136,7 @@ class Dataset:
     def has_ratings(self) -> bool:
         return bool(self.rows_in(Split.TRAIN)["rating"].notna().any())
 
-    @property
+    @cached_property
     def has_recipes(self) -> bool:
         """Whether the items are food, and not just ids or titles."""
         return self.has_calories or len(self.vocabulary) > 0 or bool(self.items["picture"].ne("").any())

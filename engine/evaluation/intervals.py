@@ -28,15 +28,17 @@ def resampled_means(values: np.ndarray, resamples: int = RESAMPLES) -> np.ndarra
     Past MAX_BLOCKS users, random blocks of users are resampled in their place. A mean's variance is the
     same either way, and the cost stops growing with the data.
     """
-    rng = np.random.default_rng(0)
-    counted = np.isfinite(values)
     blocks = min(len(values), MAX_BLOCKS)
-    order, starts = rng.permutation(len(values)), np.arange(blocks) * len(values) // blocks
-    sums = np.add.reduceat(np.where(counted, values, 0.0)[order], starts, dtype=np.float64)
-    counts = np.add.reduceat(counted[order], starts, dtype=np.float64)
+    block, columns = _blocks(len(values), blocks), np.ascontiguousarray(values.T)
+    counted = np.isfinite(columns)
+    sums, counts = (
+        np.column_stack([np.bincount(block, column, blocks) for column in amounts])
+        for amounts in (np.where(counted, columns, 0), counted)
+    )
     weights = _resampling_weights(blocks, resamples)
+    counts = blocks * counts[0] if (counts == counts[0]).all() else weights @ counts
     with np.errstate(invalid="ignore"):
-        return (weights @ sums) / (weights @ counts)
+        return (weights @ sums) / counts
 
 
 def estimates(values: np.ndarray, telling: np.ndarray | None = None) -> list[Estimate]:
@@ -44,6 +46,7 @@ def estimates(values: np.ndarray, telling: np.ndarray | None = None) -> list[Est
 
     telling: how many users each column's spread rests on, if not all who count.
     """
+    values = np.asfortranarray(values)  # Every step runs down the columns.
     results = [Estimate(np.nan, np.nan, np.nan)] * values.shape[1]
     users = np.isfinite(values).sum(0)
     known = np.flatnonzero(users)
@@ -81,8 +84,15 @@ def _tails(users: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=8)
+def _blocks(users: int, blocks: int) -> np.ndarray:
+    """Each user's block. Blocks are as equal in size as they can be."""
+    block, sizes = np.empty(users, np.intp), np.diff(np.arange(blocks + 1) * users // blocks)
+    block[np.random.default_rng(0).permutation(users)] = np.repeat(np.arange(blocks), sizes)
+    return block
+
+
+@lru_cache(maxsize=8)
 def _resampling_weights(blocks: int, resamples: int) -> np.ndarray:
     """How often each block is drawn in each resample."""
-    draws = np.random.default_rng(1).integers(blocks, size=(resamples, blocks))
-    draws += np.arange(resamples)[:, None] * blocks
-    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.float64)
+    draws = np.random.default_rng(1).integers(blocks, size=(resamples, blocks), dtype=np.int32)
+    return np.array([np.bincount(drawn, minlength=blocks) for drawn in draws], np.float64)

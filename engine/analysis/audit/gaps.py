@@ -1,6 +1,7 @@
 """Gaps between a group and everyone else, with intervals that hold together across a whole audit."""
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
 from engine.evaluation.intervals import CONFIDENCE, Estimate
@@ -28,14 +29,20 @@ def group_gaps(
     coefficient in a regression that also holds a flexible curve in log length.
     """
     known = np.isfinite(values)
-    values, members = values[known], members[known]
+    values, members = values[known], members.T[:, known]
     if len(values) < 2 * MIN_GROUP:
-        return [UNKNOWN] * members.shape[1]
-    basis = _basis(np.zeros(len(values)) if lengths is None else np.log1p(lengths[known]))
-    values, leverage = values - basis @ (basis.T @ values), (basis**2).sum(1)
+        return [UNKNOWN] * len(members)
+    lengths = np.zeros(len(values)) if lengths is None else lengths[known]
+    which, distinct = pd.factorize(lengths)
+    basis = _basis(distinct, np.bincount(which), np.unique(np.quantile(lengths, KNOTS, method="nearest")))
+
+    def unexplained(column: np.ndarray) -> np.ndarray:
+        return column - (basis @ (basis.T @ np.bincount(which, column)))[which]
+
+    values, leverage = unexplained(values), (basis**2).sum(1)[which]
     gaps = []
-    for member in members.T:
-        smaller, contrast = min(member.sum(), (~member).sum()), member - basis @ (basis.T @ member)
+    for member in members:
+        smaller, contrast = min(member.sum(), (~member).sum()), unexplained(member)
         weight = contrast @ contrast
         if smaller < MIN_GROUP or weight < MIN_OVERLAP * member.var() * len(member):
             gaps.append(UNKNOWN)
@@ -49,10 +56,12 @@ def group_gaps(
     return gaps
 
 
-def _basis(x: np.ndarray) -> np.ndarray:
-    """Orthonormal columns that span the piecewise-linear curves in x."""
-    knots = np.unique(np.quantile(x, KNOTS, method="nearest"))
-    return np.linalg.qr(np.column_stack([np.interp(x, knots, peak) for peak in np.eye(len(knots))]))[0]
+def _basis(lengths: np.ndarray, users: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """A row for each distinct length. With each row repeated for its `users`, the columns are orthonormal
+    and span the piecewise-linear curves in log length."""
+    curves = [np.interp(np.log1p(lengths), np.log1p(knots), peak) for peak in np.eye(len(knots))]
+    weights = np.sqrt(users)[:, None]
+    return np.linalg.qr(weights * np.column_stack(curves))[0] / weights
 
 
 def _interval(mean: float, variance: float, size: int, comparisons: int) -> Estimate:

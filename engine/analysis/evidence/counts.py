@@ -34,9 +34,8 @@ def ingredient_counts(data: Dataset, history: np.ndarray, ingredients: np.ndarra
 
 def word_counts(data: Dataset, history: np.ndarray, item: int) -> pd.DataFrame:
     """As `ingredient_counts`, for the words of a dish's name."""
-    names = data.items["name"].str.lower()
-    words = pd.Index(WORD.findall(names.iloc[item]), dtype="str").unique()
-    holds = [names.str.contains(rf"(?:^|[\s(-]){word}(?:$|[\s),'-])").to_numpy(bool) for word in words]
+    words = pd.Index(WORD.findall(data.items["name"].iloc[item].lower()), dtype="str").unique()
+    holds = [_named_with(data, word) for word in words]
     return _counts(data, history, words, csr_array(np.reshape(holds, (len(words), data.n_items)).T))
 
 
@@ -84,6 +83,15 @@ def ratings(data: Dataset) -> pd.DataFrame:
     """The `count` and `mean` of each item's train ratings, dislikes included."""
     found = data.rows_in(Split.TRAIN).groupby("item")["rating"].agg(["count", "mean"])
     return found.reindex(range(data.n_items)).fillna({"count": 0})
+
+
+@lru_cache(maxsize=256)
+def _named_with(data: Dataset, word: str) -> np.ndarray:
+    """A mask of the dishes that have a word in their name."""
+    names = data.items["name"].str.lower()
+    found = np.array(names.str.contains(word, regex=False), bool)  # Far quicker than the pattern.
+    found[found] = names[found].str.contains(rf"(?:^|[\s(-]){word}(?:$|[\s),'-])")
+    return found
 
 
 def _choices(data: Dataset, user: int | None, item: int) -> np.ndarray:
