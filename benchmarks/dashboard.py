@@ -107,7 +107,7 @@ def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, l
     yield "Diner: tested, or for use", [kinds.last.click, kinds.first.click] * 3
     visit("recipe")
     yield "Recipe: shares by", options(tab, "Shares by")
-    card = page.locator('[class*="st-key-pl-over"] button').first
+    card = page.locator(".pl-pick button").first
     yield "Recipe: a dish, and back", [card.click, buttons("Whole catalogue").click] * 3
     visit("what_if")
     yield "What if: edit the history", clicks(buttons("Remove or restore"))

@@ -13,7 +13,7 @@ from dashboard.state import selection
 from engine.errors import PalateError
 
 stop_address_lookups()
-ahead.await_import()
+ahead.give_way()
 frame.dress()
 page = st.navigation(pages(), position="top")
 selection.begin()

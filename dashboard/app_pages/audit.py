@@ -24,9 +24,11 @@ if section != "overview":
         other = versus.choose(view) if section == "versus" else None
 protocol = view.quick()
 sampled = protocol.max_users is not None
-waiting = [one for one in (recommender, other) if one and not one.is_evaluated(protocol)]
-if waiting and (sampled or (other in waiting and not view.is_small)) and not read_only():
-    job_panel(evaluating(view.context.name, waiting, protocol))
+waiting = [one for one in (recommender, other) if one and view.needs_job(one)]
+if waiting and not read_only():
+    is_whole = waiting == [recommender] and not sampled
+    name = view.context.name
+    job_panel(auditing(name, recommender) if is_whole else evaluating(name, waiting, protocol))
     st.stop()
 audit = state.audit(view, chosen, other)
 with exports:
@@ -50,3 +52,4 @@ elif section == "calories":
     calories.show(view, audit, chosen)
 else:
     details.show(audit)
+state.prepare_others(view, chosen)

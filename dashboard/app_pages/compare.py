@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard.compare import details, leaderboard
 from dashboard.compare.scoreboard import Scoreboard
-from dashboard.components import measuring
+from dashboard.components import ahead, measuring
 from dashboard.components.start import current_view
 from dashboard.components.text import answer, note
 from engine.api.comparison import Comparison
@@ -34,3 +34,5 @@ leaderboard.show(scoreboard)
 leaderboard.offer_other_models(view.context)
 details.show(scoreboard)
 measuring.sample_note(scoreboard.reference.evaluation, metric)
+for run in scoreboard.runs:  # Every other metric's intervals.
+    ahead.prepare(run.evaluation.summary)

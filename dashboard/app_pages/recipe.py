@@ -16,9 +16,8 @@ from engine.api.tasks import evaluating
 view = current_view()
 selection.pin(model=view.selected.key)
 item = parts.chosen_item(view.data)
-protocol = view.quick()
-if protocol.max_users and not view.is_evaluated(protocol) and not read_only():
-    job_panel(evaluating(view.context.name, [view.selected], protocol))
+if view.needs_job(view.selected) and not read_only():
+    job_panel(evaluating(view.context.name, [view.selected], view.quick()))
     st.stop()
 exposure = parts.exposure(view)
 

@@ -71,6 +71,7 @@ def choices(view: View, chosen: Choices, section: str) -> None:
             **bind("attribute", chosen.attribute, section=section),
         )
     rules = offered.rules | ({REGION: "region of the map"} if chosen.box else {})
+    rule = REGION if chosen.box else chosen.rule
     st.selectbox(
         "Group by",
         rules,
@@ -78,7 +79,8 @@ def choices(view: View, chosen: Choices, section: str) -> None:
         label_visibility="collapsed",
         icon=":material/groups:",
         width=250,
-        **bind("rule", REGION if chosen.box else chosen.rule, group=None, box=None, section=section),
+        # A select box sends its label, and a lean's names the attribute, so each attribute has its own box.
+        **bind("rule", rule, key=f"url-rule-{chosen.attribute}", group=None, box=None, section=section),
     )
     if chosen.rule == "paper" and not chosen.box:
         st.selectbox(

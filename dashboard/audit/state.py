@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from dashboard.components import ahead
 from dashboard.state import selection
 from dashboard.state.params import BadLink
 from dashboard.state.view import View
@@ -16,6 +17,8 @@ from engine.analysis.groups.grouping import Group
 from engine.api import audits
 from engine.api.recommender import Recommender
 from engine.errors import PalateError
+
+PREPARED = 16  # Audits.
 
 
 class Choices(NamedTuple):
@@ -40,9 +43,22 @@ def choices(view: View) -> Choices:
 
 
 def audit(view: View, chosen: Choices, against: Recommender | None = None) -> Audit:
-    key = (view.selected.identity, view.quick(), chosen, against and against.identity)
-    with _link("box" if chosen.box else None):
-        return _audit(repr(key), view, chosen, against)
+    with _link("box" if chosen.box else None), st.spinner("Auditing…"):
+        return _audit(_key(view, chosen, against), view.recommender, chosen, against)
+
+
+def prepare_others(view: View, chosen: Choices) -> None:
+    """The findings under each other attribute and rule. On large data, each takes half a second."""
+    offered, recommender = audits.options(view.data, chosen.attribute), view.recommender
+
+    def find(key: str, other: Choices) -> object:
+        found = _audit(key, recommender, other, None)
+        return found.findings, found.measures.has_values and found.charts.map_caption
+
+    others = [chosen._replace(rule=rule, box=None) for rule in offered.rules]
+    others += [chosen._replace(attribute=attribute, box=None) for attribute in offered.attributes]
+    for other in others[:PREPARED]:
+        ahead.prepare(find, _key(view, other), other)
 
 
 def group(audit: Audit) -> Group | None:
@@ -65,6 +81,10 @@ def _link(param: str | None) -> Iterator[None]:
         raise (BadLink(param, error) if param else error) from None
 
 
-@st.cache_resource(max_entries=24, show_spinner="Auditing…")
-def _audit(key: str, _view: View, _chosen: Choices, _against: Recommender | None) -> Audit:
-    return _view.recommender.audit(**_chosen._asdict(), against=_against)
+def _key(view: View, chosen: Choices, against: Recommender | None = None) -> str:
+    return repr((view.selected.identity, view.quick(), chosen, against and against.identity))
+
+
+@st.cache_resource(max_entries=3 * PREPARED, show_spinner=False)
+def _audit(key: str, _recommender: Recommender, _chosen: Choices, _against: Recommender | None) -> Audit:
+    return _recommender.audit(**_chosen._asdict(), against=_against)

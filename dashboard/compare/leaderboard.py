@@ -67,7 +67,7 @@ def show(scoreboard: Scoreboard) -> None:
             intervals.bars(rows, metric)
         if len(board) > 1:
             with st.card(plain(f"Against {reference.label}")):
-                intervals.changes(rows, metric, reference.label)
+                intervals.changes(rows, metric)
     if len(board) > 1:
         intervals.explain_changes(board["spread_to_clear"], metric)
     if any(spec.config.preset == "paper" for spec in scoreboard.comparison.specs):

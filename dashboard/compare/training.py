@@ -33,7 +33,7 @@ def ablations(scoreboard: Scoreboard) -> None:
         with st.grid(2, min_column_width=320):
             for model, rows in table.groupby("model", sort=False):
                 with st.card(f"Against the whole {model}"):
-                    intervals.changes(rows, scoreboard.metric, f"the whole {model}")
+                    intervals.changes(rows, scoreboard.metric)
         intervals.explain_changes(table["spread_to_clear"], scoreboard.metric)
         scoreboard.download("ablations", table.drop(columns="label"))
     for spec, parts in scoreboard.comparison.ablated.items():

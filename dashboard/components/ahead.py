@@ -1,7 +1,8 @@
 """What the next click will need, done on one thread while the person reads the page."""
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from threading import Lock
@@ -15,22 +16,37 @@ from engine.api.browsing import history
 LIST, HISTORY = 10, 14  # The cards with which the Diner page opens.
 
 _worker = ThreadPoolExecutor(1)
+_queued: list[Future[object]] = []
 _importing = Lock()
+
+
+def prepare(work: Callable[..., object], *arguments: object) -> None:
+    """Queue a call that fills a cache. It must not draw, or read the session. Its errors are left for the
+    page that needs the result to meet."""
+    _queued.append(_worker.submit(work, *arguments))
+
+
+def give_way() -> None:
+    """Call it before a page runs. It drops what is queued, which would slow the page, and waits for any
+    import: SciPy looks into torch if it finds it, even half imported."""
+    with suppress(IndexError):
+        while True:
+            _queued.pop().cancel()
+    with _importing:
+        pass
 
 
 def draw_diners(view: View, users: Iterable[int]) -> None:
     """Their pictures. An illustration takes 10 ms, and a new diner brings about twenty."""
-    if not view.data.has_recipes:
-        return
     recommender = view.recommender
 
-    def draw() -> None:
-        for user in users:
-            listed = recommender.lists(np.array([user]), LIST, view.as_tested).items
-            for item in (*listed[listed >= 0], *history(view.data, user, view.as_tested)["item"][:HISTORY]):
-                picture(view.context, item)
+    def draw(user: int) -> None:
+        listed = recommender.lists(np.array([user]), LIST, view.as_tested).items
+        for item in (*listed[listed >= 0], *history(view.data, user, view.as_tested)["item"][:HISTORY]):
+            picture(view.context, item)
 
-    _worker.submit(draw)
+    for user in users if view.data.has_recipes else ():
+        prepare(draw, user)
 
 
 @cache
@@ -43,9 +59,3 @@ def import_models() -> None:
             import_module("altair")
 
     _worker.submit(load)
-
-
-def await_import() -> None:
-    """Call it before a page runs: SciPy looks into torch if it finds it, even half imported."""
-    with _importing:
-        pass

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from dashboard.components import charts, palette
-from dashboard.components.text import kcal
 from dashboard.state.view import View
-from engine.api.browsing import calorie_bins, mean_kcal, shares
+from engine.api.browsing import calorie_bins, shares
 from engine.data.dataset import Dataset
 
 CATALOGUE = "Catalogue"
@@ -64,5 +63,4 @@ def histogram(
     )
     rows = rows[::-1] + [{"left": edge} for edge in edges if edge < bins[-1]]
     layers = [bars.transform_filter("datum.Recipes"), rules.transform_filter("!datum.Recipes")]
-    means = "; ".join(f"{label}, {kcal(mean_kcal(data, items))}" for label, (items, _) in everything.items())
-    charts.draw(pd.DataFrame(rows), layers, f"Calories per recipe. On average: {means}.")
+    charts.draw(pd.DataFrame(rows), layers, f"Calories per recipe: {', '.join(everything)}.")

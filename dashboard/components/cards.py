@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from typing import Literal
 
 import streamlit as st
 
 from dashboard.components.pictures import picture
-from dashboard.components.text import item_name, kcal, plain
+from dashboard.components.text import item_column, item_name, kcal
 from dashboard.state import freshness, selection
 from dashboard.state.widgets import bind
 from engine.api.context import DatasetContext
@@ -17,6 +18,14 @@ CardSize = Literal["large", "medium", "small", "tiny", "rows"]
 Tone = Literal["hit", "gain", "loss", "quiet"]
 HIT, NEW = "✓ Chose it", "+ New"
 NOTHING = '<p class="pl-note">Nothing is left to recommend.</p>'
+
+# One element for a whole grid. With a Streamlit button on each card, a browser takes twice as long.
+_clickable = st.components.v2.component(
+    "cards",
+    html='<div class="pl-pick"></div>',
+    js=Path(__file__).with_suffix(".js").read_text("utf-8"),
+    isolate_styles=False,
+)
 
 
 @dataclass(frozen=True)
@@ -93,20 +102,21 @@ def pick(
     selected: Iterable[int | None] = (),
 ) -> None:
     """Cards that call `on_click(item)`. Each lies under a clear button, read aloud as `verb` and its name."""
-    marked, drawn = set(selected), freshness.drawn_from()
+    marked, drawn, key = set(selected), freshness.drawn_from(), f"pl-pick-{key}"
 
-    def clicked(item: int) -> None:
+    def clicked() -> None:
         if freshness.identity(context.name) == drawn:  # Or else the index is another recipe's by now.
-            on_click(item)
+            on_click(st.session_state[key].clicked)
 
-    with st.container(key=f"pl-pick-{size}-{key}"):
-        for place, card in enumerate(cards):
-            with st.container():
-                body = markup(context, card, size, card.item in marked)
-                st.html(f'<div class="pl-{size}">{body}</div>')
-                label = f"{verb} {plain(item_name(context.data, card.item))}"
-                # Keyed by place, so that the browser keeps its buttons when the list changes.
-                st.button(label, f"pl-over-{key}-{place}", on_click=clicked, args=(card.item,))
+    shown = [
+        {
+            "item": card.item,
+            "label": f"{verb} {item_name(context.data, card.item)}",
+            "html": markup(context, card, size, card.item in marked),
+        }
+        for card in cards
+    ]
+    _clickable(key=key, data={"size": size, "cards": shown}, on_clicked_change=clicked)
 
 
 def paged(total: int, size: int, param: str = "page") -> slice:
@@ -124,7 +134,7 @@ def markup(context: DatasetContext, card: Card, size: CardSize = "large", select
     if card.calories is not None:
         facts.append(f"{kcal(card.calories)} (edited)")
     elif data.has_calories and size != "tiny":
-        estimated = data.items["calories_estimated"].iloc[card.item]
+        estimated = item_column(data, "calories_estimated")[card.item]
         facts.append(kcal(data.calories[card.item]) + (" (estimated)" if estimated else ""))
     facts += [card.note] if card.note else []
     rank = f'<span class="pl-rank">{card.rank}</span>' if card.rank else ""

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 # the rest of a page. The tests check every chart that they draw instead.
 disable_debug_mode()
 
+Spec = dict[str, Any]
 HEIGHT = 300
+ROWS = "rows"
+SAID = alt.Description("said:N")  # A channel: what a screen reader says of each mark.
 STYLE = alt.Config(
     background="transparent",
     axis=alt.AxisConfig(labelFontSize=12, titleFontSize=13, titleFontWeight="normal", labelLimit=260),
@@ -25,28 +28,43 @@ STYLE = alt.Config(
 def draw(
     rows: pd.DataFrame, layers: list[alt.Chart], description: str, height: int = HEIGHT, **encoding: Any
 ) -> None:
-    """Draw `rows` with layers made by `alt.Chart()`. Unlike `st.altair_chart`, it skips the schema check.
+    """Draw `rows` with layers made by `alt.Chart()`. See `layered` and `show`."""
+    show(rows, layered(layers, height, **encoding), description)
 
-    description: the alternative text: what the chart shows, not what kind of chart it is.
-    encoding: the channels that all layers share.
 
-    Write a channel as `x=alt.X("mean:Q")`. For a bare `x="mean:Q"`, altair takes 4 ms to find the class.
+def layered(layers: list[alt.Chart], height: int = HEIGHT, **encoding: Any) -> Spec:
+    """A chart without its rows. Unlike `st.altair_chart`, it skips the schema check.
+
+    encoding: the channels that all layers share. Write one as `x=alt.X("mean:Q")`: for a bare `x="mean:Q"`,
+    altair takes 4 ms to find the class.
     """
     # `alt.layer` would copy each layer several times over.
     chart = alt.TopLevelLayerSpec(
-        layers, config=STYLE, height=height, encoding=alt.SharedEncoding(**encoding)
+        layers, data=alt.NamedData(ROWS), config=STYLE, height=height, encoding=alt.SharedEncoding(**encoding)
     )
-    spec = chart.to_dict(validate=False, context={"top_level": False, "data": None}) | {
-        "data": {"values": rows}
-    }
-    st.vega_lite_chart(spec=spec, alt=description, width="stretch")
+    return chart.to_dict(validate=False, context={"top_level": False, "data": None})
+
+
+def show(rows: pd.DataFrame, chart: Spec, description: str) -> None:
+    """description: the alternative text: what the chart shows, not what kind of chart it is.
+
+    A browser updates a chart in place when only `rows` differ, and otherwise builds it again, which takes
+    several times as long. So figures belong in `rows`, where SAID and `constant` can reach them.
+    """
+    st.vega_lite_chart(spec=chart | {"datasets": {ROWS: rows}}, alt=description, width="stretch")
+
+
+def constant(column: str) -> str:
+    """An expression for a value that every row holds, so that a scale or an axis can change with the rows."""
+    return f"data('{ROWS}')[0].{column}"
 
 
 def plotly(figure: "Figure", alt: str, **options: Any) -> Any:
     """Draw a chart that is clicked or zoomed. Plotly reads tags, so `html.escape` any text from the data."""
     figure.update_layout(
         height=figure.layout.height or HEIGHT,
-        margin={"l": 0, "r": 8, "t": 32, "b": 0},
+        # Room for the axes and two rows of legend. Where they need more, Plotly draws everything twice.
+        margin={"l": 72, "r": 8, "t": 50, "b": 56},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": None},
         font={"size": 13},
     )

@@ -14,7 +14,6 @@ from dashboard.safety import read_only
 from dashboard.state import freshness, selection
 from dashboard.state.widgets import bind
 from engine.api.context import DatasetContext
-from engine.api.recommender import Recommender
 from engine.api.workspace import Workspace
 from engine.errors import PalateError
 
@@ -78,17 +77,15 @@ def url_select(
     )
 
 
-def offered(context: DatasetContext) -> list[Recommender]:
-    """For a select box: each model's plainest checkpoints come before the dozens of a sweep."""
+def offered(context: DatasetContext) -> dict[str, str]:
+    """Each recommender's key and label. Each model's plainest checkpoints precede the dozens of a sweep."""
     plainest = {(one.model, one.spec.config.preset): one.key for one in reversed(context.checkpoints)}
-    return sorted(
-        context.recommenders(), key=lambda one: bool(one.checkpoint) and one.key not in plainest.values()
-    )
+    checkpoints = sorted(context.checkpoints, key=lambda one: one.key not in plainest.values())
+    return {one.key: one.label for one in context.saved()} | {one.key: one.label for one in checkpoints}
 
 
 def _model_select(context: DatasetContext, badges: DeltaGenerator) -> None:
-    labels = {recommender.key: recommender.label for recommender in offered(context)}
-    current = None
+    labels, current = offered(context), None
     with suppress(PalateError):
         if recommender := selection.recommender(context):
             current = recommender.key

@@ -1,8 +1,8 @@
 """Figures with their intervals, one to a row, and the words for whether a difference is real."""
 
 import math
-from collections.abc import Collection, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, partial
 from typing import Any
 
 import altair as alt
@@ -11,9 +11,13 @@ import pandas as pd
 from dashboard.components import charts, metrics, palette
 from dashboard.components.text import note
 
+Marks = Callable[[], list[alt.Chart]]
 ROW = 42  # Pixels.
 INK = "currentColor"  # The page's text colour, in light and dark alike.
 OWN_COLOUR = alt.Color("colour:N", scale=None)
+ROW_AXIS = alt.Axis(
+    title=None, grid=False, tickCount=4, labelExpr=f"format(datum.value, {charts.constant('format')})"
+)
 # A verdict -> its label, its colour, and how a sentence ends on it.
 VERDICTS = {
     "gain": ("▲ Better", palette.GAIN, "a real gain"),
@@ -60,7 +64,7 @@ def span(metric: str, low: float, high: float, of_change: bool = False) -> str:
 
 def axis(metric: str, **more: Any) -> alt.Axis:
     """An axis for values of a metric."""
-    return alt.Axis(format=".2~%" if _is_share(metric) else ".4~f", tickCount=4, **more)
+    return alt.Axis(format=_tick_format(metric), tickCount=4, **more)
 
 
 def quantity(field: str, metric: str, title: str | None = None, **more: Any) -> alt.Y:
@@ -73,17 +77,12 @@ def bars(table: pd.DataFrame, metric: str, top: float | None = None) -> None:
     rows = table[["label", "colour", "mean", "low", "high"]].assign(
         remark=[metrics.formatted(metric, mean) for mean in table["mean"]],
         interval=[span(metric, *ends) for ends in zip(table["low"], table["high"], strict=True)],
+        top=1.02 * (top or table["high"].max()) or 1,
     )
-    scale = alt.Scale(domain=[0, 1.02 * (top or table["high"].max()) or 1], nice=False)
-    x = alt.X("mean:Q", title=metrics.axis_title(metric), axis=axis(metric, grid=False), scale=scale)
-    layers = [
-        alt.Chart().mark_bar(size=11, cornerRadiusEnd=3).encode(x=x, color=OWN_COLOUR),
-        alt.Chart().mark_rule(strokeWidth=2, color=INK).encode(x=alt.X("low:Q"), x2=alt.X2("high")),
-    ]
-    _rows(rows, layers, f"{metrics.axis_title(metric)}: {'; '.join(rows['label'] + ' ' + rows['remark'])}.")
+    _show(rows, _bar_layers, metric, metrics.axis_title(metric), "Each model's figure, with its 95% interval")
 
 
-def changes(table: pd.DataFrame, metric: str, against: str) -> None:
+def changes(table: pd.DataFrame, metric: str) -> None:
     """`label` with the columns of `Change`. A grey band shows the seed spread that each has to clear."""
     rows = table[["label", "change", "change_low", "change_high"]].assign(
         colour=[VERDICTS[verdict][1] for verdict in table["verdict"]],
@@ -97,23 +96,8 @@ def changes(table: pd.DataFrame, metric: str, against: str) -> None:
         band_low=-table["spread_to_clear"].fillna(0),
         band_high=table["spread_to_clear"].fillna(0),
     )
-    title, scale = f"Change in {metrics.label(metric).lower()}", alt.Scale(zero=True, padding=8)
-    x = alt.X("band_low:Q", title=title, axis=axis(metric, grid=False), scale=scale)
-    mark = alt.Chart()
-    layers = [
-        mark.mark_bar(size=13, color=palette.GREY, opacity=0.28, cornerRadius=0).encode(
-            x=x, x2=alt.X2("band_high")
-        ),
-        mark.mark_tick(size=15, thickness=1, color=INK).encode(x=alt.XDatum(0)),
-        mark.mark_rule(strokeWidth=2).encode(
-            x=alt.X("change_low:Q"), x2=alt.X2("change_high"), color=OWN_COLOUR
-        ),
-        mark.mark_circle(size=80, opacity=1).encode(x=alt.X("change:Q"), color=OWN_COLOUR),
-    ]
-    said = "; ".join(
-        f"{label}: {verdict}" for label, verdict in zip(table["label"], table["verdict"], strict=True)
-    )
-    _rows(rows, layers, f"{title} from {against}. {said}.")
+    title = f"Change in {metrics.label(metric).lower()}"
+    _show(rows, _change_layers, metric, title, "Each change, with its 95% interval and its verdict")
 
 
 def explain_changes(spreads: Collection[float], metric: str) -> None:
@@ -143,19 +127,62 @@ def _is_share(metric: str) -> bool:
     return metrics.number_format(metric).endswith("%")
 
 
-def _rows(rows: pd.DataFrame, layers: list[alt.Chart], description: str) -> None:
+def _tick_format(metric: str) -> str:
+    return ".2~%" if _is_share(metric) else ".4~f"
+
+
+def _show(rows: pd.DataFrame, marks: Marks, metric: str, title: str, description: str) -> None:
+    """The axis takes its format and title from the rows, so that another metric updates a chart in place."""
+    rows = rows.assign(
+        place=range(len(rows)),
+        format=_tick_format(metric),
+        title=title,
+        said=rows["label"] + ": " + rows["remark"] + ", " + rows["interval"],
+    )
+    charts.show(rows, _in_rows(marks, len(rows)), description)
+
+
+def _bar_layers() -> list[alt.Chart]:
+    scale = alt.Scale(domain=[0, alt.ExprRef(charts.constant("top"))], nice=False)
+    x = alt.X("mean:Q", axis=ROW_AXIS, scale=scale)
+    return [
+        alt.Chart().mark_bar(size=11, cornerRadiusEnd=3).encode(x=x, color=OWN_COLOUR),
+        alt.Chart().mark_rule(strokeWidth=2, color=INK).encode(x=alt.X("low:Q"), x2=alt.X2("high")),
+    ]
+
+
+def _change_layers() -> list[alt.Chart]:
+    x = alt.X("band_low:Q", axis=ROW_AXIS, scale=alt.Scale(zero=True, padding=8))
+    mark = alt.Chart()
+    return [
+        mark.mark_bar(size=13, color=palette.GREY, opacity=0.28, cornerRadius=0).encode(
+            x=x, x2=alt.X2("band_high")
+        ),
+        mark.mark_tick(size=15, thickness=1, color=INK).encode(x=alt.XDatum(0)),
+        mark.mark_rule(strokeWidth=2).encode(
+            x=alt.X("change_low:Q"), x2=alt.X2("change_high"), color=OWN_COLOUR
+        ),
+        mark.mark_circle(size=80, opacity=1).encode(x=alt.X("change:Q"), color=OWN_COLOUR),
+    ]
+
+
+@cache
+def _in_rows(marks: Marks, count: int) -> charts.Spec:
     """Each row's label stands above it and not beside it, so a phone has room for both."""
+    layers = marks()
     for layer in layers:
-        layer.mark.yOffset = 9
+        layer.mark.yOffset, layer.mark.aria = 9, False
     track = alt.Chart().mark_bar(size=ROW - 4, color=palette.GREY, opacity=0.09, cornerRadius=5)
-    text = partial(alt.Chart().mark_text, dy=-9, fontSize=13, color=INK)
+    text = partial(alt.Chart().mark_text, dy=-9, fontSize=13, color=INK, aria=False)
     room = alt.ExprRef("width - 24 - 6.2 * length(datum.remark)")
     layers = [
-        track.encode(x=alt.XValue(0), x2=alt.X2Value("width")),
+        track.encode(x=alt.XValue(0), x2=alt.X2Value("width"), description=charts.SAID),
         *layers,
         text(align="left", x=8, limit=room).encode(text=alt.Text("label:N")),
         text(align="right", x=alt.ExprRef("width - 8"), fontWeight=600).encode(text=alt.Text("remark:N")),
+        text(dy=42, opacity=0.72, aria=True)
+        .transform_filter("datum.place == 0")
+        .encode(y=alt.YValue("height"), text=alt.Text("title:N"), description=alt.Description("title:N")),
     ]
-    y = alt.Y("label:N", sort=rows["label"].tolist(), axis=None)
     tooltip = charts.tooltip(label=" ", remark="Result", interval="95% interval")
-    charts.draw(rows, layers, description, ROW * len(rows) + 82, y=y, tooltip=tooltip)
+    return charts.layered(layers, ROW * count + 82, y=alt.Y("place:O", axis=None), tooltip=tooltip)

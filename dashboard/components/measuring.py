@@ -5,7 +5,6 @@ from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from dashboard.components import metrics
@@ -103,7 +102,7 @@ def sample_note(evaluation: Evaluation, metric: str = "") -> None:
 
 
 @st.cache_resource(max_entries=128, show_spinner=False)
-def kept(key: Hashable, _table: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+def kept(key: Hashable, _table: Callable[[], T]) -> T:
     """Start `key` with `Measurements.key`, which changes with the data, the weights and the protocol."""
     return _table()
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from dashboard.components.text import item_column
 from engine.api.browsing import illustrate
 from engine.api.context import DatasetContext
 
@@ -24,10 +25,10 @@ class Picture(NamedTuple):
 
 
 def picture(context: DatasetContext, item: int) -> Picture:
-    items = context.data.items
-    kind = items["picture"].iloc[item]
+    data = context.data
+    kind = item_column(data, "picture")[item]
     stored = _stored(context.stored.picture(item), context.stored.id, kind) if kind else None
-    return stored or _drawn(items["name"].iloc[item], tuple(items["ingredients"].iloc[item]))
+    return stored or _drawn(item_column(data, "name")[item], tuple(data.items["ingredients"].iloc[item]))
 
 
 @lru_cache(maxsize=KEPT)

@@ -10,7 +10,6 @@ from dashboard.state.view import View
 from engine.api.context import DatasetContext
 from engine.api.sweep import default_models
 from engine.api.workspace import Workspace
-from engine.evaluation.result import Protocol
 
 
 def current_view() -> View:
@@ -28,8 +27,9 @@ def offer_popularity(context: DatasetContext, label: str) -> None:
     if not read_only() and st.button(label, icon=":material/trending_up:"):
         with st.spinner("Counting choices…"):
             recommender = Workspace().train(context.name, "popularity")
-            if context.data.test.nnz:
-                recommender.evaluate(Protocol.affordable(context.data))
+            view = View(context, recommender)
+            if context.data.test.nnz and not view.needs_job(recommender):
+                recommender.evaluate(view.quick())
         st.rerun()
 
 

@@ -1,6 +1,7 @@
 """Words on pages. Anything from a data set, a URL or an error goes through `plain` or `html.escape`."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -49,7 +50,13 @@ def count(number: int, singular: str) -> str:
     return f"{number:,} {singular}{'' if number == 1 else 's'}"
 
 
+@lru_cache(maxsize=8)
+def item_column(data: Dataset, name: str) -> np.ndarray:
+    """To read one value at a time, which is many times quicker from an array than from pandas."""
+    return data.items[name].to_numpy()
+
+
 def item_name(data: Dataset, item: int) -> str:
     """Its name or, where it has only an id, "Item 42"."""
-    name, item_id = data.items["name"].iloc[item], data.items["item_id"].iloc[item]
+    name, item_id = item_column(data, "name")[item], item_column(data, "item_id")[item]
     return f"{noun(data).capitalize()} {item_id}" if name == item_id else str(name)

@@ -55,21 +55,21 @@ def show(view: View, k: int) -> None:
 def _other(view: View) -> View | None:
     """The recommender in the URL or, by default, what a calibration is built on, popularity, or any other."""
     context, own, state = view.context, view.selected, selection.state()
-    others = {found.key: found for found in offered(context) if found.identity != own.identity}
-    baselines = [key for key, found in others.items() if found.kind == "popularity"]
+    others = {key: label for key, label in offered(context).items() if (key, None) != (own.key, own.alpha)}
+    baselines = [one.key for one in context.checkpoints if one.model == "popularity" and one.key in others]
     if not baselines and own.kind != "popularity":
         offer_popularity(context, "Add the most popular")
     if not others:
         note("This data set has no other model.")
         return None
     beneath = [own.beneath.key] if own.beneath and not own.checkpoint else []
-    other, problem = others[[*beneath, *baselines, *others][0]], None
+    other, problem = context.recommender([*beneath, *baselines, *others][0]), None
     try:
         asked = context.recommender(state.versus).fused_at(state.versus_alpha) if state.versus else other
         other = other if asked.identity == own.identity else asked
     except PalateError as error:
         problem = error  # It is raised below, once there is a box to choose another from.
-    labels = {key: found.label for key, found in (others | {other.key: other}).items()}
+    labels = others | {other.key: other.label}
     url_select(
         "Second model", "versus", list(labels), None if problem else other.key, labels.__getitem__, width=320
     )

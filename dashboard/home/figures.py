@@ -76,8 +76,7 @@ def _standing(view: View) -> None:
 
 
 def _measured(view: View) -> Evaluation | None:
-    ready = view.is_small or view.is_evaluated(view.quick())
-    return view.evaluation() if ready and view.data.test.nnz else None
+    return view.evaluation() if view.data.test.nnz and not view.needs_job(view.selected) else None
 
 
 def _standings(view: View) -> tuple[Run | None, list[Run]]:

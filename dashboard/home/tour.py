@@ -72,9 +72,9 @@ def start() -> None:
 def steps(data: Dataset) -> None:
     st.subheader("The five-minute tour", anchor=False)
     offered = _offered(data)
-    grid = st.grid(len(offered), min_column_width=165)
+    grid = st.grid(len(offered), min_column_width=165, key="pl-steps")
     for number, step in enumerate(offered, 1):
-        with grid.container(border=True, height="stretch", key=f"pl-step-{number}"):
+        with grid.container(border=True, height="stretch"):
             st.html(_numbered(number, step.teaser, data))
             st.space("stretch")
             _link(number, step.label)
@@ -87,7 +87,7 @@ def is_on() -> bool:
 
 def guide() -> None:
     number, data = _number(), selection.context().data
-    with st.container(horizontal=True, vertical_alignment="center", key=f"pl-guide-{number}"):
+    with st.container(horizontal=True, vertical_alignment="center", key="pl-guide"):
         st.html(_numbered(number, STEPS[number - 1].words, data))
         _onward(number, data)
 
@@ -115,9 +115,8 @@ def _offered(data: Dataset) -> tuple[Step, ...]:
 
 def _numbered(number: int, words: str, data: Dataset) -> str:
     total = max(number, len(_offered(data)))
-    return (
-        f'<p class="pl-step"><span>{number}<small>/{total}</small></span>{words.format(noun=noun(data))}</p>'
-    )
+    counter = f"<span>{number}<small>/{total}</small></span>"
+    return f'<p class="pl-step pl-step-{number}">{counter}{words.format(noun=noun(data))}</p>'
 
 
 def _link(number: int, label: str) -> None:

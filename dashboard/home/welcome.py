@@ -43,10 +43,10 @@ def hero(context: DatasetContext, headline: str) -> None:
 def diners(view: View) -> None:
     data = view.data
     st.subheader("Start with a diner", anchor=False)
-    grid = st.grid(3, min_column_width=260)
+    grid = st.grid(3, min_column_width=260, key="pl-starters")
     for user, kind in starters(data.digest, data):
         user_id = data.users["user_id"].iloc[user]
-        with grid.container(border=True, height="stretch", key=f"pl-starter-{kind}"):
+        with grid.container(border=True, height="stretch"):
             shown = "".join(cards.figure(view.context, item) for item in liked_history(data, user)[:3])
             st.html(
                 f'<div class="pl-strip">{shown}</div><h4>{KINDS[kind]}</h4>'

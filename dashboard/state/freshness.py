@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard.state import selection
+from dashboard.state.widgets import is_timer_run
 from engine.api.workspace import Workspace
 from engine.errors import PalateError
 
@@ -49,5 +50,5 @@ def _running() -> frozenset[str]:
 
 @st.fragment(run_every=EVERY)
 def _watch(name: str, drawn: str | None, running: frozenset[str]) -> None:
-    if identity(name) != drawn or _running() != running:
+    if is_timer_run() and (identity(name) != drawn or _running() != running):
         st.rerun()

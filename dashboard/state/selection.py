@@ -17,6 +17,7 @@ from engine.errors import PalateError
 def begin() -> None:
     """Call it once, before a page is drawn."""
     st.session_state["carried"], st.session_state["pinned"] = _carried(_query()), {}
+    st.session_state["context"] = None
     history.begin()
     pin()
 
@@ -83,11 +84,15 @@ def name() -> str:
 
 
 def context() -> DatasetContext:
-    try:
-        found = Workspace().context(name())
-        _ = found.data
-    except PalateError as error:
-        raise BadLink("data", error, "Open the demo") from None
+    """The selected data set. It is opened once in a run, since that lists all of its checkpoints."""
+    found: DatasetContext | None = st.session_state["context"]
+    if found is None:
+        try:
+            found = Workspace().context(name())
+            _ = found.data
+        except PalateError as error:
+            raise BadLink("data", error, "Open the demo") from None
+        st.session_state["context"] = found
     return found
 
 

@@ -1,6 +1,7 @@
 """What a page works with: the selection, with recommenders and results that all sessions share."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -77,7 +78,7 @@ class View:
         """A short name, for sentences: the page's header names the recommender in full."""
         return self.selected.name
 
-    @property
+    @cached_property
     def user(self) -> int:
         """The chosen diner or, until there is one, the first that Home offers."""
         return starters(self.data.digest, self.data)[0].user if self.chosen is None else self.chosen
@@ -119,6 +120,10 @@ class View:
 
     def is_evaluated(self, protocol: Protocol) -> bool:
         return self.selected.is_evaluated(protocol)
+
+    def needs_job(self, recommender: Recommender) -> bool:
+        """Whether it is not evaluated under `quick()`, and that would take too long to do inside a page."""
+        return not (self.is_small or recommender.kind == "lists" or recommender.is_evaluated(self.quick()))
 
     def quick(self) -> Protocol:
         """Everyone if that is stored or cheap, or else a sample of diners."""

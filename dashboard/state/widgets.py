@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard.state import selection
 from dashboard.state.params import BadLink, Value
@@ -24,15 +25,34 @@ def bind(
     write: turns the widget's value into the parameter's; None clears it. also: parameters to set with it.
     key: for a second widget on the same parameter.
     """
-    key = key or f"url-{param}"
+    return showing(
+        key or f"url-{param}",
+        value,
+        lambda new: selection.choose(**{param: write(new) if write else new}, **also),
+    )
+
+
+def showing(key: str, value: object, act: Callable[[Any], None]) -> Any:
+    """The keywords that make any widget show `value`, and call `act` with what someone changes it to."""
     st.session_state[key] = value
 
     def changed() -> None:
+        new, st.session_state[key] = st.session_state[key], value
         # After a run that was cut short, Streamlit also calls this for widgets that nobody touched.
-        if (new := st.session_state[key]) != value:
-            selection.choose(**{param: write(new) if write else new}, **also)
+        if new != value and not is_timer_run():
+            act(new)
 
     return {"key": key, "on_change": changed}
+
+
+def is_timer_run() -> bool:
+    """Whether a fragment's timer started this run, where the caller is no widget inside a fragment.
+
+    A timer sends every widget's value too. If it fires while a page is still being drawn, those are the old
+    values, and Streamlit reports them as changes.
+    """
+    run = get_script_run_ctx()
+    return bool(run and run.fragment_ids_this_run)
 
 
 def one_of(param: str, options: Iterable[T], default: T | None = None) -> T:

@@ -1,6 +1,8 @@
 """A knob's effects as curves, one above another, under the stops of its slider."""
 
+import math
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import altair as alt
@@ -9,59 +11,70 @@ import pandas as pd
 
 from dashboard.components import charts, palette
 from dashboard.components.intervals import INK
-from dashboard.tune.words import Words, arrow, is_better
+from dashboard.tune.words import Row, Words, arrow, is_better
 from engine.api.tuning import Knob
 
+Scales = dict[str, tuple[float, float]]
 LANE = 108  # Pixels for each effect.
 FIGURE = 50  # Pixels across.
 LEAST_REACH = 0.1  # A lane spans at least this share either side of the default, so flat looks flat.
 COLOURS = {True: palette.GAIN, False: palette.LOSS, None: palette.GREY}
 
 
-def scales(lines: list[pd.DataFrame]) -> pd.DataFrame:
-    """Each effect's `low` and `high`, shared by all knobs so that their curves can be compared."""
-    rows = pd.concat(lines)
-    default = (rows["mean"] - rows["change"]).fillna(rows["mean"])
-    ends = [default * (1 - LEAST_REACH), default * (1 + LEAST_REACH)]
-    ends += [default + rows["change_low"], default + rows["change_high"]]
-    both = pd.DataFrame({"low": np.fmin.reduce(ends), "high": np.fmax.reduce(ends)}, index=rows["effect"])
-    return both.groupby("effect").agg({"low": "min", "high": "max"})
+def scales(lines: list[pd.DataFrame]) -> Scales:
+    """Each effect's lowest and highest value, shared by all knobs so that their curves can be compared."""
+    effect, mean, change, low, high = (
+        np.concatenate([line[name] for line in lines])
+        for name in ("effect", "mean", "change", "change_low", "change_high")
+    )
+    default = mean - np.nan_to_num(change)
+    ends = np.stack([default * (1 - LEAST_REACH), default * (1 + LEAST_REACH), default + low, default + high])
+    return {
+        name: (np.nanmin(ends[:, effect == name]), np.nanmax(ends[:, effect == name])) for name in {*effect}
+    }
 
 
-def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: pd.DataFrame) -> None:
+def curves(knob: Knob, line: pd.DataFrame, words: Mapping[str, Words], scale: Scales) -> None:
     """line: a row for each stop and effect, with `stop` (its label), `at` (0 to 1), `current` and `measured`.
 
     The lanes share one chart, which draws several times quicker than a chart each.
     """
-    low, high = (line["effect"].map(scale[end]) for end in ("low", "high"))
-    top = -line["effect"].map({effect: place for place, effect in enumerate(words)})
+    rooms = np.where(line["measured"], 0 if knob.retrains else _room_for_figure(line), 1e6)
+    rows = [
+        _point(row, words[row["effect"]], -list(words).index(row["effect"]), *scale[row["effect"]])
+        | {"room": room}
+        for row, room in zip(line.to_dict("records"), rooms, strict=True)
+    ]
+    charts.show(pd.DataFrame(rows), _lanes(len(words)), f"{knob.title}: what each setting does")
 
-    def height(values: pd.Series) -> pd.Series:
-        return top - 0.85 + 0.5 * ((values - low) / (high - low)).where(high > low, values * 0 + 0.5)
 
-    default, records = line["mean"] - line["change"], line.to_dict("records")
-    rows = line[["effect", "stop", "at", "current"]].assign(
-        y=height(line["mean"]),
-        low=height(default + line["change_low"]),
-        high=height(default + line["change_high"]),
-        reference=height(default),
-        top=top,
-        colour=[COLOURS[is_better(verdict)] for verdict in line["verdict"]],
-        title=[f"{words[effect].title}: {words[effect].unit}" for effect in line["effect"]],
-        figure=[arrow(row) + words[row["effect"]].figure(row["mean"]) for row in records],
-        verdict=[_verdict(words[row["effect"]], row) for row in records],
-        room=np.where(line["measured"], 0 if knob.retrains else _room_for_figure(line), 1e6),
-    )
+def _point(row: Row, words: Words, top: int, least: float, most: float) -> dict[str, Any]:
+    """One stop in the lane that reaches down from `top`."""
+
+    def height(value: float) -> float:
+        return top - 0.85 + 0.5 * ((value - least) / (most - least) if most > least else value * 0 + 0.5)
+
+    default = row["mean"] - row["change"]
+    y, reference = height(row["mean"]), height(default)
+    low, high = height(default + row["change_low"]), height(default + row["change_high"])
+    title = f"{words.title}: {words.unit}"
+    figure = arrow(row) + words.figure(row["mean"]) if math.isfinite(row["mean"]) else "none"
     # A figure stands on the far side of its point from the default's line, and clear of its whisker.
-    rows["side"] = np.where(rows["y"] < rows["reference"] - 0.04, 1, -1)
-    rows["label_y"] = rows["low"].where(rows["side"] > 0, rows["high"]).fillna(rows["y"]).fillna(top - 0.5)
-    rows["figure"] = rows["figure"].replace("–", "none")
-    _draw(
-        rows,
-        len(words),
-        f"{knob.title}. "
-        + " ".join(_said(title, lane) for title, lane in rows[line["measured"]].groupby("title")),
-    )
+    is_below = y < reference - 0.04
+    return {name: row[name] for name in ("effect", "stop", "at", "current")} | {
+        "y": y,
+        "low": low,
+        "high": high,
+        "reference": reference,
+        "top": top,
+        "colour": COLOURS[is_better(row["verdict"])],
+        "title": title,
+        "figure": figure,
+        "verdict": _verdict(words, row),
+        "side": 1 if is_below else -1,
+        "label_y": next(filter(math.isfinite, (low if is_below else high, y, top - 0.5))),
+        "said": f"{title}, at {row['stop']}: {figure}",
+    }
 
 
 def _room_for_figure(line: pd.DataFrame) -> np.ndarray:
@@ -72,7 +85,8 @@ def _room_for_figure(line: pd.DataFrame) -> np.ndarray:
     return np.where(line["current"], 0, FIGURE / np.minimum(spacing, apart.clip(lower=1e-6)))
 
 
-def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
+@cache
+def _lanes(lanes: int) -> charts.Spec:
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", axis=None, scale=alt.Scale(domain=[-lanes, 0], nice=False))
 
@@ -91,7 +105,7 @@ def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
         alt.Chart()
         .mark_rule(strokeWidth=2, opacity=0.6)
         .encode(x=x, y=y("low"), y2=alt.Y2("high"), color=colour),
-        point.mark_circle(size=60, opacity=1).encode(color=colour, tooltip=tooltip),
+        point.mark_circle(size=60, opacity=1).encode(color=colour, tooltip=tooltip, description=charts.SAID),
         point.transform_filter("datum.current")
         .mark_point(color=INK, size=200, strokeWidth=2, opacity=1)
         .encode(tooltip=tooltip),
@@ -100,14 +114,10 @@ def _draw(rows: pd.DataFrame, lanes: int, description: str) -> None:
         .mark_text(**text, dy=alt.ExprRef("datum.side * (datum.current ? 15 : 10)"), fontWeight=weight)
         .encode(x=x, y=y("label_y"), text=alt.Text("figure:N"), tooltip=tooltip),
     ]
-    charts.draw(rows, layers, description, LANE * lanes)
+    return charts.layered(layers, LANE * lanes)
 
 
-def _verdict(words: Words, row: Mapping[Any, Any]) -> str:
+def _verdict(words: Words, row: Row) -> str:
     if row["verdict"] in ("", "reference"):
         return "The default" if row["verdict"] else "Not compared"
     return f"{words.verdict(row)}; 95% interval {words.interval(row)}"
-
-
-def _said(title: object, lane: pd.DataFrame) -> str:
-    return f"{title}, {'; '.join('at ' + lane['stop'] + ', ' + lane['figure'])}."

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -27,15 +26,15 @@ def show(tuning: Tuning, headline: DeltaGenerator) -> None:
     lines = [line[line["effect"].isin(measured)] for line in lines]
     effects = _effects(tuning, tuning.current)
     with headline:
-        _answer(tuning, effects, lines, shown)
+        _answer(tuning, pd.DataFrame.from_dict(dict(effects), orient="index"), lines, shown)
     if shown:
         scales = charts.scales(lines)
         with st.container(key="pl-tune-tiles"), st.grid(len(shown), min_column_width=150):
             for effect, said in shown.items():
-                _tile(said, effects.loc[effect].to_dict(), _remark(tuning, effect, said))
-    with st.grid(max(1, len(lines)), min_column_width=320):
-        for place, (knob, line) in enumerate(zip(tuning.knobs, lines, strict=True)):
-            with st.container(border=True, gap=None, height="stretch", key=f"pl-knob-{place}"):
+                _tile(said, effects[effect], _remark(tuning, effect, said))
+    with st.grid(max(1, len(lines)), min_column_width=320, key="pl-knobs"):
+        for knob, line in zip(tuning.knobs, lines, strict=True):
+            with st.container(border=True, gap=None, height="stretch"):
                 knobs.slider(tuning, knob)
                 if shown:
                     charts.curves(knob, line, shown, scales)
@@ -43,22 +42,22 @@ def show(tuning: Tuning, headline: DeltaGenerator) -> None:
         _key(tuning)
 
 
-def _effects(tuning: Tuning, setting: Setting) -> pd.DataFrame:
-    return measuring.kept(tuning.key(setting), partial(tuning.effects, setting))
+def _effects(tuning: Tuning, setting: Setting) -> Mapping[Any, Row]:
+    return measuring.kept(tuning.key(setting), lambda: tuning.effects(setting).to_dict("index"))
 
 
 def _line(tuning: Tuning, knob: Knob) -> pd.DataFrame:
-    tables = [_effects(tuning, setting) for setting in knob.stops.values()]
-    stops = pd.DataFrame(
-        {
+    rows = []
+    for place, (value, setting) in enumerate(knob.stops.items()):
+        effects = _effects(tuning, setting)
+        stop = {
             "stop": words.stop_label(value),
-            "at": place / (len(tables) - 1) if knob.retrains else value,
+            "at": place / (len(knob.stops) - 1) if knob.retrains else value,
             "current": value == knob.value,
-            "measured": not math.isnan(table["mean"][KNOWN]),
+            "measured": not math.isnan(effects[KNOWN]["mean"]),
         }
-        for place, (value, table) in enumerate(zip(knob.stops, tables, strict=True))
-    )
-    return pd.concat(dict(enumerate(tables)), names=["place", "effect"]).reset_index().join(stops, on="place")
+        rows += [{"effect": effect, **row, **stop} for effect, row in effects.items()]
+    return pd.DataFrame(rows)
 
 
 def _answer(

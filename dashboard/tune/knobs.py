@@ -10,6 +10,7 @@ from dashboard.components.text import answer, note, plain
 from dashboard.state import selection
 from dashboard.state.params import BadLink, Value
 from dashboard.state.view import View
+from dashboard.state.widgets import showing
 from dashboard.tune.words import stop_label
 from engine.api.grid import Grid, has_knobs, plainest, tunable_models
 from engine.api.measurements import Measurements
@@ -26,21 +27,18 @@ def choose_model(view: View) -> str:
     wanted = [selection.state().knobs, *(checkpoint.model for checkpoint in beneath if checkpoint)]
     model = next((model for model in wanted if model in offered), next(iter(offered)))
 
-    def switch() -> None:
-        chosen = st.session_state["tune-model"]
+    def switch(chosen: str) -> None:
         checkpoint = plainest(view.context, chosen)
         selection.choose(**({"model": checkpoint.key, "knobs": None} if checkpoint else {"knobs": chosen}))
 
     if len(offered) > 1:
-        st.session_state["tune-model"] = model
         st.segmented_control(
             "Whose knobs",
             list(offered),
             format_func=lambda name: plain(f"{offered[name].label}’s knobs"),
-            key="tune-model",
-            on_change=switch,
             required=True,
             label_visibility="collapsed",
+            **showing("tune-model", model, switch),
         )
         st.space("stretch")
     return model
@@ -83,13 +81,11 @@ def slider(tuning: Tuning, knob: Knob) -> None:
     key, label = f"tune-{knob.title}", f"**{plain(knob.title)}**"
     if knob.retrains:
         stops = {stop_label(value): setting for value, setting in knob.stops.items()}
-        st.session_state[key] = stop_label(knob.value)
         st.select_slider(
             label,
             list(stops),
-            key=key,
             help=plain(knob.meaning) or None,
-            on_change=lambda: select(tuning, stops[st.session_state[key]]),
+            **showing(key, stop_label(knob.value), lambda stop: select(tuning, stops[stop])),
         )
         ticks = "".join(
             f"<span>{escape(stop)}{'' if setting.spec in tuning.measurements.checkpoints else NOT_YET}</span>"
@@ -97,13 +93,11 @@ def slider(tuning: Tuning, knob: Knob) -> None:
         )
         st.html(f'<div class="pl-stops" aria-hidden="true">{ticks}</div>')
         return
-    st.session_state[key] = knob.value
     st.slider(
         label,
         0.0,
         1.0,
         step=0.01,
-        key=key,
-        on_change=lambda: select(tuning, Setting(tuning.current.spec, round(st.session_state[key], 2))),
+        **showing(key, knob.value, lambda at: select(tuning, Setting(tuning.current.spec, round(at, 2)))),
     )
     note(knob.meaning)

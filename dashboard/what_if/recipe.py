@@ -12,6 +12,7 @@ from dashboard.components.text import answer, item_name, kcal, listed, note
 from dashboard.state import selection
 from dashboard.state.params import BadLink
 from dashboard.state.view import View
+from dashboard.state.widgets import showing
 from dashboard.what_if import levels, parts
 from engine.api.browsing import calorie_bins
 from engine.errors import PalateError
@@ -104,10 +105,6 @@ def _ingredients(view: View, scores: "Ranking", own: list[str], now: list[str], 
     def flip(name: str) -> None:
         selection.toggle("cut" if name in own else "put", name)
 
-    def add_typed() -> None:
-        flip(st.session_state["typed"])
-        st.session_state["typed"] = None
-
     parts.chips("Ingredients:", now, "close", flip)
     parts.chips("Taken out:", cut, "undo", flip)
     with guarded():
@@ -118,9 +115,8 @@ def _ingredients(view: View, scores: "Ranking", own: list[str], now: list[str], 
         "Add an ingredient",
         [name for name in parts.ingredient_options(view.data) if name not in now],
         index=None,
-        key="typed",
-        on_change=add_typed,
         placeholder="Add any other ingredient",
         label_visibility="collapsed",
         accept_new_options=len(view.data.vocabulary) > parts.OPTIONS,
+        **showing("typed", None, flip),
     )

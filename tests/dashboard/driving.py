@@ -1,6 +1,7 @@
 """Starting the dashboard, and driving it in a browser or without one."""
 
 import html
+import json
 import os
 import re
 import socket
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.testing.v1 import AppTest
@@ -18,7 +20,7 @@ from streamlit.testing.v1 import AppTest
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "dashboard/Home.py")
 PATIENCE = 90_000  # Milliseconds, for any one wait in a browser.
-UNFINISHED = '[data-stale="true"], [data-testid="stSkeleton"]'
+UNFINISHED = '[data-stale="true"], [data-testid="stSkeleton"], .pl-pick:not(.pl-cards)'
 IDLE = f'.stApp[data-test-script-state="notRunning"]:has(h1):not(:has({UNFINISHED}))'
 NOTHING_QUEUED = (
     "new Promise(done => requestAnimationFrame(() => requestIdleCallback(done, {timeout: 2000})))"
@@ -112,6 +114,12 @@ class Tab:
         assert not tracebacks, tracebacks
         return self
 
+    def timer_frame(self):
+        """Wait for the next message that a fragment's timer sends."""
+        return self._session.websocket.wait_for_event(
+            "framesent", lambda frame: BackMsg.FromString(frame).rerun_script.is_auto_rerun
+        )
+
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
@@ -141,16 +149,35 @@ def run_page(page, /, **params):
 
 def shown(app, css_class=None):
     """The text of a page's HTML under AppTest: all of it, or a list with each element of one class."""
-    markup = "".join(
-        element.proto.body for element in app.main.get("html") if not element.proto.unsafe_allow_javascript
-    )
+    markup = ""
+    for element in app.main:
+        if element.type == "html" and not element.proto.unsafe_allow_javascript:
+            markup += element.proto.body
+        markup += "".join(card["html"] for card in _cards_of(element))
     if css_class:
         return [html.unescape(text) for text in re.findall(f'class="{css_class}">([^<]*)', markup)]
     return html.unescape(re.sub("<[^>]*>", " ", markup))
 
 
+def cards(app):
+    """Each card that can be clicked: its `item`, its `label`, and the id of its `grid`."""
+    return [card | {"grid": element.proto.id} for element in app.main for card in _cards_of(element)]
+
+
+def _cards_of(element):
+    return json.loads(element.proto.json)["cards"] if element.type == "bidi_component" else []
+
+
 def press(app, label):
-    """Click the first button whose label starts so."""
-    next(button for button in app.button if button.label.startswith(label)).click().run()
+    """Click the first button, or else the first card, whose label starts so."""
+    if button := next((button for button in app.button if button.label.startswith(label)), None):
+        button.click().run()
+    else:  # AppTest cannot click in a custom component, so this sends what a browser would.
+        card = next(card for card in cards(app) if card["label"].startswith(label))
+        states, event = app._tree.get_widget_states(), {"event": "clicked", "value": card["item"]}
+        states.widgets.add(
+            id=_make_trigger_id(card["grid"], "events"), json_trigger_value=json.dumps([event])
+        )
+        app._run(states)
     assert not app.exception
     return app

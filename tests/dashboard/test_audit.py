@@ -88,7 +88,7 @@ def test_controls_write_the_url(workspace):
     key = add_clubs(workspace, "clubs").key
     app = run_page("audit", data="clubs", strength="0.3", group="light")
     app.slider("url-strength").set_value(0.85).run()
-    app.selectbox("url-rule").set_value("column:tag").run()
+    app.selectbox("url-rule-calories").set_value("column:tag").run()
     assert not app.exception
     params = {name: "".join(value) for name, value in app.query_params.items()}
     assert params.pop("model") == key  # Or the link would open whichever model is trained next.

@@ -49,7 +49,7 @@ def test_text_from_the_data_is_shown_as_typed(stocked, tab):
 def test_the_reasons_are_in_sight_after_a_click_on_the_history(stocked, tab):
     tab.page.set_viewport_size({"width": 1366, "height": 600})
     page = tab.open("diner", data="awkward", model="ease", diner="5").page
-    page.locator(".st-key-pl-pick-small-history button").last.click()
+    page.locator(".st-key-pl-pick-history button").last.click()
     page.get_by_role("heading", name="Their history").evaluate("element => element.scrollIntoView()")
     expect(tab.settle().page.locator(".pl-dish h3")).to_be_in_viewport()
 
@@ -75,7 +75,7 @@ def test_a_phone_has_the_reasons_just_below_the_list_and_two_lists_side_by_side(
 def test_on_a_phone_an_answer_comes_into_view_and_a_popover_gives_the_focus_back(stocked, tab):
     tab.page.set_viewport_size({"width": 390, "height": 700})
     page = tab.open("diner", data="awkward", model="ease", diner="5", tour="1").page
-    page.locator(".st-key-pl-pick-small-history button").last.click()
+    page.locator(".st-key-pl-pick-history button").last.click()
     expect(tab.settle().page.locator(".pl-dish h3")).to_be_in_viewport()
 
     tab.click("Another recipe").page.get_by_test_id("stPopoverBody").get_by_role(

@@ -2,7 +2,7 @@ import pytest
 
 from engine import Workspace
 from engine.store.files import lock_for
-from tests.dashboard.driving import run_page
+from tests.dashboard.driving import run_page, shown
 from tests.data.sources import CLEAN, write
 from tests.factories import dataset, planted
 
@@ -29,7 +29,7 @@ def test_browsing_searches_names_and_ingredients(workspace):
     workspace.add("x", planted(n_items=12, per_user=2))
     app = run_page("data", data="x", tab="Browse")
     app.text_input[0].set_value("dish 11").run()
-    assert "1 recipe found" in words(app) and "Dish 11" in words(app) and "Dish 10" not in words(app)
+    assert "1 recipe found" in words(app) and shown(app, "pl-name") == ["Dish 11"]
 
 
 @pytest.mark.parametrize("tab", ["Profile", "Import", "Fetch"])

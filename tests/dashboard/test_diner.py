@@ -4,7 +4,7 @@ import pytest
 
 from dashboard.components import ahead
 from engine.data.dataset import RatingScale, Split
-from tests.dashboard.driving import press, run_page, shown
+from tests.dashboard.driving import cards, press, run_page, shown
 from tests.dashboard.samples import NO_HELD_OUT, NO_HISTORY, SEEN_ALL
 from tests.factories import planted
 
@@ -87,8 +87,7 @@ def test_a_dislike_is_marked_and_never_counts_as_a_like(workspace):
     app = run_page("diner", data="x", diner="3")
     assert shown(app, "pl-badge pl-loss") == ["Disliked"]
     assert "9 recipes liked so far" in shown(app) and "and 1 disliked" in shown(app)
-    editable = [button.label for button in run_page("what_if", data="x", diner="3").button]
-    assert sum(label.startswith("Remove or restore") for label in editable) == 9
+    assert len(cards(run_page("what_if", data="x", diner="3"))) == 9
 
 
 def test_without_recipes_the_model_that_is_best_on_valid_rows_is_selected(workspace):

@@ -95,6 +95,22 @@ def test_each_action_is_one_entry_that_back_forward_and_a_reload_restore(stocked
     assert view(tab) == views[2]
 
 
+def test_a_timer_that_fires_while_a_page_is_drawn_does_not_undo_the_action(stocked, tab):
+    """The timer's message holds the controls as they were, so one from before the action stands in for it."""
+    tab.page.add_init_script(
+        "const {send} = WebSocket.prototype;"
+        "WebSocket.prototype.send = function (frame) { window.socket = this; send.call(this, frame) }"
+    )
+    page = tab.open("what_if", **DINER).click("Be a new diner", "radio").page
+    timer = tab.timer_frame()
+    page.go_back()
+    before = view(tab)
+    page.evaluate("frame => socket.send(new Uint8Array(frame))", list(timer))
+    tab.timer_frame()
+    assert view(tab) == before
+    assert tab.click("Be a new diner", "radio").params["ask"] == "new"
+
+
 def test_a_pages_defaults_reach_the_url_without_an_entry(stocked, tab):
     page = tab.open("data", data="films").page
     entries = page.evaluate("history.length")

@@ -15,7 +15,7 @@ def test_the_tour_leads_through_the_demo(tab):
 
     tab.click("Take the five-minute tour", "link")
     assert tab.answer.startswith(f"Diner {tab.params['diner']} ")
-    assert page.locator(".st-key-pl-pick-large-list img").count() == 10
+    assert page.locator(".st-key-pl-pick-list img").count() == 10
     assert not page.locator(".stMain img:not([alt])").count()
 
     second = tab.click("Next: Ask why", "link").page.locator(".pl-name").nth(1).inner_text()

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from engine.api.browsing import liked_history
 from engine.data.dataset import row_of
 from tests.dashboard.driving import press, run_page, shown
 from tests.dashboard.samples import NO_HISTORY, SEEN_ALL
@@ -24,7 +23,7 @@ def test_removing_a_recipe_rescores_the_history_and_can_be_undone(stocked):
     lists = {item: model.ranking(5, own[own != item]).top(11) for item in own}
     without = {item: names(model.data, top[top != item][:10]) for item, top in lists.items()}
     item = next(item for item in own if without[item] != before)
-    app.button(f"pl-over-own-{liked_history(model.data, 5).tolist().index(item)}").click().run()
+    press(app, f"Remove or restore {names(model.data, [item])[0]}")
     assert shown(app, "pl-name")[-20:] == before + without[item]
     assert shown(press(app, "Start again"), "pl-name")[-10:] == before
 
