@@ -12,7 +12,7 @@ import pandas as pd
 from engine.data.attributes import Attribute, find_attribute
 from engine.data.dataset import Dataset
 from engine.data.diets.asking import Exclusion, exclusions
-from engine.data.diets.evidence import NO_INGREDIENTS, evidence_of
+from engine.data.diets.evidence import DOUBTS, NO_INGREDIENTS, evidence_of
 from engine.data.diets.table import family_names
 from engine.errors import PalateError
 
@@ -86,11 +86,12 @@ class Limits:
         return dishes.rename_axis("item").reset_index()
 
     def notes(self, data: Dataset) -> list[str]:
-        """Sentences on what each limit leaves out, with its most chosen dish, and on what changed nothing."""
+        """Sentences on what each limit leaves out, with a plain example, and on what changed nothing."""
         notes = []
         for limit, reasons in self._breaches(data):
             if len(reasons):
-                item = reasons.index[data.popularity[reasons.index].argmax()]
+                in_doubt = reasons.str.endswith(DOUBTS).to_numpy(bool)
+                item = reasons.index[np.lexsort((-data.popularity[reasons.index], in_doubt))[0]]
                 notes.append(
                     f"Dishes left out ({limit}): {len(reasons):,}, such as {data.items['name'][item]!r}: "
                     f"{reasons[item]}."

@@ -53,6 +53,12 @@ def test_an_unfamiliar_food_beside_a_familiar_one_leaves_the_dish_out():
     assert reasons(data, exclude="nuts")["soup"] == "has erdnuss butter, which the table of foods lacks"
 
 
+def test_the_example_of_what_is_left_out_is_no_mere_doubt():
+    data = cookbook(ingredients={item: ["walnuts" if item == "omelette" else "xyzzy"] for item in RECIPES})
+    data = replace(data, items=data.items.assign(name="Dish"))
+    assert Limits(exclude="nuts").notes(data)[0].endswith("has walnuts.")
+
+
 def test_words_diets_caps_and_menus():
     data = cookbook()
     assert kept(data, exclude=["egg"]) == {"soup", "bake", "skewers"}

@@ -18,6 +18,8 @@ from engine.data.diets.words import key
 from engine.errors import PalateError
 
 NO_INGREDIENTS = "lists no ingredients"
+MAY_NOT_SUIT, NOT_IN_TABLE = ", which may not suit", ", which the table of foods lacks"
+DOUBTS = (NO_INGREDIENTS, MAY_NOT_SUIT, NOT_IN_TABLE)  # How the reasons that are only doubts end.
 
 
 class Ground(IntEnum):
@@ -115,14 +117,14 @@ class FoodIndex:
                 for diet, items in self._denied
                 if diet.foods <= exclusion.foods
             ),
-            "has " + self._ingredients.texts[ingredients == Ground.MAY_HOLD] + ", which may not suit",
-            "has " + self._lines.texts[lines == Ground.MAY_HOLD] + ", which may not suit",
+            "has " + self._ingredients.texts[ingredients == Ground.MAY_HOLD] + MAY_NOT_SUIT,
+            "has " + self._lines.texts[lines == Ground.MAY_HOLD] + MAY_NOT_SUIT,
             pd.Series("its name suggests that it does not suit", self._names.items[names == Ground.HOLDS]),
             pd.Series(NO_INGREDIENTS, np.flatnonzero(~self._has_ingredients & ~vouched)),
-            "has " + self._ingredients.texts[unknown] + ", which the table of foods lacks",
+            "has " + self._ingredients.texts[unknown] + NOT_IN_TABLE,
             "is declared to hold "
             + self._allergens.texts[(allergens == Ground.UNKNOWN) & exclusion.is_strict]
-            + ", which the table of foods lacks",
+            + NOT_IN_TABLE,
         ]
         reasons = pd.concat([ground.astype("str") for ground in grounds])
         return reasons[~reasons.index.duplicated()].sort_index()
