@@ -11,6 +11,7 @@ from engine.analysis.attributes import counted
 from engine.analysis.calibration import calibrator
 from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, too_short
 from engine.analysis.calibration.forecast import fit_forecast
+from engine.analysis.calibration.outlook import disclosure
 from engine.api.recommender import Recommender
 from engine.data.attributes import known_mean
 from engine.errors import PalateError
@@ -45,7 +46,7 @@ class Calibrated(Recommender):
 
     @property
     def notes(self) -> list[str]:
-        return [*self.base.warnings, *self.saved.notes]
+        return [*self.base.warnings, *self.saved.notes, *disclosure(self.data)]
 
     @property
     def beneath(self) -> Checkpoint | None:

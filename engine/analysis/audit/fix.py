@@ -13,6 +13,7 @@ from engine.analysis.audit.gaps import MIN_GROUP
 from engine.analysis.audit.measures import ACCURACY, Measures
 from engine.analysis.audit.pairing import Pairing
 from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, K, too_short
+from engine.analysis.calibration.outlook import disclosure
 from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.grouping import EVERYONE, Group
 from engine.data.attributes import known_mean
@@ -73,11 +74,12 @@ class Fix(Pairing):
     def how(self) -> str:
         """The method, in plain words."""
         width = min(CANDIDATES, self.audit.measures.evaluation.lists.shape[1])
-        return (
+        method = (
             f"Each list is picked again from its top {width}, to move its {self.audit.attribute.label} "
             "per dish toward a forecast of what the diner will go on to choose. Within each group of diners, "
             "the lists that lose least by it move most."
         )
+        return " ".join([method, *disclosure(self.audit.data)])
 
     @property
     def notes(self) -> list[str]:

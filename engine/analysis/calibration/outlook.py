@@ -49,3 +49,10 @@ def outlook(data: Dataset, attribute: Attribute, as_tested: bool) -> Outlook:
     # From the mean absolute deviation, which a long tail does not inflate.
     spread = float(np.nanmean(np.abs(values - np.nanmedian(values))) * np.sqrt(np.pi / 2)) or 1.0
     return Outlook(forecasts, groups, int(starts[-1]), np.append(values, np.nan), spread)
+
+
+def disclosure(data: Dataset) -> list[str]:
+    """A sentence on the columns of users.csv that calibrated lists depend on, if there are any."""
+    columns = [label for rule, label in rules(data).items() if rule.startswith(COLUMN)]
+    sentence = f"To close each group's gap, the lists also depend on users.csv: {', '.join(columns)}."
+    return [sentence] * bool(columns)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.analysis.calibration.calibrator import Calibration, Calibrator, too_short
+from engine.analysis.calibration.outlook import disclosure
 from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.lean import HIGH, LOW, leans_in
 from engine.data.attributes import row_means
@@ -88,6 +89,7 @@ def test_a_gap_in_one_group_of_users_csv_is_closed(data):
         for lists in (candidates, calibrate(data, candidates, attribute="salt"))
     )
     assert before > 200 and abs(after) < 15
+    assert disclosure(data)[0].endswith("users.csv: region.")
 
 
 def test_under_a_limit_lists_have_the_mean_that_they_would_have_without_it(data):
