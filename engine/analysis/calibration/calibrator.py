@@ -1,5 +1,7 @@
 """A calibration's settings, and its effect on any lists: tested, for use, or from another system."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -19,7 +21,7 @@ from engine.evaluation.metrics import KEPT_ITEMS, USUAL_K
 
 K = USUAL_K  # The list whose mean is aimed.
 CANDIDATES = KEPT_ITEMS  # Later items keep their places.
-CHUNK = 4096  # Users whose candidates fit the processor's cache.
+CHUNK = 2048  # Users whose candidates fit the processor's cache.
 MOST_NUDGE = 100
 
 
@@ -106,17 +108,22 @@ class Calibrator:
         strength, ahead = self.calibration.strength, outlook(self.data, self.attribute, as_tested)
         if not strength or candidates.shape[1] <= K:
             return order
-        for start in range(0, len(users), CHUNK):
+        shared = self._shared
+
+        def rerank(start: int) -> None:
             rows = slice(start, start + CHUNK)
             offered = ahead.candidates(users[rows], candidates[rows])
             usual = offered if unlimited is None else ahead.candidates(users[rows], unlimited[rows])
             gaps, nudges = usual.means(LEVEL), self._nudges(ahead.forecasts[users[rows]]) / ahead.spread
-            push = strength * (nudges - gaps) + self._shared[ahead.groups[users[rows]]].sum(1)
+            push = strength * (nudges - gaps) + shared[ahead.groups[users[rows]]].sum(1)
             steps = steps_for(push, usual.means)
             if unlimited is not None:
                 shift = usual.means(steps) - gaps + strength * (gaps - offered.means(LEVEL))
                 steps = steps_to(shift, offered.means)
             order[rows, :CANDIDATES] = offered.order(steps)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:  # numpy's sorts let other threads run.
+            list(pool.map(rerank, range(0, len(users), CHUNK)))
         return order
 
     def _nudges(self, forecasts: np.ndarray) -> np.ndarray:

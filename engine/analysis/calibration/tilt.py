@@ -26,11 +26,11 @@ class Candidates:
     """
 
     def __init__(self, values: np.ndarray) -> None:
-        blank, self._places = np.isnan(values), np.arange(values.shape[1])
+        blank, self._places = np.isnan(values), np.arange(values.shape[1], dtype=np.int32)
         by_rank = (K / (self._places + 1)) ** DECAY / DECAY
         fixed = np.where(self._places < K, np.inf, -np.inf)
-        self._relevance = np.where(blank, fixed, by_rank).astype(np.float32)
-        self._values, self._known = np.nan_to_num(values), (~blank[:, :K]).sum(1).clip(min=1)
+        self._relevance = np.where(blank, fixed.astype(np.float32), by_rank.astype(np.float32))
+        self._values, self._known = np.where(blank, 0, values), (~blank[:, :K]).sum(1).clip(min=1)
         self._pull = self._values.clip(-REACH, REACH)
 
     def means(self, steps: np.ndarray) -> np.ndarray:
@@ -43,11 +43,13 @@ class Candidates:
         """[users, n]: the columns in their new order. Each K in turn keep their old order."""
         places, free = self._places, self._relevance > -np.inf
         order = np.tile(places, (len(free), 1))
-        order[free] = np.argsort(-self._merits(steps), kind="stable")[places < free.sum(1, keepdims=True)]
-        return np.sort(places // K * len(places) + order) % len(places)
+        bands = places // K * len(places)
+        order[free] = np.argsort(-self._merits(steps))[places < free.sum(1, keepdims=True)]
+        return np.sort(bands + order) - bands
 
     def _merits(self, steps: np.ndarray) -> np.ndarray:
-        return self._relevance + _tilts(steps)[..., None].astype(np.float32) * self._pull
+        merits = _tilts(steps)[..., None].astype(np.float32) * self._pull
+        return np.add(merits, self._relevance, out=merits)
 
 
 def steps_for(push: np.ndarray, means: Means) -> np.ndarray:
