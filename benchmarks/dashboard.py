@@ -29,22 +29,26 @@ from websockets.sync.client import connect
 from dashboard.navigation import PAGES
 from engine import Workspace
 from engine.data.dataset import Dataset, row_of
-from tests.dashboard.driving import IDLE, STREAMLIT, Tab, serve
+from tests.dashboard.driving import IDLE, LOOPBACK_ONLY, STREAMLIT, Tab, serve
 
 EMPTY_PAGE = (
     'import streamlit as st; st.title("Empty"); st.text(st.button("Button")); st.text(st.slider("Slider"))'
 )
-WATCH = """
-const note = name => () => { window[name] = performance.now() };
-window.acted = window.heard = 0;
-for (const kind of ["pointerup", "keydown"]) addEventListener(kind, note("acted"), true);
-window.WebSocket = class extends WebSocket {
-  constructor(...given) { super(...given); this.addEventListener("message", note("heard")) }
-};
-new MutationObserver(note("changed")).observe(document, {
-  subtree: true, childList: true, characterData: true, attributeFilter: ["data-test-script-state"] });
-"""
 LAST = "Math.max(heard, changed)"
+WATCH = f"""
+const note = name => () => {{ window[name] = performance.now() }};
+window.acted = window.heard = window.changed = 0;
+for (const kind of ["pointerup", "keydown"]) addEventListener(kind, note("acted"), true);
+window.WebSocket = class extends WebSocket {{
+  constructor(...given) {{ super(...given); this.addEventListener("message", note("heard")) }}
+}};
+new MutationObserver(note("changed")).observe(document, {{
+  subtree: true, childList: true, characterData: true, attributeFilter: ["data-test-script-state"] }});
+// A page polls the server every two seconds. A poll just after an answer would pass for part of it.
+const every = setInterval;
+const answered = () => performance.now() - {LAST} < 400 && document.querySelector('{IDLE}');
+window.setInterval = (tick, ms) => every(() => (ms >= 1000 && answered()) || tick(), ms);
+"""
 QUIET = f"heard > acted && performance.now() - {LAST} > 200 && document.querySelector('{IDLE}')"
 INTERACTIONS, SESSIONS = 500, 10
 Move = Callable[[], object]
@@ -129,6 +133,7 @@ def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, l
     yield "Audit: rule", options(tab, "Group by")
     visit("audit", section="findings")
     yield "Audit: attribute", options(tab, "Attribute")
+    yield "Audit: section", clicks(page.locator(".st-key-url-section button"), 7) * 2
     visit("audit", section="group")
     others = page.locator('.st-key-url-group button[aria-checked="false"]')
     yield "Audit: group", clicks(others, 2) * 3
@@ -139,6 +144,8 @@ def controls(tab: Tab, data: Dataset, models: set[str]) -> Iterator[tuple[str, l
     visit("compare")
     yield "Compare: metric", options(tab, "Metric")
     yield "Compare: tabs", clicks(page.get_by_role("tab"), 8)[1:]
+    visit("data", tab="Browse")
+    yield "Data: another page of recipes", [buttons("Next page").click] * 5
 
 
 def memory(url: str, server: psutil.Process, name: str, data: Dataset) -> None:
@@ -206,7 +213,7 @@ def main(name: str = "demo") -> None:
     workspace = Workspace()
     data, models = workspace.dataset(name), {found.spec.model for found in workspace.checkpoints(name)}
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[LOOPBACK_ONLY])
         (empty := Path(folder, "empty.py")).write_text(EMPTY_PAGE)
         print(f"{f'Seconds, on {name}':34}{'first':>8}{'median':>8}{'slowest':>8}")
         private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")

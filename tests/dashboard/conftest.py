@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from engine import Workspace
-from tests.dashboard.driving import PATIENCE, Tab, serve
+from tests.dashboard.driving import LOOPBACK_ONLY, PATIENCE, Tab, serve
 from tests.dashboard.samples import stock
 
 
@@ -19,13 +19,30 @@ def _keep_main(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def _page(tmp_path_factory):
+    """One for all tests, in a profile on disk. With its caches, a load takes under half of the work."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        profile = tmp_path_factory.mktemp("chromium")
+        yield playwright.chromium.launch_persistent_context(
+            profile, executable_path=chromium, args=[LOOPBACK_ONLY]
+        ).pages[0]
+
+
+@pytest.fixture
+def tab_on(_page):
+    """Makes a new session on a server. Any request to another server fails the test."""
+    _page.set_viewport_size({"width": 1366, "height": 900})
+    _page.context.new_cdp_session(_page).send("Page.resetNavigationHistory")
+    tabs = []
+    yield lambda url: tabs.append(Tab(_page, url)) or tabs[-1]
+    _page.goto("about:blank")
+    for tab in tabs:
+        tab.detach()
+        assert not tab.foreign_requests
 
 
 @pytest.fixture(scope="session")
@@ -47,16 +64,12 @@ def stocked(_stocked, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def server(browser, served_home):
+def server(_page, served_home):
     """The address of `streamlit run dashboard/Home.py`."""
     with serve(served_home) as url:
         yield url
 
 
 @pytest.fixture
-def tab(browser, server):
-    """A new browser session, in which any request to another server fails the test."""
-    with browser.new_context(viewport={"width": 1366, "height": 900}) as context:
-        opened = Tab(context.new_page(), server)
-        yield opened
-    assert not opened.foreign_requests
+def tab(tab_on, server):
+    return tab_on(server)

@@ -20,6 +20,8 @@ from streamlit.testing.v1 import AppTest
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "dashboard/Home.py")
 PATIENCE = 90_000  # Milliseconds, for any one wait in a browser.
+# For Chromium. Refusing requests through Playwright instead would turn off the browser's cache.
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 UNFINISHED = '[data-stale="true"], [data-testid="stSkeleton"], .pl-pick:not(.pl-cards)'
 IDLE = f'.stApp[data-test-script-state="notRunning"]:has(h1):not(:has({UNFINISHED}))'
 NOTHING_QUEUED = (
@@ -80,8 +82,13 @@ class Tab:
     def __init__(self, page, url):
         self.page, self.url, self.foreign_requests = page, url, []
         page.set_default_timeout(PATIENCE)
-        page.on("websocket", lambda websocket: setattr(self, "_session", _Session(websocket)))
-        page.route(re.compile(f"^(?!{re.escape(url)}/)"), self._refuse)
+        self._listeners = {"websocket": self._connected, "request": self._requested}
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+
+    def detach(self):
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
 
     def open(self, path="", **params):
         self.page.goto(f"{self.url}/{path}?{urlencode(params)}")
@@ -132,9 +139,12 @@ class Tab:
     def params(self):
         return dict(parse_qsl(urlsplit(self.page.url).query))
 
-    def _refuse(self, route):
-        self.foreign_requests.append(route.request.url)
-        route.abort()
+    def _connected(self, websocket):
+        self._session = _Session(websocket)
+
+    def _requested(self, request):
+        if not request.url.removeprefix("blob:").startswith(f"{self.url}/"):
+            self.foreign_requests.append(request.url)
 
 
 def run_page(page, /, **params):

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from PIL import ImageColor
 from playwright.sync_api import sync_playwright
 
-from tests.dashboard.driving import ROOT, Tab, serve
+from tests.dashboard.driving import LOOPBACK_ONLY, ROOT, Tab, serve
 
 if __name__ == "__main__":
     theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]["light"]
@@ -18,7 +18,8 @@ if __name__ == "__main__":
         serve(Path(away, "home"), (sys.argv[1], "app"), "--port", cwd=away) as url,
         sync_playwright() as playwright,
     ):
-        tab = Tab(playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), url)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[LOOPBACK_ONLY])
+        tab = Tab(browser.new_page(), url)
         assert "simulated" in tab.open("diner").page.inner_text("body").lower()
         assert tab.page.get_by_test_id("stMain").locator("img").count() >= 10
         background = tab.page.locator(".stApp").evaluate("app => getComputedStyle(app).backgroundColor")

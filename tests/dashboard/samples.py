@@ -13,7 +13,7 @@ NO_HISTORY, NO_HELD_OUT, SEEN_ALL = "77", "78", "79"
 
 
 def awkward():
-    """Item 0 is named MARKUP, 1 has 60 ingredients, 2 has none and no kcal, and 3 has 400,000 kcal."""
+    """Item 0 is named MARKUP, 1 has 60 ingredients, 2 has none and no kcal, 3 has 400,000, 4 an estimate."""
     data = planted(photos=False)
     items, rows = data.items.copy(), data.rows.copy()
     items.loc[0, "name"] = MARKUP
@@ -24,6 +24,7 @@ def awkward():
         *items["ingredients"][3:],
     ]
     items.loc[[2, 3], "calories"] = [np.nan, 400_000]
+    items.loc[4, "calories_estimated"] = True
     rows.loc[rows["user"] == int(NO_HISTORY), "split"] = Split.TEST
     rows.loc[rows["user"] == int(NO_HELD_OUT), "split"] = Split.TRAIN
     everything = rows.iloc[[0] * len(items)].assign(

@@ -1,13 +1,16 @@
 import html
 import json
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
+from dashboard.components import ahead
 from dashboard.state.params import changed
 from engine import Workspace
 from engine.evaluation.result import Protocol
+from engine.jobs.board import Jobs
 from tests.dashboard.driving import press, run_page, shown
 from tests.factories import dataset, planted
 
@@ -139,11 +142,18 @@ def test_the_map_opens_a_diner_and_selects_a_group_and_the_report_opens_offline(
     low, high, bottom, top = map(float, tab.settle().params["box"].split(","))
     table = audit.measures.table
     inside = table["kcal_history"].between(low, high) & table["kcal_list"].between(bottom, top)
-    tab.open("audit", **tab.params).page.wait_for_selector(".legendtext")
-    assert f"Selected ({inside.sum()})" in page.locator(".legendtext").all_text_contents()
+    selected = page.locator(".legendtext", has_text=f"Selected ({inside.sum()})")
+    selected.wait_for()
+    page.go_back()
+    page.locator(".legendtext", has_text=HOSTILE).wait_for()
+    assert "box" not in tab.settle().params
+    page.go_forward()
+    selected.wait_for()
+    tab.click("Open a diner", "radio")
 
     points = page.locator(".scatterlayer").first.locator(".point")
-    mark = min((point.bounding_box() for point in points.all()), key=lambda box: -box["x"])
+    boxes = points.evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
+    mark = max(boxes, key=lambda box: box["x"])
     page.mouse.move(mark["x"] + mark["width"] / 2, mark["y"] + mark["height"] / 2, steps=2)
     page.wait_for_selector(".hovertext")
     hovered = page.locator(".hovertext").text_content()
@@ -152,6 +162,9 @@ def test_the_map_opens_a_diner_and_selects_a_group_and_the_report_opens_offline(
     page.wait_for_url("**/diner?*")
     user = table.iloc[audit.data.user_index(tab.settle().params["diner"])]
     assert hovered == f"History {user['kcal_history']:.0f} kcalOffered {user['kcal_list']:.0f} kcal"
+    page.go_back()
+    selected.wait_for()
+    assert "box" in tab.settle().params  # The click is not made again.
 
     with page.context.browser.new_context(offline=True) as offline:
         report = offline.new_page()
@@ -169,6 +182,26 @@ def test_large_data_are_sampled_say_so_and_offer_the_rest_as_a_job(workspace, mo
     app = run_page("audit", data="clubs")
     assert "sample of 100 of 160 diners" in words(app)
     assert "Audit every diner" in [button.label for button in app.button]
+
+
+@pytest.mark.parametrize(("page", "title"), [("audit", "Auditing"), ("recipe", "Measuring")])
+def test_unsampled_data_that_are_not_small_are_measured_in_a_job(workspace, monkeypatch, page, title):
+    monkeypatch.setattr("dashboard.state.view.SMALL_PAIRS", 1)
+    monkeypatch.setattr("dashboard.components.jobs.show_job", lambda _: None)
+    monkeypatch.setattr(Jobs, "start", start := Mock())
+    workspace.add("clubs", planted())
+    press(run_page("diner", data="clubs"), "Start with the most popular")
+    run_page(page, data="clubs")
+    assert start.call_args.args[0].title.startswith(title)
+    assert not workspace.load("clubs", "popularity").is_evaluated(Protocol())
+
+
+def test_the_other_rules_are_audited_ahead(workspace, monkeypatch):
+    add_clubs(workspace, "clubs")
+    run_page("audit", data="clubs")
+    ahead._worker.submit(int).result()
+    monkeypatch.setattr("engine.api.audits.audit", None)
+    assert "tag “plain”" in words(run_page("audit", data="clubs", rule="column:tag", group="plain"))
 
 
 def test_estimated_calories_show_as_such_and_can_be_left_out(workspace):

@@ -6,7 +6,7 @@ import sys
 from playwright.sync_api import expect
 
 from engine.evaluation.result import Protocol
-from tests.dashboard.driving import Tab, serve
+from tests.dashboard.driving import serve
 from tests.dashboard.samples import MARKUP
 from tests.factories import planted
 
@@ -90,12 +90,12 @@ def test_on_a_phone_an_answer_comes_into_view_and_a_popover_gives_the_focus_back
     expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
 
 
-def test_a_read_only_dashboard_shows_everything_and_changes_nothing(stocked, browser, monkeypatch):
+def test_a_read_only_dashboard_shows_everything_and_changes_nothing(stocked, tab_on, monkeypatch):
     monkeypatch.setenv("PALATE_READ_ONLY", "1")
     writes = re.compile("Train|Delete|Import|Fetch|Restore|Measure|Save|Add the")
     jobs = len(stocked.jobs.all())
-    with serve(stocked.home) as url, browser.new_context() as context:
-        tab = Tab(context.new_page(), url).open("data", data="awkward", model="ease")
+    with serve(stocked.home) as url:
+        tab = tab_on(url).open("data", data="awkward", model="ease")
         for name, role in [
             *((name, "tab") for name in ("Profile", "Import", "Fetch", "Lists", "Export")),
             ("Compare", "link"),
@@ -107,14 +107,14 @@ def test_a_read_only_dashboard_shows_everything_and_changes_nothing(stocked, bro
     assert len(stocked.jobs.all()) == jobs
 
 
-def test_large_data_are_measured_on_a_sample_and_then_on_everyone(workspace, browser):
+def test_large_data_are_measured_on_a_sample_and_then_on_everyone(workspace, tab_on):
     workspace.add("large", planted(n_users=1100, per_user=5))
     popularity = workspace.train("large", "popularity")
     everything_is_large = "from engine.evaluation import result; result.AFFORDABLE_PAIRS = 1"
     script = f"{everything_is_large}; from streamlit.web.cli import main; main()"
     command = sys.executable, "-c", script, "run", "dashboard/Home.py"
-    with serve(workspace.home, command) as url, browser.new_context() as context:
-        tab = Tab(context.new_page(), url).open("compare", data="large")
+    with serve(workspace.home, command) as url:
+        tab = tab_on(url).open("compare", data="large")
         sample = tab.page.get_by_text("seeded sample").first
         tab.page.get_by_role("button", name="Measure 1 model").click()
         sample.wait_for()

@@ -2,6 +2,7 @@
 
 import pytest
 
+CHOSEN = '[aria-checked="true"], [aria-selected="true"], [aria-pressed="true"], [data-tag]'
 DINER = {"data": "awkward", "model": "ease", "diner": "5"}
 
 
@@ -63,15 +64,27 @@ WALKS = {
         "menu": menu("Audit"),
         "button on a page of sections": button("Try the fix"),
     },
+    "what_if?ask=limits": {
+        "pill": button("vegan"),
+        "second pill": button("vegetarian"),
+        "pill, turned off": button("vegan"),
+        "menu": menu("Audit"),
+        "toggle": lambda page: page.get_by_text("Estimated kcal").click(),
+        "data set": select("Data set", "demo"),
+        "menu again": menu("Compare"),
+        "multiselect": button("Remove"),
+    },
 }
 
 
 def view(tab):
     """The address, the words on the page, and what each control shows."""
     main = tab.settle().page.get_by_test_id("stMain")
-    values = main.locator("input").evaluate_all("all => all.map(one => one.value)")
-    chosen = main.locator('[aria-checked="true"], [aria-selected="true"]').all_inner_texts()
-    words = main.locator(".stHtml, .stMarkdown").all_inner_texts()  # Charts are drawn a moment later.
+    values = main.locator("input").evaluate_all("all => all.map(one => [one.value, one.checked])")
+    chosen = main.locator(CHOSEN).all_inner_texts()
+    words = main.locator(
+        ".stHtml, .stMarkdown, .pl-pick"
+    ).all_inner_texts()  # Charts are drawn a moment later.
     return [tab.page.url.partition("?")[0], tab.params, values, chosen, *words]
 
 
@@ -97,12 +110,12 @@ def test_each_action_is_one_entry_that_back_forward_and_a_reload_restore(stocked
 
 def test_a_timer_that_fires_while_a_page_is_drawn_does_not_undo_the_action(stocked, tab):
     """The timer's message holds the controls as they were, so one from before the action stands in for it."""
-    tab.page.add_init_script(
-        "const {send} = WebSocket.prototype;"
-        "WebSocket.prototype.send = function (frame) { window.socket = this; send.call(this, frame) }"
-    )
-    page = tab.open("what_if", **DINER).click("Be a new diner", "radio").page
-    timer = tab.timer_frame()
+    page = tab.open("what_if", **DINER).page
+    page.evaluate("""() => {
+        const {send} = WebSocket.prototype;
+        WebSocket.prototype.send = function (frame) { window.socket = this; send.call(this, frame) };
+    }""")
+    timer = tab.click("Be a new diner", "radio").timer_frame()
     page.go_back()
     before = view(tab)
     page.evaluate("frame => socket.send(new Uint8Array(frame))", list(timer))

@@ -34,7 +34,7 @@ def test_the_tour_leads_through_the_demo(tab):
     assert "Start with a diner" in tab.click("Finish the tour", "link").text
 
 
-def test_an_analyst_imports_trains_sweeps_audits_exports_and_shares(tab, browser, served_home, tmp_path):
+def test_an_analyst_imports_trains_sweeps_audits_exports_and_shares(tab, served_home, tmp_path):
     workspace, page = Workspace(served_home), tab.open("data", tab="Import").page
     page.locator("input[type=file]").set_input_files(_saved(planted(n_users=120, photos=False), tmp_path))
     page.get_by_label("Call it").fill("clubs")
@@ -45,14 +45,18 @@ def test_an_analyst_imports_trains_sweeps_audits_exports_and_shares(tab, browser
     tab.click("1 running").page.get_by_test_id("stPopoverBody").get_by_text("default models").wait_for()
     page.get_by_text("Trained so far: SCHGN, EASE and Popularity").wait_for()
 
-    # A sweep keeps the selected checkpoint's other settings, and this one's 32 variants take seconds.
+    # A sweep keeps the selected checkpoint's other settings, so this one's variants train quickly.
     quick = workspace.train("clubs", epochs=1)
     quick.evaluate()
     tab.open("tune", data="clubs", model=quick.checkpoint.spec.key).click("Train the rest of the grid")
     page.reload()
     page.locator(".pl-stops").first.wait_for()
-    expect(page.get_by_role("button", name="1 running")).to_have_count(0, timeout=300_000)
-    assert "not yet" not in tab.settle().text and len(workspace.checkpoints("clubs")) > 30
+    # The sliders' own stops are trained first, so the rest of the grid need not be waited for.
+    expect(page.get_by_text("not yet")).to_have_count(0, timeout=300_000)
+    sweep = workspace.jobs.all()[0].request
+    assert len(sweep.arguments["each"]) > 30
+    workspace.jobs.cancel(sweep)
+    expect(page.get_by_role("button", name="1 running")).to_have_count(0)
     assert tab.settle().nudge("ArrowLeft").answer.startswith("With calorie levels at 5")
 
     finding = tab.click("Audit", "link").answer
@@ -64,8 +68,8 @@ def test_an_analyst_imports_trains_sweeps_audits_exports_and_shares(tab, browser
     page.keyboard.press("Escape")
 
     tab.click("One group", "radio").click("Hearty eaters", "radio")
-    with browser.new_context() as elsewhere:
-        copy = Tab(elsewhere.new_page(), tab.url)
+    with page.context.new_page() as elsewhere:
+        copy = Tab(elsewhere, tab.url)
         copy.page.goto(page.url)
         expect(copy.page.locator(".pl-answer")).to_have_text(tab.answer)
         assert copy.settle().params == tab.params and "Hearty eaters" in copy.answer

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from engine import Workspace
-from tests.dashboard.driving import Tab, serve
+from tests.dashboard.driving import serve
 from tests.workspace.publisher import publishing
 
 
@@ -16,10 +16,11 @@ def publisher(monkeypatch, tmp_path):
         yield server
 
 
-def test_fetching_from_home_and_from_the_data_page(browser, publisher, tmp_path):
+def test_fetching_from_home_and_from_the_data_page(tab_on, publisher, tmp_path):
     publisher.faults = [None, "stall"]
-    with serve(tmp_path / "home") as url, browser.new_page(viewport={"width": 1366, "height": 900}) as page:
-        tab = Tab(page, url).open().click("Fetch Allrecipes with photos")
+    with serve(tmp_path / "home") as url:
+        tab = tab_on(url)
+        page = tab.open().click("Fetch Allrecipes with photos").page
         page.get_by_text(re.compile(r"Downloading Allrecipes \(60\d.\d kB\) · 4\d%")).wait_for()
         assert page.get_by_role("button", name="Without photos").is_disabled()
         tab.click("Cancel").click("Fetch Allrecipes with photos")
@@ -31,7 +32,7 @@ def test_fetching_from_home_and_from_the_data_page(browser, publisher, tmp_path)
         page.get_by_text("thrown away").wait_for()
         tab.click("Fetch MovieLens-1M")
         page.get_by_text("ml-1m is ready").wait_for()
-        assert "thrown away" not in tab.settle().text and not tab.foreign_requests
+        assert "thrown away" not in tab.settle().text
     assert Workspace(tmp_path / "home").stored("allrecipes").picture(0).exists()
 
 

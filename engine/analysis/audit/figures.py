@@ -88,6 +88,7 @@ class Figures:
         return [group for group, size in self.sizes.items() if size >= MIN_GROUP]
 
     def group(self, name: str) -> Group:
+        """The group with one of `grouping.names`. Raises PalateError for any other name."""
         if name not in self.grouping.names:
             known = ", ".join(self.grouping.names)
             raise PalateError(f"This rule has no group {name!r}. Choose from {known}.")
@@ -120,6 +121,7 @@ class Figures:
 
     @cached_property
     def gaps(self) -> list[Gap]:
+        """Each judged group against everyone else, on each measure that enough of both define."""
         if not self.judged:
             return []
         table, gaps = self.measures.table, []
@@ -140,6 +142,7 @@ class Figures:
 
     @cached_property
     def coverage(self) -> Coverage:
+        """How many users were judged, and how many items have a value of the attribute."""
         measures = self.measures
         return Coverage(
             self.data.n_users,
@@ -158,6 +161,7 @@ class Figures:
 
     @property
     def notes(self) -> list[str]:
+        """Sentences that a reader of the figures needs: who and what was left out, and the `remarks`."""
         attribute, notes = self.attribute, [*self.remarks, *diner_notes(self.measures.evaluation)]
         estimated = int((self.data.items["calories_estimated"] & np.isfinite(self.data.calories)).sum())
         if estimated and attribute.is_calories:

@@ -68,6 +68,7 @@ class Audit(Tables):
 
     @cached_property
     def charts(self) -> "Charts":
+        """Makes the audit's Plotly figures, such as `map()` and `histogram(group)`."""
         from engine.analysis.audit.charts import Charts
 
         return Charts(self)

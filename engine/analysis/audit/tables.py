@@ -31,6 +31,7 @@ class Tables(Figures):
         return pd.concat([pd.Series(cells, name=label) for label, cells in columns], axis=1)
 
     def gap_table(self) -> pd.DataFrame:
+        """A row of text for each of `gaps`: as measured, at equal history length, and whether it is clear."""
         table = pd.DataFrame(
             {
                 "Measure": self.words[gap.measure].full,
