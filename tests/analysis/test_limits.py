@@ -170,6 +170,14 @@ def test_menu_files(tmp_path, text):
     assert read_menu(tmp_path / "menu.csv", cookbook()) == ("soup", "bake")
 
 
+@pytest.mark.parametrize(
+    "others", [("Menu 4 May", "Leek and potato pie with mash"), ("Rice, dal", "Fish, chips, peas")]
+)
+def test_a_bare_menus_spaces_and_commas_separate_nothing(tmp_path, others):
+    (tmp_path / "menu.txt").write_text("\n".join([*others, "Squash soup"]))
+    assert read_menu(tmp_path / "menu.txt", cookbook()) == (*others, "soup")
+
+
 def test_a_menu_of_other_dishes_is_refused(tmp_path):
     (tmp_path / "menu.csv").write_text("item_id\nstew\n")
     with pytest.raises(PalateError, match="names no dish"):

@@ -22,10 +22,12 @@ def read_menu(path: str | Path, data: Dataset) -> tuple[str, ...]:
     file = typed_path(path)
     if not file.is_file():
         raise PalateError(f"There is no file at {file}. Name a table or list of the dishes on the menu.")
-    table = read_table(TableFile(file), ImportOptions())
-    columns = [at for field in ("item_id", "name") for at in candidates(table.headers, "recipes", field)]
-    if not columns:  # A bare list: a line is one dish, whatever spaces and commas it has.
-        table = read_table(TableFile(file, headers=("dish",), delimiter="\t"), ImportOptions())
+    head = read_table(TableFile(file), ImportOptions(), limit=0)
+    headers = [] if head.header_row == 0 else head.headers  # Headers given by position suit interactions.
+    columns = [at for field in ("item_id", "name") for at in candidates(headers, "recipes", field)]
+    # In a bare list, a line is one dish, whatever spaces and commas it has.
+    source = TableFile(file) if columns else TableFile(file, headers=("dish",), delimiter="\t")
+    table = read_table(source, ImportOptions())
     ids_by_name = data.items.groupby(_plain(data.items["name"]))["item_id"].agg(list)
     for at in columns or [0]:
         typed = table.cells[at].str.strip('"')
