@@ -30,6 +30,7 @@ DEMO = "demo"
 RELEASED_DEMO = "demo@0.1"  # Its rows are shipped for the checkpoints that users trained on them.
 TRAINED_ON_RELEASED_DEMO = "datasets/demo/checkpoints/1d45079e53ff5be5a923"
 BUILT_IN = (DEMO, RELEASED_DEMO)
+STRANDED = "Made from the old data, and hidden unless that is imported again"
 Confirm = Callable[[list[str]], None]
 
 
@@ -131,8 +132,9 @@ class Datasets:
                     f"{export.name} is an export, which is restored as it was. Leave out the options."
                 )
             with archive.unpacked(export, self.home) as source:
-                self._make_way(name, source.load(), replace, confirm)
-                return archive.restore(source, self._folders(name)[0], replace)
+                stranded = self._make_way(name, source.load(), replace, confirm)
+                kept = [note for note in source.notes if not note.startswith(STRANDED)]
+                return archive.restore(source, self._folders(name)[0], [*kept, *stranded], replace)
         with prepared(self.home, path, name, weights, features, report, options) as found:
             return self.add(name, found.data, [*notes, *found.notes], found.pictures, replace, confirm)
 
@@ -210,7 +212,7 @@ class Datasets:
         if stranded and confirm:
             confirm(stranded)
         self.jobs.forget(name)
-        return [stranding(stranded)] * bool(stranded)
+        return [f"{STRANDED}: {'; '.join(stranded)}."] * bool(stranded)
 
     def _require(self, name: str) -> None:
         if name not in self.names():
@@ -224,7 +226,3 @@ class Datasets:
         if name in BUILT_IN:
             return [self.home / "datasets" / DEMO, ASSETS / name]
         return [self.home / "datasets" / name]
-
-
-def stranding(labels: list[str]) -> str:
-    return f"Made from the old data, and hidden unless that is imported again: {'; '.join(labels)}."

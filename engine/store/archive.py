@@ -73,7 +73,7 @@ def unpacked(path: Path, home: Path) -> Iterator[StoredDataset]:
         yield stored
 
 
-def restore(source: StoredDataset, folder: Path, replace: bool) -> StoredDataset:
+def restore(source: StoredDataset, folder: Path, notes: list[str], replace: bool) -> StoredDataset:
     """The manifest goes in last. Until then, what was moved in fits no data set there, or fits it truly."""
     pictures = {int(path.stem): path for path in source.content.glob("pictures/*.jpg")}
     restored = [folder / path.relative_to(source.folder) for path in source.folder.glob(f"{SAVED}/*/*")]
@@ -87,9 +87,7 @@ def restore(source: StoredDataset, folder: Path, replace: bool) -> StoredDataset
             with writing(target), lock_for(target):
                 remove(target)
                 path.rename(target)
-        stored = datasets.store(
-            folder, source.load(), list(source.notes), pictures, replace, source.simulated
-        )
+        stored = datasets.store(folder, source.load(), notes, pictures, replace, source.simulated)
         SavedStore(stored, folder).keep_only(restored)
     return stored
 

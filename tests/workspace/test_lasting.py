@@ -65,6 +65,15 @@ def test_a_refused_replacement_changes_nothing(clubs):
     assert len(clubs.checkpoints("clubs")) == 2
 
 
+def test_a_restore_reports_what_it_strands_and_not_what_its_source_once_did(clubs, tmp_path):
+    clubs.add("other", DATA)
+    clubs.train("other", "popularity")
+    assert "EASE" in clubs.add("clubs", replace(DATA, rows=DATA.rows[1:]), replace=True).notes[-1]
+    clubs.export("clubs", tmp_path / "later.zip")
+    [note] = clubs.import_data(tmp_path / "later.zip", "other", replace=True).notes
+    assert note.endswith(": Popularity.")
+
+
 def test_nothing_is_written_back_into_a_deleted_data_set(clubs):
     stale = clubs.load("clubs", "fm", epochs=1)
     stale.recommend("0")
