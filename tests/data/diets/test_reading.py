@@ -63,6 +63,8 @@ HIDDEN = {
     "gluten": "rice & flour|fish fingers|chicken nuggets|mac & cheese|vegetable stock",
     "vegetarian": "non-vegetarian sausage|not vegetarian parmesan|vegan gravy & bacon|Lea & Perrins",
     "sesame": "dukkah",
+    "vegan": "buttered peas|larded potatoes|duckling with orange|brisling in olive oil",
+    "alcohol": "sherried mushrooms",
 }
 
 
