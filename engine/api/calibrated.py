@@ -11,7 +11,6 @@ from engine.analysis.attributes import counted
 from engine.analysis.calibration import calibrator
 from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, too_short
 from engine.analysis.calibration.forecast import fit_forecast
-from engine.analysis.calibration.outlook import disclosure
 from engine.api.recommender import Recommender
 from engine.data.attributes import known_mean
 from engine.errors import PalateError
@@ -46,7 +45,7 @@ class Calibrated(Recommender):
 
     @property
     def notes(self) -> list[str]:
-        return [*self.base.warnings, *self.saved.notes, *disclosure(self.data)]
+        return [*self.base.warnings, *self.saved.notes, *self.calibration.notes(self.data)]
 
     @property
     def beneath(self) -> Checkpoint | None:
@@ -54,14 +53,15 @@ class Calibrated(Recommender):
 
     @property
     def source(self) -> dict[str, str]:
-        settings = ", ".join(f"{name} {value}" for name, value in asdict(self.calibration).items())
+        given = asdict(self.calibration) | {"columns": " and ".join(self.calibration.columns_in(self.data))}
+        settings = ", ".join(f"{name} {value}" for name, value in given.items() if value != "")
         return super().source | {"settings": f"{self.base.label}, calibrated with {settings}"}
 
     def quickest(self, name: str = "full") -> Protocol:
         return Protocol(name) if self.is_evaluated(Protocol(name)) else self.base.quickest(name)
 
     def result_name(self, protocol: Protocol) -> str:
-        """Its lists also follow the groups of users.csv, which no fingerprint covers."""
+        """Its lists also follow the values in users.csv, which no fingerprint covers."""
         return f"{super().result_name(protocol)}-{self.stored.digest}"
 
     def component_attention(self, users: np.ndarray, lists: np.ndarray) -> pd.DataFrame | None:
@@ -106,10 +106,9 @@ class Calibrated(Recommender):
             attribute.amount(known_mean(attribute.plausible[items[items >= 0]]).item())
             for items in (found.items[found.ranks_before <= USUAL_K], found.items[0, :USUAL_K])
         )
-        evidence = (
-            f"Takes the mean {attribute.label} of their top {USUAL_K} from {before} to {after}. "
-            f"The aim is {attribute.amount(aim)}."
-        )
+        mean = f"the mean {attribute.label} of their top {USUAL_K}"
+        effect = f"Leaves {mean} as it was" if before == after else f"Takes {mean} from {before} to {after}"
+        evidence = f"{effect}. The aim is {attribute.amount(aim)}."
         return explanation.adjusted("calibration", found.adjustments[0, places[0]], places[0] + 1, evidence)
 
 
@@ -132,7 +131,10 @@ def to_store(base: Recommender, calibration: Calibration) -> tuple[dict[str, Any
         )
     fields = [attribute.name, *["calories_estimated"] * (not calibration.estimated)]
     reads = [IDS, TRAINING, *map(of_field, fields), *(base.checkpoint.inputs if base.checkpoint else [SPLIT])]
-    settings = asdict(calibration) | {"attribute": attribute.name}
+    settings = asdict(calibration) | {
+        "attribute": attribute.name,
+        "columns": calibration.columns_in(base.data),
+    }
     return {"base": base.key, "alpha": base.alpha, "calibration": settings}, notes, reads
 
 

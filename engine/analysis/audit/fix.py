@@ -13,7 +13,6 @@ from engine.analysis.audit.gaps import MIN_GROUP
 from engine.analysis.audit.measures import ACCURACY, Measures
 from engine.analysis.audit.pairing import Pairing
 from engine.analysis.calibration.calibrator import CANDIDATES, Calibration, Calibrator, K, too_short
-from engine.analysis.calibration.outlook import disclosure
 from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.grouping import EVERYONE, Group
 from engine.data.attributes import known_mean
@@ -79,7 +78,7 @@ class Fix(Pairing):
             "per dish toward a forecast of what the diner will go on to choose. Within each group of diners, "
             "the lists that lose least by it move most."
         )
-        return " ".join([method, *disclosure(self.audit.data)])
+        return " ".join([method, *self.calibration.notes(self.audit.data)])
 
     @property
     def notes(self) -> list[str]:

@@ -3,7 +3,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from engine.analysis.attributes import counted
 from engine.analysis.calibration.outlook import outlook
 from engine.analysis.calibration.sharing import Sample, shared_pushes
 from engine.analysis.calibration.tilt import LEVEL, steps_for, steps_to
+from engine.analysis.groups.rules import grouping_columns
 from engine.data.attributes import CALORIES
 from engine.data.dataset import Dataset
 from engine.errors import PalateError
@@ -31,6 +32,7 @@ class Calibration:
     strength: from 0, no change, to 1, the whole fix.
     nudge: the aim, in percent above the forecast. −10 is a tenth less than each user would choose.
     estimated: whether estimated calories count.
+    columns: those of users.csv whose groups' gaps are closed; by default every one that is a grouping.
 
     Raises PalateError for a strength or nudge that is no number, or out of range.
     """
@@ -39,6 +41,7 @@ class Calibration:
     strength: float = 1.0
     nudge: float = 0.0
     estimated: bool = True
+    columns: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         for name, low, high in (("strength", 0, 1), ("nudge", -MOST_NUDGE, MOST_NUDGE)):
@@ -46,6 +49,17 @@ class Calibration:
             if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
                 raise PalateError(f"The {name} cannot be {value!r}. Choose a number from {low} to {high}.")
             object.__setattr__(self, name, float(value))
+        if self.columns is not None:
+            object.__setattr__(self, "columns", tuple(self.columns))
+
+    def columns_in(self, data: Dataset) -> tuple[str, ...]:
+        """Those of `columns` that are groupings of this data set."""
+        return tuple(name for name in grouping_columns(data) if self.columns is None or name in self.columns)
+
+    def notes(self, data: Dataset) -> list[str]:
+        """A sentence on the columns of users.csv that its lists depend on, if there are any."""
+        names = ", ".join(self.columns_in(data))
+        return [f"To close each group's gap, the lists also depend on users.csv: {names}."] * bool(names)
 
 
 class Reranked(NamedTuple):
@@ -75,11 +89,12 @@ class Calibrator:
     def __init__(self, data: Dataset, calibration: Calibration, sample: Sample) -> None:
         self.data, self.calibration, self.sample = data, calibration, sample
         self.attribute = counted(data, calibration.attribute, calibration.estimated)
-        self._outlook = outlook(data, self.attribute, True)
+        self._outlook_for = partial(outlook, data, self.attribute, calibration.columns_in(data))
+        self._outlook = self._outlook_for(True)
 
     def aims(self, users: np.ndarray, as_tested: bool = True) -> np.ndarray:
         """The mean value that each user's list is aimed at."""
-        forecasts = outlook(self.data, self.attribute, as_tested).forecasts[users]
+        forecasts = self._outlook_for(as_tested).forecasts[users]
         return forecasts + self._nudges(forecasts)
 
     def tested(self, users: np.ndarray, candidates: np.ndarray) -> np.ndarray:
@@ -105,7 +120,7 @@ class Calibrator:
         self, users: np.ndarray, candidates: np.ndarray, as_tested: bool, unlimited: np.ndarray | None = None
     ) -> np.ndarray:
         order = np.tile(np.arange(candidates.shape[1], dtype=np.int32), (len(users), 1))
-        strength, ahead = self.calibration.strength, outlook(self.data, self.attribute, as_tested)
+        strength, ahead = self.calibration.strength, self._outlook_for(as_tested)
         if not strength or candidates.shape[1] <= K:
             return order
         shared = self._shared
@@ -116,10 +131,10 @@ class Calibrator:
             usual = offered if unlimited is None else ahead.candidates(users[rows], unlimited[rows])
             gaps, nudges = usual.means(LEVEL), self._nudges(ahead.forecasts[users[rows]]) / ahead.spread
             push = strength * (nudges - gaps) + shared[ahead.groups[users[rows]]].sum(1)
-            steps = steps_for(push, usual.means)
+            steps = steps_for(push, usual.means, nudges)
             if unlimited is not None:
-                shift = usual.means(steps) - gaps + strength * (gaps - offered.means(LEVEL))
-                steps = steps_to(shift, offered.means)
+                target = usual.means(steps) + (1 - strength) * (offered.means(LEVEL) - gaps)
+                steps = steps_to(target, offered.means, steps)
             order[rows, :CANDIDATES] = offered.order(steps)
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:  # numpy's sorts let other threads run.

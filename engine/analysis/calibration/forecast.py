@@ -14,6 +14,7 @@ from engine.errors import PalateError
 
 SHRINKAGES = (0, 1, 2, 5, 10, 20, 40, 80)
 USERS_PER_DEGREE = 15
+CLEAR_DRIFT = 2  # Standard errors.
 TRUSTED = (0.005, 0.995)  # The quantiles of the fitted histories beyond which the curve is held level.
 
 
@@ -52,6 +53,7 @@ def fit_forecast(data: Dataset, attribute: Attribute) -> Forecast:
         )
     histories, weights, centre = fitting.train[users], weights[users], float(np.nanmean(chosen))
     later = row_means(fitting.valid[users], attribute.plausible)
+    level = later.mean() - _chance_drift(histories, later, weights, attribute.plausible)
 
     def fit(shrinkage: float) -> tuple[float, Forecast]:
         x = _shrunk(histories, values, centre, shrinkage)
@@ -59,11 +61,25 @@ def fit_forecast(data: Dataset, attribute: Attribute) -> Forecast:
         x = x.clip(low, high)
         degree = min(2, len(users) // USERS_PER_DEGREE, len(np.unique(x.round(6))) - 1)
         curve = Polynomial.fit(x, later, degree, domain=[low - 1e-6, high + 1e-6], w=np.sqrt(weights))
-        errors = curve(x) - later
         # The level is set with each user counted once, as in an audit's gaps.
-        return weights @ errors**2, Forecast(values, centre, shrinkage, curve - errors.mean(), (low, high))
+        levelled = curve + level - curve(x).mean()
+        return weights @ (curve(x) - later) ** 2, Forecast(values, centre, shrinkage, levelled, (low, high))
 
     return min(map(fit, SHRINKAGES), key=lambda fitted: fitted[0])[1]
+
+
+def _chance_drift(histories: csr_array, later: np.ndarray, counts: np.ndarray, values: np.ndarray) -> float:
+    """How much of the move in everyone's mean, from train rows to valid rows, is put down to chance.
+
+    Valid rows are few, so their level is trusted over the histories' only as far as it clearly differs.
+    """
+    drifts = later - row_means(histories, values)
+    both = np.isfinite(drifts)
+    if not both.any():
+        return 0.0
+    drift = float(drifts[both].mean())
+    variance = np.nanvar(values[histories.indices]) * (1 / counts[both]).mean() / both.sum()
+    return drift * min(1.0, float(CLEAR_DRIFT**2 * variance) / drift**2) if drift else 0.0
 
 
 def _shrunk(histories: csr_array, values: np.ndarray, centre: float, shrinkage: float) -> np.ndarray:

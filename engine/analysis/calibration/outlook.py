@@ -8,7 +8,7 @@ import numpy as np
 from engine.analysis.calibration.forecast import fit_forecast
 from engine.analysis.calibration.tilt import Candidates
 from engine.analysis.groups.lean import NONE, find_leans, leans_in
-from engine.analysis.groups.rules import COLUMN, group_users, rules
+from engine.analysis.groups.rules import by_activity, by_column
 from engine.data.attributes import Attribute
 from engine.data.dataset import Dataset
 from engine.evaluation.metrics import KEPT_ITEMS
@@ -36,23 +36,16 @@ class Outlook:
 
 
 @lru_cache(maxsize=8)
-def outlook(data: Dataset, attribute: Attribute, as_tested: bool) -> Outlook:
+def outlook(data: Dataset, attribute: Attribute, columns: tuple[str, ...], as_tested: bool) -> Outlook:
     """From liked train rows for tested lists, and else from all liked rows. Raises as `fit_forecast` does."""
     histories = data.train if as_tested else data.liked
     forecasts = fit_forecast(data, attribute).of(histories)
     found = leans_in(data, attribute) if as_tested else find_leans(histories, attribute)
     leans = np.sign(found.shift).astype(np.int64) * np.where(found.codes == NONE, 1, 2)
-    others = [group_users(data, rule) for rule in rules(data) if rule.startswith(("activity", COLUMN))]
+    others = [by_activity(data), *(by_column(data, column) for column in columns)]
     starts = np.cumsum([0, len(LEANS), *(len(grouping.groups) for grouping in others)])
     groups = np.column_stack([leans - LEANS[0], *(grouping.codes for grouping in others)]) + starts[:-1]
     values = attribute.plausible
     # From the mean absolute deviation, which a long tail does not inflate.
     spread = float(np.nanmean(np.abs(values - np.nanmedian(values))) * np.sqrt(np.pi / 2)) or 1.0
     return Outlook(forecasts, groups, int(starts[-1]), np.append(values, np.nan), spread)
-
-
-def disclosure(data: Dataset) -> list[str]:
-    """A sentence on the columns of users.csv that calibrated lists depend on, if there are any."""
-    columns = [label for rule, label in rules(data).items() if rule.startswith(COLUMN)]
-    sentence = f"To close each group's gap, the lists also depend on users.csv: {', '.join(columns)}."
-    return [sentence] * bool(columns)

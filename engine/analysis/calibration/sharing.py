@@ -50,7 +50,7 @@ def shared_pushes(tested: Outlook, sample: Sample, strength: float, nudges: np.n
     aims = (nudges + left[lean]).clip(found.table.min(0), found.table.max(0))
     goals, own = gaps + strength * (aims - gaps), strength * (nudges - gaps)
     for rate in RATES:
-        reached = found.means(steps_for(own + shared[groups].sum(1), found.means))
+        reached = found.means(steps_for(own + shared[groups].sum(1), found.means, nudges))
         shared += rate * (found.regression @ (goals - reached))
     return shared
 

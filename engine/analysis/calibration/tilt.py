@@ -52,28 +52,36 @@ class Candidates:
         return np.add(merits, self._relevance, out=merits)
 
 
-def steps_for(push: np.ndarray, means: Means) -> np.ndarray:
+def steps_for(push: np.ndarray, means: Means, aims: np.ndarray) -> np.ndarray:
     """Each user's furthest step at which their tilt, plus how far it moves their mean, stays within `push`.
 
-    So a list moves further where that takes little tilt, which is where it costs little relevance.
+    So a list moves further where that takes little tilt, which is where it costs little relevance. It may
+    pass its aim, but never ends further from it than it began.
     """
-    return _furthest(push, lambda steps: _tilts(steps) + means(steps))
+    start, sign = means(LEVEL), np.sign(push).astype(np.int64)
+
+    def allowed(steps: np.ndarray) -> np.ndarray:
+        moved = means(steps)
+        is_within = sign * (_tilts(steps) + moved - start - push) <= 0
+        return is_within & (sign * (moved - aims) <= np.abs(start - aims))
+
+    return _furthest(sign, allowed)
 
 
-def steps_to(shift: np.ndarray, means: Means) -> np.ndarray:
-    """Each user's step that comes nearest to moving their mean by `shift`, whatever it costs."""
-    short, target = _furthest(shift, means), means(LEVEL) + shift
-    past = (short + np.sign(shift).astype(np.int64)).clip(STEPS[0], STEPS[-1])
-    return np.where(np.abs(means(past) - target) < np.abs(means(short) - target), past, short)
+def steps_to(target: np.ndarray, means: Means, preferred: np.ndarray) -> np.ndarray:
+    """Each user's step whose mean is nearest to `target`, whatever it costs. `preferred` wins a tie."""
+    sign = np.sign(target - means(LEVEL)).astype(np.int64)
+    short = _furthest(sign, lambda steps: sign * (means(steps) - target) <= 0)
+    options = np.stack([preferred, short, (short + sign).clip(STEPS[0], STEPS[-1])])
+    return np.choose(np.argmin([np.abs(means(steps) - target) for steps in options], axis=0), options)
 
 
-def _furthest(change: np.ndarray, rising: Means) -> np.ndarray:
-    """By bisection, the furthest steps that change `rising` by no more than this."""
-    steps, sign = np.zeros(len(change), np.int64), np.sign(change).astype(np.int64)
-    target = rising(steps) + change
+def _furthest(sign: np.ndarray, allowed: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """By bisection, each user's furthest allowed step in the direction of `sign`."""
+    steps = np.zeros_like(sign)
     for bit in reversed(range(BITS)):
         trial = steps + sign * 2**bit
-        steps = np.where(sign * (rising(trial) - target) <= 0, trial, steps)
+        steps = np.where(allowed(trial), trial, steps)
     return steps
 
 

@@ -29,7 +29,11 @@ def rules(data: Dataset, attribute: str | None = None) -> dict[str, str]:
         found["lean"] = "calorie lean" if name == CALORIES else f"{counted(data, name).label} lean"
     if data.has_calories:
         found["paper"] = "the paper’s A/B rule"
-    return found | {"activity": "history length"} | {COLUMN + column: column for column in _columns(data)}
+    return (
+        found
+        | {"activity": "history length"}
+        | {COLUMN + column: column for column in grouping_columns(data)}
+    )
 
 
 def group_users(
@@ -66,7 +70,7 @@ def _why_not(data: Dataset, rule: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def _columns(data: Dataset) -> list[str]:
+def grouping_columns(data: Dataset) -> list[str]:
     return [str(name) for name in data.users.columns.drop("user_id") if not tells_apart(data.users[name])]
 
 

@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 from engine.analysis.calibration.calibrator import Calibration, Calibrator, too_short
-from engine.analysis.calibration.outlook import disclosure
 from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.lean import HIGH, LOW, leans_in
 from engine.data.attributes import row_means
 from engine.data.dataset import Split
 from engine.errors import PalateError
 from engine.evaluation.lists import Lists
-from tests.factories import planted
+from tests.factories import dataset, planted
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +88,33 @@ def test_a_gap_in_one_group_of_users_csv_is_closed(data):
         for lists in (candidates, calibrate(data, candidates, attribute="salt"))
     )
     assert before > 200 and abs(after) < 15
-    assert disclosure(data)[0].endswith("users.csv: region.")
+    assert Calibration().notes(data)[0].endswith("users.csv: region.")
+    without = calibrate(replace(data, users=data.users[["user_id"]]), candidates, attribute="salt")
+    assert np.array_equal(calibrate(data, candidates, attribute="salt", columns=["gone"]), without)
+
+
+@pytest.mark.parametrize("nudge", [0, -10])
+def test_no_list_ends_further_from_its_aim_than_it_began(data, nudge):
+    data, candidates = salted(data)
+    calibrator, users = fitted(data, candidates, attribute="salt", nudge=nudge), np.arange(data.n_users)
+    before, after = (
+        np.abs(data.items["salt"].to_numpy()[lists[:, :10]].mean(1) - calibrator.aims(users))
+        for lists in (candidates, calibrator.tested(users, candidates))
+    )
+    assert (after <= before + 0.01).all() and after.mean() < before.mean() * 0.7
+
+
+@pytest.mark.parametrize(("drift", "followed"), [(10, 0), (300, 300)])
+def test_the_forecast_follows_a_drift_in_valid_rows_only_when_it_is_clear(drift, followed):
+    rng = np.random.default_rng(0)
+    salt = np.tile(rng.uniform(100, 900, 20), 2) + np.repeat([0, drift], 20)
+    picks = [(user, int(item)) for user in range(60) for item in rng.permutation(20)[:4]]
+    rows = [
+        (user, item + shift, split) for user, item in picks for shift, split in ((0, "train"), (20, "valid"))
+    ]
+    data = dataset(rows, [{"item_id": str(item), "salt": value} for item, value in enumerate(salt)])
+    aims = fitted(data, shuffled(data), attribute="salt").aims(np.arange(60))
+    assert aims.mean() - row_means(data.train, salt).mean() == pytest.approx(followed, abs=5)
 
 
 def test_under_a_limit_lists_have_the_mean_that_they_would_have_without_it(data):
@@ -100,7 +125,7 @@ def test_under_a_limit_lists_have_the_mean_that_they_would_have_without_it(data)
     limited = calibrator.apply(users, everything.keeping(salt[candidates] < 600), True, candidates).items
     assert salt[limited[:, :10]].max() < 600
     assert salt[limited[:, :10]].mean() == pytest.approx(salt[usual[:, :10]].mean(), rel=0.01)
-    assert np.array_equal(calibrator.apply(users, everything, True, candidates).items[:, :10], usual[:, :10])
+    assert np.array_equal(calibrator.apply(users, everything, True, candidates).items, usual)
 
 
 def test_lists_make_up_for_none_that_is_too_short(data):
