@@ -88,7 +88,10 @@ def _map(audit: Audit) -> None:
         if box := audit.grouping.region:
             way_on("Clear region", "close", box=None, group=None, section="findings")
     chart, caption = audit.charts.map(), audit.charts.map_caption
-    chart.layout.dragmode = "select" if tool == "region" else "pan"
+    # Streamlit would set this click mode itself, and Plotly would then draw again.
+    chart.layout.dragmode, chart.layout.clickmode = (
+        ("select", "event") if tool == "region" else ("pan", "event+select")
+    )
     picked = charts.plotly(
         chart,
         f"Each diner’s history against their recommendations, in {audit.words.unit} per dish. {caption}",

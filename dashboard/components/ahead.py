@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from threading import Lock
+from time import sleep
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from dashboard.state.view import View
 from engine.api.browsing import history
 
 LIST, HISTORY = 10, 14  # The cards with which the Diner page opens.
+DRAWING = 0.15  # Seconds after a run in which the browser needs the processor more.
 
 _worker = ThreadPoolExecutor(1)
 _queued: list[Future[object]] = []
@@ -23,6 +25,8 @@ _importing = Lock()
 def prepare(work: Callable[..., object], *arguments: object) -> None:
     """Queue a call that fills a cache. It must not draw, or read the session. Its errors are left for the
     page that needs the result to meet."""
+    if not _queued:
+        _queued.append(_worker.submit(sleep, DRAWING))
     _queued.append(_worker.submit(work, *arguments))
 
 

@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
+from dashboard.components import palette
+
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
@@ -23,6 +25,23 @@ STYLE = alt.Config(
     axis=alt.AxisConfig(labelFontSize=12, titleFontSize=13, titleFontWeight="normal", labelLimit=260),
     legend=alt.LegendConfig(orient="top", title=None, labelFontSize=13, labelLimit=320, columnPadding=8),
 )
+# Plotly draws a new figure three times if it has a template, as Streamlit's theme is, if its axes widen the
+# margins, or if it cannot tell that Streamlit's second copy has the same data. page.css colours the text.
+CLEAR, FAINT = "rgba(0,0,0,0)", "rgba(140,135,129,.22)"
+PLOTLY_STYLE = {
+    "datarevision": 1,
+    "font": {"family": "Source Sans, sans-serif", "size": 12},
+    "paper_bgcolor": CLEAR,
+    "plot_bgcolor": CLEAR,
+    "hoverlabel": {"bgcolor": "#2B2420", "bordercolor": "#2B2420", "font": {"color": "#F1EAE0"}},
+    "newselection": {"line": {"color": palette.BLUE}},
+}
+PLOTLY_PARTS: dict[str, Spec] = {
+    "xaxis": {"gridcolor": FAINT, "showgrid": False, "zeroline": False, "showspikes": False},
+    "yaxis": {"gridcolor": FAINT, "zerolinecolor": FAINT},
+    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    "modebar": {"bgcolor": CLEAR, "color": palette.GREY, "activecolor": palette.GREY},
+}
 
 
 def draw(
@@ -61,14 +80,14 @@ def constant(column: str) -> str:
 
 def plotly(figure: "Figure", alt: str, **options: Any) -> Any:
     """Draw a chart that is clicked or zoomed. Plotly reads tags, so `html.escape` any text from the data."""
-    figure.update_layout(
-        height=figure.layout.height or HEIGHT,
-        # Room for the axes and two rows of legend. Where they need more, Plotly draws everything twice.
-        margin={"l": 72, "r": 8, "t": 50, "b": 56},
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": None},
-        font={"size": 13},
-    )
-    return st.plotly_chart(figure, alt=alt, config={"displaylogo": False}, **options)
+    legend = 8 if figure.layout.showlegend is False else 38 if len(figure.data) <= 3 else 57  # 0 to 2 rows.
+    margin = {"l": 64, "r": 8, "t": legend, "b": 52, "pad": 6}
+    layout = {"height": HEIGHT, **figure.layout.to_plotly_json(), **PLOTLY_STYLE, "margin": margin}
+    for name, style in PLOTLY_PARTS.items():
+        layout[name] = style | layout.get(name, {})
+    figure.layout = layout
+    figure.layout.template = None
+    return st.plotly_chart(figure, alt=alt, theme=None, config={"displaylogo": False}, **options)
 
 
 def scale(colours: dict[str, str]) -> alt.Scale:

@@ -1,6 +1,7 @@
 """The audit's charts, as Plotly figures that the page and the report share.
 
-Plotly reads tags in any text, so every label that may come from the data is escaped.
+Plotly reads tags in any text, so every label that may come from the data is escaped. Data are lists, since
+it draws a figure of arrays again whenever the page does.
 """
 
 from functools import cached_property
@@ -49,12 +50,12 @@ class Charts:
 
     @cached_property
     def map_caption(self) -> str:
-        return user_map.caption(self.audit.measures)
+        return user_map.caption(self.audit.measures, int(np.sum(list(self._drawn.values()))))
 
     def map(self) -> Figure:
         """A mark for each user, under the curves of what is offered and what is later chosen."""
         audit, traces = self.audit, []
-        x, y = user_map.points(audit.measures).to_numpy().round(audit.attribute.decimals).astype(np.float32).T
+        x, y = user_map.points(audit.measures).to_numpy().round(audit.attribute.decimals).T
         hover = f"History %{{x:{self._format}}} {self._unit}<br>Offered %{{y:{self._format}}} {self._unit}"
         for group, member in self._drawn.items():
             faint = self.colours[group] == colours.GREY
@@ -63,8 +64,8 @@ class Charts:
                     "mode": "markers",
                     "name": f"{_text(group.label)} ({audit.sizes[group]:,})",
                     "legendrank": audit.grouping.groups.index(group),
-                    "x": x[member],
-                    "y": y[member],
+                    "x": x[member].tolist(),
+                    "y": y[member].tolist(),
                     "marker": self._marks[group]
                     | {"size": 6 if faint else 7, "opacity": 0.3 if faint else 0.55},
                     "hovertemplate": hover + "<extra></extra>",
@@ -131,7 +132,7 @@ class Charts:
                 "type": "bar",
                 "name": name,
                 "x": self.audit.measures.bin_labels,
-                "y": self.audit.histograms[group][part],
+                "y": self.audit.histograms[group][part].tolist(),
                 "marker": {
                     "color": colour,
                     "pattern": {"shape": pattern, "fillmode": "overlay", "solidity": 0.15},
@@ -195,13 +196,14 @@ class Charts:
             )
         count = len(traces)
         ticks = {"tickvals": list(range(count)), "ticktext": [_text(group.label) for group in values]}
+        ticks |= {"automargin": True, "showgrid": False}
         zero = {"zeroline": True, "zerolinecolor": colours.GREY, "rangemode": "tozero", "showgrid": True}
         shares = ".0%" if "%" in words[measure].format else None
         layout = {
             "height": 85 + 36 * count,
             "showlegend": False,
             "xaxis": {"title": _text(title), "tickformat": shares, **zero, **FIXED},
-            "yaxis": {**ticks, "range": [count - 0.5, -0.5], "zeroline": False, "showgrid": False, **FIXED},
+            "yaxis": {**ticks, "range": [count - 0.5, -0.5], "zeroline": False, **FIXED},
         }
         return Figure(traces, layout)
 
@@ -210,7 +212,7 @@ def _curves(curves: pd.DataFrame, offered: str, after: str = "") -> list[dict[st
     """With the gap between what is chosen and what is offered shaded."""
 
     def line(column: str, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
-        ends = {"x": curves["history"].to_numpy(), "y": curves[column].to_numpy()}
+        ends = {"x": curves["history"].tolist(), "y": curves[column].tolist()}
         return {"mode": "lines", "name": name, "line": {"color": colour, "dash": dash, "width": 3.5}, **ends}
 
     if not len(curves):

@@ -87,8 +87,12 @@ def curves(measures: Measures, **others: np.ndarray) -> pd.DataFrame:
     if count < 2:
         return table[:0]
     edges = BANDS if len(table) * BANDS[1] >= MIN_GROUP else np.linspace(0, 1, min(count, len(BANDS) - 1) + 1)
-    bands = np.searchsorted(table["history"].quantile(edges[1:-1]), table["history"])
-    means = table.groupby(bands).mean()
+    history = table["history"].to_numpy()
+    bands = (history > np.quantile(history, edges[1:-1])[:, None]).sum(0)
+    users = np.bincount(bands)
+    means = pd.DataFrame({name: np.bincount(bands, table[name]) / users.clip(min=1) for name in table})[
+        users > 0
+    ]
     return means if len(means) > 1 else table[:0]
 
 
@@ -126,8 +130,8 @@ def drawn(measures: Measures) -> np.ndarray:
     return measures.table.index.isin(placed.index[kept])
 
 
-def caption(measures: Measures) -> str:
-    marks, placed = int(drawn(measures).sum()), len(points(measures).dropna())
+def caption(measures: Measures, marks: int) -> str:
+    placed = len(points(measures).dropna())
     thinned = f" Crowds are thinned, to {marks:,} of {placed:,} marks; curves and regions count everyone."
     return f"{lines_sentence(measures)} Each mark is a diner.{thinned * (marks < placed)}".strip()
 

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from benchmarks import audit_simulations as simulations
 from engine.analysis.audit.examples import typical_items, worst_served
-from engine.analysis.audit.map import Box, by_selection, caption, drawn, fitted_lines
+from engine.analysis.audit.map import Box, by_selection, drawn, fitted_lines
 from engine.analysis.audit.result import Audit
 from engine.analysis.groups.grouping import EVERYONE, Group, Grouping
 from engine.demo.diners import DinerSettings
@@ -166,7 +166,7 @@ def test_the_curves_of_a_fair_model_meet_and_the_fix_brings_an_unfair_ones_toget
 def test_a_handful_of_diners_get_no_fitted_lines_and_no_word_on_the_cost_of_the_fix():
     data = planted(n_users=8)
     few = simulations.audit(data, np.random.default_rng(0).random(data.train.shape))
-    assert caption(few.measures) == "Each mark is a diner."
+    assert few.charts.map_caption == "Each mark is a diner."
     assert few.fix(1).sentence().endswith("too few to judge the cost.")
 
 
@@ -217,7 +217,7 @@ def test_a_region_of_the_map_is_a_group_and_a_small_one_says_so(fair):
 
 def test_a_crowded_map_is_thinned_but_keeps_its_outliers(fair):
     shown = drawn(fair.measures)
-    assert f"{shown.sum():,} of 1,200" in caption(fair.measures)
+    assert f"{shown.sum():,} of 1,200" in fair.charts.map_caption
     points = fair.measures.table[["kcal_history", "kcal_list"]].to_numpy()
     assert KDTree(points[shown]).query(points)[0].max() < 30
     trace = fair.charts.map().data[1]
