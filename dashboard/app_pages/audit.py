@@ -52,4 +52,5 @@ elif section == "calories":
     calories.show(view, audit, chosen)
 else:
     details.show(audit)
-state.prepare_others(view, chosen)
+if section != "fix":
+    state.prepare_others(view, chosen)

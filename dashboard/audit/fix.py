@@ -23,7 +23,7 @@ WIDEST_NUDGE = 30
 
 
 def show(view: View, audit: Audit) -> None:
-    fix, group = audit.fix_or_reason(**state.settings()), state.group(audit) or EVERYONE
+    fix, group = state.fix(audit), state.group(audit) or EVERYONE
     if audit.calibrated:
         answer(
             f"{view.selected.name} is already calibrated.",
@@ -50,6 +50,8 @@ def show(view: View, audit: Audit) -> None:
         curves(audit, fix)
         note(fix.how)
     _lists(view, fix, group)
+    if not fix.calibration.nudge:
+        state.prepare_strengths(audit, fix.strength)
 
 
 def _sliders(fix: Fix) -> None:

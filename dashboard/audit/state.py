@@ -11,6 +11,7 @@ from dashboard.state import selection
 from dashboard.state.params import BadLink
 from dashboard.state.view import View
 from dashboard.state.widgets import one_of
+from engine.analysis.audit.fix import STRENGTHS, Fix
 from engine.analysis.audit.map import Box
 from engine.analysis.audit.result import Audit
 from engine.analysis.groups.grouping import Group
@@ -72,6 +73,20 @@ def settings() -> dict[str, float]:
     return {"strength": 1.0 if asked.strength is None else asked.strength, "nudge": asked.nudge or 0.0}
 
 
+def fix(audit: Audit) -> Fix | str:
+    """At the URL's settings, or the reason that there is none."""
+    try:
+        return _fix(id(audit), audit, *settings().values())
+    except PalateError as error:
+        return str(error)
+
+
+def prepare_strengths(audit: Audit, current: float) -> None:
+    """The fix at each other strength, the nearest first. On large data, each takes half a second."""
+    for strength in sorted(STRENGTHS, key=lambda strength: abs(strength - current)):
+        ahead.prepare(lambda at: _fix(id(audit), audit, at, 0.0).summary, strength)
+
+
 @contextmanager
 def _link(param: str | None) -> Iterator[None]:
     """An error inside is blamed on that URL parameter, if there is one."""
@@ -88,3 +103,9 @@ def _key(view: View, chosen: Choices, against: Recommender | None = None) -> str
 @st.cache_resource(max_entries=3 * PREPARED, show_spinner=False)
 def _audit(key: str, _recommender: Recommender, _chosen: Choices, _against: Recommender | None) -> Audit:
     return _recommender.audit(**_chosen._asdict(), against=_against)
+
+
+@st.cache_resource(max_entries=2 * len(STRENGTHS), show_spinner=False)
+def _fix(audit_id: int, _audit: Audit, strength: float, nudge: float) -> Fix:
+    """A Fix keeps its audit alive, so no other can take that id."""
+    return _audit.fix(strength, nudge)

@@ -196,12 +196,16 @@ def test_unsampled_data_that_are_not_small_are_measured_in_a_job(workspace, monk
     assert not workspace.load("clubs", "popularity").is_evaluated(Protocol())
 
 
-def test_the_other_rules_are_audited_ahead(workspace, monkeypatch):
+def test_the_other_rules_and_strengths_are_prepared_ahead(workspace, monkeypatch):
     add_clubs(workspace, "clubs")
     run_page("audit", data="clubs")
     ahead._worker.submit(int).result()
     monkeypatch.setattr("engine.api.audits.audit", None)
     assert "tag “plain”" in words(run_page("audit", data="clubs", rule="column:tag", group="plain"))
+    run_page("audit", data="clubs", section="fix")
+    ahead._worker.submit(int).result()
+    monkeypatch.setattr("engine.analysis.audit.result.Fix", None)
+    assert "Calibration" in words(run_page("audit", data="clubs", strength="0.85"))
 
 
 def test_estimated_calories_show_as_such_and_can_be_left_out(workspace):
