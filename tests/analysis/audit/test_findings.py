@@ -157,7 +157,7 @@ def test_the_overview_puts_the_worst_attribute_and_group_first(kitchen):
 
 def test_the_curves_of_a_fair_model_meet_and_the_fix_brings_an_unfair_ones_together(fair, unfair):
     def widest(figure, trace):
-        return np.abs(figure.data[trace].y - figure.data[0].y).max()
+        return np.abs(np.subtract(figure.data[trace].y, figure.data[0].y)).max()
 
     fixed = unfair.charts.curves(unfair.fix())
     assert max(widest(fair.charts.curves(), 1), widest(fixed, 2)) < widest(fixed, 1) / 1.5
