@@ -10,7 +10,15 @@ from engine.models.config import Abilities, GradientConfig, part_names
 Part = Literal["transfer", "quadruple", "pmlp"]
 PAPER_ALPHA = 0.9
 PAPER_L2 = 0.0001
-LISTWISE_SETTINGS = ("width", "held_back", "user_length", "activity_power", "user_weight", "negatives")
+LISTWISE_SETTINGS = (
+    "width",
+    "tied",
+    "held_back",
+    "user_length",
+    "activity_power",
+    "user_weight",
+    "negatives",
+)
 SOURCES = {"ncf": "NCF", "svdpp": "SVD++"}
 SAMPLED_SETTINGS = ("test_share", "max_negatives")
 SETTINGS_OF_PARTS = {
@@ -61,10 +69,10 @@ class BcPmlpConfig(GradientConfig):
         description="listwise: a user is their history, and meets all negatives at once. "
         "sampled: a user has a vector, and quadruples are drawn one by one",
     )
-    epochs: int = Field(60, ge=1)
-    learning_rate: float = Field(0.005, gt=0)
+    epochs: int = Field(30, ge=1)
+    learning_rate: float = Field(0.008, gt=0)
     patience: int = Field(2, ge=1)
-    validate_every: int = Field(10, ge=1)
+    validate_every: int = Field(5, ge=1)
     l2: float | None = Field(
         None,
         ge=0,
@@ -72,15 +80,21 @@ class BcPmlpConfig(GradientConfig):
         "Sampled: per quadruple",
     )
     width: int = Field(256, ge=1, description="Listwise: the size of BC's vectors, if above `factors`")
+    tied: bool = Field(True, description="Listwise: an item has the same vector in a history as when scored")
     held_back: float = Field(0.25, gt=0, lt=1, description="Listwise: the share of a history to predict")
     user_length: float = Field(5.0, gt=0, description="Listwise: the limit on the length of a user's vector")
     activity_power: float = Field(0.4, ge=0, description="Listwise: a row weighs 1 / |N_u| to this power")
-    user_weight: float = Field(0.25, ge=0, description="Listwise: the weight of the negative-user term")
+    user_weight: float = Field(0.5, ge=0, description="Listwise: the weight of the negative-user term")
     negatives: int = Field(4096, ge=1, description="Listwise: items drawn per step from a larger catalogue")
     test_share: float = Field(0.2, gt=0, lt=1, description="Sampled: `per` in Eq. 21")
     max_negatives: int = Field(2, ge=1, description="Sampled: the cap on Eq. 21")
 
     pmlp_epochs: int = Field(3, ge=1)
+
+    @classmethod
+    def stored(cls, model: str, settings: dict[str, Any]) -> Self:
+        """Palate 0.1 had no setting `tied`, and two vectors for each item."""
+        return super().stored(model, {"tied": False} | settings)
 
     @property
     def abilities(self) -> Abilities:

@@ -22,8 +22,12 @@ from engine.progress import Progress, Report
 
 USERS_PER_STEP = 1024
 AVERAGED_SHARE = 0.125  # Of the schedule's steps: the memory of the weights' moving average.
-L2_OPTIONS, L2_FACTOR, L2_MARGIN = (34.0, 20.0, 58.0), 1.7, 0.01
-TRIAL_WIDTH, TRIAL_HASTE = 64, 3
+L2_OPTIONS, L2_FACTOR = (24.0, 15.0, 38.0), 1.6
+L2_MARGIN = (
+    2.0  # Over √(valid rows): the share by which another l2 must win, since a few rows choose by luck.
+)
+TRIAL_WIDTH, TRIAL_HASTE = 64, 2
+POPULARITY_POWER = 0.3  # An item's L2 grows as this power of its train rows.
 
 
 class Converter(nn.Module):
@@ -35,7 +39,7 @@ class Converter(nn.Module):
         self.quadruple = "quadruple" not in config.without
         self.l2 = PAPER_L2 if config.l2 is None else config.l2
         width = max(config.width, config.factors) if history else config.factors
-        self.factors = Factors(data, width, own=not history, history=history)
+        self.factors = Factors(data, width, own=not history, history=history, tied=history and config.tied)
 
     def users(self, histories: Histories) -> Tensor:
         return self.factors.users(histories)
@@ -74,6 +78,7 @@ class ListwiseConverter(Converter):
     """A user is their history. Part of it is held back, to outrank every negative item and negative user."""
 
     row_weights: Tensor
+    l2_weights: Tensor
 
     def __init__(self, data: Dataset, config: BcPmlpConfig, rows: Rows) -> None:
         super().__init__(data, config, rows, history=True)
@@ -82,6 +87,9 @@ class ListwiseConverter(Converter):
         # What dynamic sampling does for drawn quadruples: a row counts for more in a short history.
         weights = activity.clamp(min=1) ** -config.activity_power
         self.register_buffer("row_weights", weights * activity.sum() / (weights @ activity), persistent=False)
+        # Under one L2 for all, popular items overfit while the rest learn nothing.
+        weights = (popularity + 1) ** POPULARITY_POWER
+        self.register_buffer("l2_weights", weights / weights[popularity > 0].mean(), persistent=False)
 
     def users(self, histories: Histories) -> Tensor:
         """h / √(1 + |h|²), so that no history shouts; then a 1, which meets the item's bias."""
@@ -95,7 +103,8 @@ class ListwiseConverter(Converter):
     def fit(self, trainer: Trainer) -> None:
         if self.config.l2 is None:
             trial = partial(self._trial, trainer.report)
-            self.l2 = trainer.choose("l2", L2_OPTIONS, trial, extend=L2_FACTOR, margin=L2_MARGIN)
+            margin = L2_MARGIN / math.sqrt(max(1, self.data.valid.nnz))
+            self.l2 = trainer.choose("l2", L2_OPTIONS, trial, extend=L2_FACTOR, margin=margin)
         trainer.run(
             Stage(
                 "BC",
@@ -138,7 +147,8 @@ class ListwiseConverter(Converter):
         by_item, by_user = listwise_terms(positive, row, column, scores, stands_for)
         terms = by_item + config.user_weight * by_user if self.quadruple else by_item
         total = terms @ self.row_weights[users[row]] * self.data.n_users / (len(users) * config.held_back)
-        return total / self.data.train.nnz + per_row(self.l2 * self.factors.norm(), self.data.train.nnz)
+        norm = sum(self.l2_weights @ vectors.square().sum(1) for vectors in self.factors.parameters())
+        return total / self.data.train.nnz + per_row(self.l2 * norm, self.data.train.nnz)
 
     @torch.no_grad()
     def _centre(self) -> None:

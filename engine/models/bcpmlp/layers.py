@@ -17,19 +17,30 @@ BYTES_PER_PAIR = 3 * 4 * TOWER[0]
 
 
 class Factors(nn.Module):
-    """A vector per item, q. A user's is their own, p_u, or their history's, |N_u|^-½ Σ y_j, or the sum."""
+    """A vector per item, q. A user's is their own, p_u, or their history's, |N_u|^-½ Σ y_j, or the sum.
 
-    def __init__(self, data: Dataset, width: int, own: bool = True, history: bool = False) -> None:
+    tied: y is q, so that an item has one vector, whether it is in a history or is being scored.
+    """
+
+    def __init__(
+        self, data: Dataset, width: int, own: bool = True, history: bool = False, tied: bool = False
+    ) -> None:
         super().__init__()
+        self.tied = tied
         self.p = table(data.n_users, width) if own else None
-        self.y = table(data.n_items, width) if history else None
+        self.y = table(data.n_items, width) if history and not tied else None
         self.q = table(data.n_items, width)
+
+    @property
+    def in_history(self) -> Tensor | None:
+        """y, or None where a history counts for nothing."""
+        return self.q if self.tied else self.y
 
     def users(self, histories: Histories) -> Tensor:
         """[users, width]"""
         parts = [] if self.p is None else [F.embedding(histories.users, self.p)]
-        if self.y is not None:
-            parts.append(histories.sums(self.y))
+        if self.in_history is not None:
+            parts.append(histories.sums(self.in_history))
         return sum(parts[1:], parts[0])
 
     def items(self, items: Tensor) -> Tensor:
@@ -40,8 +51,8 @@ class Factors(nn.Module):
 
     @torch.no_grad()
     def start_from(self, users: Tensor, items: Tensor) -> None:
-        """Overwrite the leading dimensions. `users` is p or y, whichever this has."""
-        for own, vectors in zip(self.parameters(), (users, items), strict=True):
+        """Overwrite the leading dimensions. `users` is p or y, whichever this has; tied, it has neither."""
+        for own, vectors in zip(self.parameters(), (items,) if self.tied else (users, items), strict=True):
             own[:, : vectors.shape[1]] = vectors
 
 

@@ -30,18 +30,18 @@ class BcScorer(HistoryScorer):
         return dots(self.converter.users(Histories.of(self.histories, users)), self.table, items).sigmoid_()
 
     def with_histories(self, histories: csr_array) -> Self:
-        if self.converter.factors.y is None:
+        if self.converter.factors.in_history is None:
             Scorer.with_histories(self, histories)  # Refuses.
         return super().with_histories(histories)
 
     def influences(self, user: int, item: int) -> Tensor | None:
         """Each dish's term y_j·q_i of the product, in units of the score."""
         factors, users = self.converter.factors, torch.tensor([user], device=self.device)
-        if factors.y is None:
+        if factors.in_history is None:
             return None
         history = Histories.of(self.histories, users)
         terms = torch.zeros(len(self.table), device=self.device)
-        terms[history.items] = factors.y[history.items] @ factors.q[item]
+        terms[history.items] = factors.in_history[history.items] @ factors.q[item]
         # The user's vector is a multiple of Σ y_j, and σ is taken as a line from the bias to the logit.
         logit, bias = self.converter.users(history)[0] @ self.table[item], self.table[item, -1]
         return terms * ((logit.sigmoid() - bias.sigmoid()) / terms.sum()).nan_to_num(0, 0, 0)

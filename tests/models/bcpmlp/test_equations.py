@@ -110,7 +110,7 @@ def test_a_score_and_its_parts_are_equations_15_17_and_18(preset, alpha):
     if preset == "paper":
         chance, user = sigmoid(dot(bc.p[u], bc.q[i])), pmlp.p[u]
     else:
-        taste = history_term(bc.y, u)
+        taste = history_term(bc.q, u)
         taste = fitted.config.user_length * taste / math.sqrt(1 + dot(taste, taste))
         chance = sigmoid(dot(taste, bc.q[i]) + float(fitted.converter.item_bias[i]))
         user = history_term(pmlp.y, u)

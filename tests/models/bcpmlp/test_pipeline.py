@@ -116,12 +116,27 @@ def test_svdpp_beats_the_mean_on_held_out_ratings():
 
 
 def test_l2_is_chosen_by_trials_that_leave_the_training_as_it_would_be():
-    values = iter([0.1, 0.2, 0.1, 0.3, 0.25])  # For 34, 20 and 58, and then further down.
+    values = iter([0.1, 0.2, 0.1, 0.3, 0.25])  # For 24, 15 and 38, and then further down.
     model, trainer = built(without=["pmlp", "transfer"]), Trainer(lambda scorer: next(values, 0.0))
     model.fit(trainer)
-    assert trainer.decisions["l2"] == pytest.approx(20 / 1.7)
+    assert trainer.decisions["l2"] == pytest.approx(15 / 1.6)
     fixed, _ = fitted(without=["pmlp", "transfer"], l2=trainer.decisions["l2"])
     torch.testing.assert_close(model.state_dict(), fixed.state_dict(), atol=0, rtol=0)
+
+
+def test_a_lead_that_so_few_valid_rows_give_by_luck_leaves_l2_as_it_is():
+    values = iter([0.2, 0.21, 0.21])
+    trainer = Trainer(lambda scorer: next(values, 0.0))
+    built(without=["pmlp", "transfer"]).fit(trainer)
+    assert trainer.decisions["l2"] == 24
+
+
+def test_weights_of_the_first_release_keep_two_vectors_for_each_item():
+    model, _ = fitted(tied=False, l2=34)
+    config = type(model.config).stored("bcpmlp", model.config.model_dump(exclude={"tied"}))
+    opened, users = BcPmlp(DATA, config).restore(model.state_dict()), torch.arange(5)
+    assert "converter.factors.y" in model.state_dict() and "converter.factors.y" not in built().state_dict()
+    assert torch.equal(opened.scorer().score_all(users), model.scorer().score_all(users))
 
 
 def test_data_without_ratings_use_ncf_and_say_so():
