@@ -5,11 +5,13 @@
 Without names: popularity and the BC-PMLP paper's baselines. The time covers both fits, on the stand-in split
 and on all train rows. ML-1M has no dates here, so SVAE gets random ones: that shows it to be sound, not what
 it gains from a true order. --cornac adds cornac's RecVAE at its defaults, and needs the `bench` extra.
+Times are CPU seconds, or wall seconds on a GPU.
 """
 
 import sys
 import time
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -31,18 +33,27 @@ def with_random_dates(data: Dataset) -> Dataset:
     return replace(data, rows=data.rows.assign(date=pd.to_datetime(seconds, unit="s")))
 
 
+def now(device: torch.device) -> float:
+    return time.perf_counter() if device.type == "cuda" else time.process_time()
+
+
 def ours(name: str, data: Dataset, device: torch.device) -> tuple[float, float]:
     config = entry(name).config.build(name, {}).resolved(data)
+    started = now(device)
     found = fit(entry(name).model, config, with_random_dates(data) if name == "svae" else data, device)
-    return ndcg(found.model.scorer(), data), found.seconds
+    seconds = now(device) - started
+    return ndcg(found.model.scorer(), data), seconds
 
 
 def cornac_recvae(data: Dataset, device: torch.device) -> tuple[float, float]:
     import cornac
 
-    peer, started = cornac.models.RecVAE(seed=0, use_gpu=device.type == "cuda"), time.perf_counter()
-    peer.fit(cornac_rows(data))
-    seconds = time.perf_counter() - started
+    peer, rows = cornac.models.RecVAE(seed=0, use_gpu=device.type == "cuda"), cornac_rows(data)
+    # After each epoch it ranks the train rows, only to show a figure in its progress bar. Spare it that time.
+    with patch("cornac.eval_methods.ranking_eval", return_value=[[0.0]]):
+        started = now(device)
+        peer.fit(rows)
+        seconds = now(device) - started
     scores = torch.tensor(np.stack([peer.score(user) for user in range(data.n_users)]))
     return ndcg(DotScorer(scores, torch.eye(data.n_items)), data), seconds
 

@@ -79,21 +79,20 @@ class PupConfig(VbprConfig):
 class NgcfConfig(BprConfig):
     layers: int = Field(3, ge=1, le=16)
     dropout: float = Field(0.1, ge=0, lt=1, description="On each layer's messages")
-    epochs: int = Field(20, ge=1)
+    epochs: int = Field(30, ge=1)
     patience: int = Field(3, ge=1)
-    validate_every: int = Field(2, ge=1)
+    validate_every: int = Field(3, ge=1)
 
 
 class SelfCfConfig(GradientConfig):
     recipe_fields: ClassVar[RecipeFields] = ()
 
-    width: int = Field(128, ge=1, description="The size of every embedding")
-    layers: int = Field(1, ge=0, le=16)
+    width: int = Field(64, ge=1, description="The size of every embedding")
+    layers: int = Field(2, ge=0, le=16)
     dropout: float = Field(0.1, ge=0, lt=1, description="On the embeddings that are predicted")
-    l2: float = Field(0.0, ge=0, description="On each row's vectors")
-    epochs: int = Field(40, ge=1)
+    epochs: int = Field(200, ge=1, description="Each is one step, over all rows")
     learning_rate: float = Field(0.1, gt=0)
-    validate_every: int = Field(2, ge=1)
+    validate_every: int = Field(20, ge=1)
 
 
 class DmfConfig(GradientConfig):
@@ -102,20 +101,20 @@ class DmfConfig(GradientConfig):
     hidden: int = Field(128, ge=1, description="The size of each tower's first layer")
     width: int = Field(64, ge=1, description="The size of its second")
     negatives: int = Field(7, ge=1, description="Unseen items per row")
-    epochs: int = Field(40, ge=1)
+    epochs: int = Field(60, ge=1)
     learning_rate: float = Field(0.001, gt=0)
-    validate_every: int = Field(2, ge=1)
+    validate_every: int = Field(5, ge=1)
 
 
 class RecVaeConfig(GradientConfig):
     recipe_fields: ClassVar[RecipeFields] = ()
 
-    hidden: int = Field(600, ge=1)
-    latent: int = Field(200, ge=1)
+    hidden: int = Field(256, ge=1)
+    latent: int = Field(128, ge=1)
     gamma: float = Field(0.005, ge=0, description="The weight of a user's KL term, for each of their rows")
     dropout: float = Field(0.5, ge=0, lt=1, description="On a history, while the encoder learns")
     epochs: int = Field(20, ge=1, description="Each is three passes for the encoder and one for the decoder")
-    learning_rate: float = Field(0.001, gt=0)
+    learning_rate: float = Field(0.002, gt=0)
     patience: int = Field(3, ge=1)
 
     @property
@@ -126,14 +125,14 @@ class RecVaeConfig(GradientConfig):
 class JovaConfig(GradientConfig):
     recipe_fields: ClassVar[RecipeFields] = ()
 
-    hidden: int = Field(320, ge=1)
+    hidden: int = Field(160, ge=1)
     latent: int = Field(80, ge=1)
     kl_weight: float = Field(0.01, ge=0, description="α")
     hinge_weight: float = Field(0.01, ge=0, description="β")
     margin: float = Field(0.15, ge=0, description="λ, of the hinge loss")
-    dropout: float = Field(0.0, ge=0, lt=1, description="On each VAE's input")
+    dropout: float = Field(0.5, ge=0, lt=1, description="On each VAE's input")
     epochs: int = Field(80, ge=1)
-    learning_rate: float = Field(0.003, gt=0)
+    learning_rate: float = Field(0.005, gt=0)
     patience: int = Field(3, ge=1)
     validate_every: int = Field(5, ge=1)
 
@@ -151,6 +150,6 @@ class SvaeConfig(GradientConfig):
     next_rows: int = Field(4, ge=1, le=100, description="How many rows each position predicts")
     window: int = Field(40, ge=1, le=1000, description="The most rows of a history that the GRU reads")
     kl_weight: float = Field(0.01, ge=0)
-    epochs: int = Field(20, ge=1)
-    learning_rate: float = Field(0.005, gt=0)
+    epochs: int = Field(12, ge=1)
+    learning_rate: float = Field(0.01, gt=0)
     patience: int = Field(3, ge=1)

@@ -18,7 +18,7 @@ from engine.models.collaborative import TasteScorer
 from engine.models.sparse import SparseProduct, table
 from engine.models.trainer import Stage, Trainer
 
-USERS_PER_STEP = 1024
+USERS_PER_STEP, STEPS = 1024, 6  # Every step encodes the whole matrix, so steps are few and large.
 FLOOR = 1e-6  # μ, the least cosine that the loss takes a logarithm of.
 
 
@@ -69,7 +69,7 @@ class Dmf(Model[DmfConfig]):
         return -(rated + (weights * (-cosines).log1p()).sum()) / len(entries)
 
     def fit(self, trainer: Trainer) -> None:
-        batches = partial(user_batches, self.ratings.rows, USERS_PER_STEP)
+        batches = partial(user_batches, self.ratings.rows, USERS_PER_STEP, STEPS)
         measure = trainer.ranking(self.scorer)
         trainer.run(
             Stage("Training", list(self.parameters()), batches, [self.loss], self.config, measure, 0.9)

@@ -5,6 +5,7 @@ tail is then taken in at scoring time, by one block Gauss-Seidel step, as though
 together. That needs only the head's solution and the train rows.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Self
 
@@ -24,6 +25,7 @@ from engine.models.trainer import Trainer
 
 L2_OPTIONS = (500.0, 30.0, 100.0, 250.0, 1000.0, 2000.0)
 MAX_ITEMS = 12_000
+TRIAL_ITEMS = 4_500  # The head on which λ is chosen. The time to solve one grows with its cube.
 BYTES_PER_PAIR = 20  # The Gram matrix, its factor, its inverse, the weights and their copy while saving.
 
 
@@ -58,6 +60,15 @@ class Ease(Model[EaseConfig]):
         require_memory("EASE", BYTES_PER_PAIR * min(data.n_items, MAX_ITEMS) ** 2, remedy)
 
     def fit(self, trainer: Trainer) -> None:
+        solve = try_out = self._solver()
+        if len(self.head) > TRIAL_ITEMS and trainer.validate and not self.config.l2:
+            trial = Ease(self.data, self.config)
+            trial._solve_for(TRIAL_ITEMS)
+            try_out = trial.to(self.device)._solver()
+        solve(trainer.choose("λ", [self.config.l2] if self.config.l2 else L2_OPTIONS, try_out, extend=2))
+
+    def _solver(self) -> Callable[[float], Scorer]:
+        """A function that sets the weights to the solution for a λ."""
         rows = self.data.train[:, self.head]
         gram = torch.from_numpy((rows.T @ rows).toarray()).to(self.device)
         counts = gram.diagonal().clone()
@@ -73,7 +84,7 @@ class Ease(Model[EaseConfig]):
             self.l2.fill_(l2)
             return self.scorer()
 
-        solve(trainer.choose("λ", [self.config.l2] if self.config.l2 else L2_OPTIONS, solve, extend=2))
+        return solve
 
     def scorer(self) -> Scorer:
         return EaseScorer(Weights(self), self.data.train)

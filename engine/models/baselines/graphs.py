@@ -1,7 +1,5 @@
 """NGCF and SelfCF, which propagate embeddings over the graph of users and items."""
 
-from functools import partial
-
 import torch
 from scipy.sparse import block_array, csr_array, diags_array
 from torch import Tensor, nn
@@ -12,17 +10,19 @@ from engine.models.base import Model, Scorer
 from engine.models.baselines.config import NgcfConfig, SelfCfConfig
 from engine.models.baselines.needs import Needs
 from engine.models.baselines.ranking import BprModel
-from engine.models.batches import shuffled
 from engine.models.collaborative import TasteScorer
-from engine.models.sparse import Rows, SparseProduct, table
+from engine.models.sparse import SparseProduct, table
 from engine.models.trainer import Stage, Trainer
 
-ROWS_PER_STEP = 2**16  # Every step propagates over the whole graph, so steps are few and large.
+
+def adjacency(data: Dataset) -> csr_array:
+    """A, over the users and then the items."""
+    return csr_array(block_array([[None, data.train], [data.train.T, None]]))
 
 
 def laplacian(data: Dataset) -> SparseProduct:
-    """L = D^-½ A D^-½, over the users and then the items."""
-    edges = block_array([[None, data.train], [data.train.T, None]])
+    """L = D^-½ A D^-½."""
+    edges = adjacency(data)
     scale = diags_array(edges.sum(1).clip(min=1) ** -0.5)
     return SparseProduct(csr_array(scale @ edges @ scale))
 
@@ -31,6 +31,7 @@ class Ngcf(BprModel[NgcfConfig]):
     """Wang et al. (2019). A node is its embedding and every layer's output, side by side."""
 
     needs = Needs("NGCF", {})
+    steps, averaging = 6, 0.9  # Every step propagates over the whole graph, so steps are few and large.
 
     def __init__(self, data: Dataset, config: NgcfConfig) -> None:
         super().__init__(data, config)
@@ -62,7 +63,7 @@ class SelfCf(Model[SelfCfConfig]):
 
     def __init__(self, data: Dataset, config: SelfCfConfig) -> None:
         super().__init__(data, config)
-        self.rows, self.laplacian = Rows(data.train), laplacian(data)
+        self.laplacian, self.ends = laplacian(data), SparseProduct(adjacency(data) / (2 * data.train.nnz))
         self.nodes = table(data.n_users + data.n_items, config.width)
         self.predictor = nn.Linear(config.width, config.width)
 
@@ -77,19 +78,22 @@ class SelfCf(Model[SelfCfConfig]):
             layers.append(self.laplacian(layers[-1]))
         return torch.stack(layers).mean(0)
 
-    def loss(self, users: Tensor, items: Tensor) -> Tensor:
-        """Each end of a row predicts the other, which is perturbed and passes no gradient back."""
-        nodes, items = self(), items + self.data.n_users
+    def loss(self) -> Tensor:
+        """Each end of a row predicts the other, which is perturbed and passes no gradient back.
+
+        The mean over all rows is one product with A, which costs no more than a layer. So an epoch is a step.
+        """
+        nodes = self()
         online = F.normalize(self.predictor(nodes))
         target = F.normalize(F.dropout(nodes.detach(), self.config.dropout))
-        ends, others = torch.cat([users, items]), torch.cat([items, users])
-        cosines = (F.embedding(ends, online) * F.embedding(others, target)).sum(1)
-        return self.config.l2 * nodes.square().sum(1).gather(0, ends).mean() - cosines.mean()
+        target = F.normalize(target - target.mean(0))  # Or all nodes agree on one vector, and lists on one.
+        return -(online * self.ends(target)).sum()
 
     def fit(self, trainer: Trainer) -> None:
-        batches = partial(shuffled, self.rows.row, self.rows.column, at_most=ROWS_PER_STEP)
         measure = trainer.ranking(self.scorer)
-        trainer.run(Stage("Training", list(self.parameters()), batches, [self.loss], self.config, measure))
+        trainer.run(
+            Stage("Training", list(self.parameters()), lambda: [()], [self.loss], self.config, measure)
+        )
 
     def scorer(self) -> Scorer:
         """h(u)·i + u·h(i), for the predictor h."""

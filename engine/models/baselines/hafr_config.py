@@ -25,13 +25,14 @@ class CalHafrConfig(SchgnConfig):
     user_ids: bool = True
     title_words: bool = False
 
+    width: int = Field(32, ge=2, multiple_of=2)
     attention_width: int = Field(4, ge=1)
     prediction_width: int = Field(2, ge=1)
     learning_rate: float = Field(0.005, gt=0)
     patience: int = Field(3, ge=1)
     validate_every: int = Field(2, ge=1)
     batch_size: int = Field(2048, ge=1)
-    embedding_decay: float = Field(0.2, ge=0)
+    embedding_decay: float = Field(0.05, ge=0)
 
     @field_validator("alpha_ssl", "user_ids", "title_words")
     @classmethod

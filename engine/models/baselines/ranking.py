@@ -13,21 +13,23 @@ from engine.data.dataset import Dataset
 from engine.models.base import DotScorer, Model, Scorer
 from engine.models.baselines.config import BprConfig
 from engine.models.baselines.needs import Needs
-from engine.models.batches import user_batches
+from engine.models.batches import MIN_STEPS, user_batches
 from engine.models.losses import bpr
 from engine.models.sparse import Rows
 from engine.models.trainer import Stage, Trainer
 
 USERS_PER_STEP = 2048
 POOL = 2048  # Draws per step, which its rows share as their negatives.
+CELLS_PER_ROW = 50  # A matrix product fills about this many cells in the time that one row is gathered.
 NEGATIVE_POWER = 0.75  # An item is drawn in proportion to this power of its train rows.
-AVERAGING = 0.98
 
 BprConfigT = TypeVar("BprConfigT", bound=BprConfig)
 
 
 class BprModel(Model[BprConfigT]):
     needs: ClassVar[Needs]
+    steps: ClassVar[int] = MIN_STEPS  # The fewest in an epoch.
+    averaging: ClassVar[float] = 0.98
     row_counts: Tensor
 
     def __init__(self, data: Dataset, config: BprConfigT) -> None:
@@ -57,11 +59,11 @@ class BprModel(Model[BprConfigT]):
             Stage(
                 "Training",
                 list(self.parameters()),
-                lambda: user_batches(self.rows, USERS_PER_STEP),
+                lambda: user_batches(self.rows, USERS_PER_STEP, self.steps),
                 [self.loss],
                 self.config,
                 trainer.ranking(self.scorer),
-                AVERAGING,
+                self.averaging,
             )
         )
 
@@ -89,8 +91,7 @@ class BprModel(Model[BprConfigT]):
         of_users, of_items, shared = self.vectors(users, items)
         bias = (self.bias - log_odds).index_select(0, items) + shared
 
-        products = of_users.index_select(0, row) * of_items.index_select(0, column)
-        positive = products.sum(1) + bias.index_select(0, column)
+        positive = _dots(of_users, of_items, row, column) + bias.index_select(0, column)
         negatives = torch.addmm(bias[: len(pool)], of_users, of_items[: len(pool)].T)
         seen = column < len(pool)
         negatives[row[seen], column[seen]] = -torch.inf  # A user's own item is no negative: its loss is 0.
@@ -109,3 +110,10 @@ class BprModel(Model[BprConfigT]):
         place = pool.new_empty(self.data.n_items)
         place[items] = torch.arange(len(items), device=self.device)
         return items, place[chosen]
+
+
+def _dots(users: Tensor, items: Tensor, row: Tensor, column: Tensor) -> Tensor:
+    """`users[row[n]] · items[column[n]]` for each n, by whichever way is quicker."""
+    if len(users) * len(items) < CELLS_PER_ROW * len(row):
+        return (users @ items.T).flatten().index_select(0, row * len(items) + column)
+    return (users.index_select(0, row) * items.index_select(0, column)).sum(1)

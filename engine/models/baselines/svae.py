@@ -69,14 +69,17 @@ class Svae(Model[SvaeConfig]):
         return torch.stack(states[1:], dim=1)
 
     def loss(self, users: Tensor) -> Tensor:
-        """−ELBO per position, over a randomly placed window of each history."""
+        """−ELBO per position, over a randomly placed window of each history.
+
+        Positions are drawn so that a row is predicted about once, and not `next_rows` times.
+        """
         config, counts = self.config, self.rows.counts(users)
         length = min(config.window, int(counts.max()))
         first = torch.randint_like(users, 2**62) % (counts - length + 1).clamp(min=1)
         items, present = self.window(users, first, length + config.next_rows)
         # Both [users, length, next_rows], then only the positions that have a next row.
         targets, real = (each[:, 1:].unfold(1, config.next_rows, 1) for each in (items, present))
-        kept = real[..., 0]
+        kept = real[..., 0] & (torch.rand(real.shape[:2], device=self.device) < 1 / config.next_rows)
         targets, real = targets[kept], real[kept]
         posterior = Gaussian.of(self.encoder(self.states(items[:, :length])[kept]))
         row, columns = real.nonzero()[:, 0], Columns.around(targets[real], self.data.n_items)

@@ -11,6 +11,7 @@ import torch
 from engine.data.dataset import Split, row_of
 from engine.errors import PalateError
 from engine.models.registry import entry
+from engine.models.trainer import Trainer
 from engine.store.checkpoints import Spec
 from tests.factories import dataset, planted, train
 
@@ -164,3 +165,21 @@ def test_hafr_cannot_be_given_what_makes_schgn():
     for setting in ({"alpha_ssl": 0.1}, {"user_ids": False}, {"preset": "paper"}):
         with pytest.raises(PalateError, match="calhafr"):
             Spec.of(DATA, "calhafr", **setting)
+
+
+def test_ease_chooses_its_l2_on_a_smaller_head_and_then_solves_the_whole(monkeypatch):
+    monkeypatch.setattr("engine.models.baselines.ease.TRIAL_ITEMS", 20)
+    model, heads = entry("ease").model(DATA, entry("ease").config()), []
+    trainer = Trainer(lambda scorer: heads.append(len(scorer.weights.model.head)) or len(heads) == 3)
+    model.fit(trainer)
+    assert set(heads) == {20} and trainer.decisions["λ"] == 100
+    assert torch.equal(model.weights, train(DATA, "ease", l2=100).model.weights)
+
+
+def test_bpr_has_one_loss_whether_rows_are_gathered_or_multiplied_whole(monkeypatch):
+    model, losses = train(DATA, "mfbpr", epochs=4).model, []
+    for cells in (0, 10**6):
+        monkeypatch.setattr("engine.models.baselines.ranking.CELLS_PER_ROW", cells)
+        torch.manual_seed(0)
+        losses.append(model.loss(USERS[::3]))
+    torch.testing.assert_close(*losses)

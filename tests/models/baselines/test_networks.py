@@ -49,14 +49,17 @@ def test_ngcf_propagates_as_its_paper_does():
 
 
 def test_selfcf_scores_each_side_through_the_predictor_and_stops_the_targets_gradient():
-    model, matrix = built("selfcf", layers=2, dropout=0, l2=0), laplacian()
+    model, matrix = built("selfcf", layers=2, dropout=0), laplacian()
     nodes = (model.nodes + matrix @ model.nodes + matrix @ matrix @ model.nodes) / 3
     (u, i), h = nodes.split(DATA.train.shape), model.predictor
     torch.testing.assert_close(model.scorer().score_all(USERS), h(u) @ i.T + u @ h(i).T)
-    expected = -(
-        F.cosine_similarity(h(u[3]), i[7].detach(), 0) + F.cosine_similarity(h(i[7]), u[3].detach(), 0)
+    targets = F.normalize(nodes.detach())
+    of_users, of_items = (targets - targets.mean(0)).split(DATA.train.shape)
+    users, items = (torch.tensor(ends) for ends in DATA.train.nonzero())
+    cosines = F.cosine_similarity(h(u[users]), of_items[items]) + F.cosine_similarity(
+        h(i[items]), of_users[users]
     )
-    losses = (model.loss(torch.tensor([3]), torch.tensor([7])), expected / 2)
+    losses = (model.loss(), -cosines.mean() / 2)
     torch.testing.assert_close(*(torch.autograd.grad(loss, model.nodes) for loss in losses))
 
 
