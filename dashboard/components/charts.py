@@ -28,12 +28,13 @@ STYLE = alt.Config(
 # Plotly draws a new figure three times if it has a template, as Streamlit's theme is, if its axes widen the
 # margins, or if it cannot tell that Streamlit's second copy has the same data. page.css colours the text.
 CLEAR, FAINT = "rgba(0,0,0,0)", "rgba(140,135,129,.22)"
+FONT = {"family": "Source Sans, sans-serif", "size": 12}
 PLOTLY_STYLE = {
     "datarevision": 1,
-    "font": {"family": "Source Sans, sans-serif", "size": 12},
+    "font": FONT,
     "paper_bgcolor": CLEAR,
     "plot_bgcolor": CLEAR,
-    "hoverlabel": {"bgcolor": "#2B2420", "bordercolor": "#2B2420", "font": {"color": "#F1EAE0"}},
+    "hoverlabel": {"bgcolor": "#2B2420", "font": FONT | {"color": "#F1EAE0"}, "namelength": -1},
     "newselection": {"line": {"color": palette.BLUE}},
 }
 PLOTLY_PARTS: dict[str, Spec] = {
