@@ -146,11 +146,17 @@ class Fix(Pairing):
         }
 
     def examples(self, group: Group, count: int) -> np.ndarray:
-        """The users whose lists stray furthest from their aim. Very short histories come last."""
+        """The users whose lists stray furthest from their aim, on the side to which their group's stray.
+
+        They are the same at every strength. Very short histories come last.
+        """
         audit, rows = self.audit, self.audit.rows(group)
-        table, users = audit.measures.table.iloc[rows], audit.measures.evaluation.users[rows]
-        astray = (table[audit.names.offered] - self.calibrator.aims(users)).abs()
-        return users[np.lexsort((-astray.fillna(0), table["train_rows"] < K))[:count]]
+        table, users = audit.measures.table, audit.measures.evaluation.users[rows]
+        astray = np.nan_to_num(table[audit.names.offered].to_numpy()[rows] - self.calibrator.aims(users))
+        codes = audit.grouping.codes[users]
+        telling = astray * np.sign(np.bincount(codes, astray))[codes]
+        telling -= np.ptp(telling) * (audit.data.activity[users] < K) if len(users) else 0
+        return users[pd.Series(telling).nlargest(count).index]
 
     def example(self, user: int) -> Example:
         """Raises PalateError for a user who was not audited."""
