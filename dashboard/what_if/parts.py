@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -33,6 +33,7 @@ def toggle_item(data: Dataset, param: str, item: int) -> None:
     selection.toggle(param, data.items["item_id"].iloc[item])
 
 
+@lru_cache(maxsize=2)
 def ingredient_options(data: Dataset) -> list[str]:
     return list(data.vocabulary[search_ingredients(data, "")[:OPTIONS]])
 

@@ -108,7 +108,7 @@ def _ingredients(view: View, scores: "Ranking", own: list[str], now: list[str], 
     parts.chips("Ingredients:", now, "close", flip)
     parts.chips("Taken out:", cut, "undo", flip)
     with guarded():
-        suggested = [name for name in view.trained.suggest_ingredients(scores, now) if name not in cut]
+        suggested = [name for name in _suggested(view.key, tuple(now), view, scores) if name not in cut]
         parts.chips("Might suit it:", suggested, "add", flip)
         note("These are the model's guesses at a missing ingredient, with those of similar recipes first.")
     st.selectbox(
@@ -120,3 +120,9 @@ def _ingredients(view: View, scores: "Ranking", own: list[str], now: list[str], 
         accept_new_options=len(view.data.vocabulary) > parts.OPTIONS,
         **showing("typed", None, flip),
     )
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _suggested(key: str, ingredients: tuple[str, ...], _view: View, _scores: "Ranking") -> list[str]:
+    """They are the same for every diner, and at any kcal."""
+    return _view.trained.suggest_ingredients(_scores, ingredients)
