@@ -113,9 +113,8 @@ def _save(view: View, fix: Fix) -> None:
         if not st.form_submit_button("Save", type="primary"):
             return
         try:
-            saved = Workspace().calibrate(
-                view.context.name, base.key, label.strip(), alpha=base.alpha, **vars(calibration)
-            )
+            settings = calibration.attribute, calibration.strength, calibration.nudge, calibration.estimated
+            saved = Workspace().calibrate(view.context.name, base.key, label.strip(), *settings, base.alpha)
         except PalateError as error:
             st.error(plain(error))
             return
