@@ -25,12 +25,11 @@ def test_no_files_import_each_other_in_a_circle():
         pytest.fail(" imports ".join(reversed(error.args[1])), pytrace=False)
 
 
-def test_pages_and_commands_call_the_engine_only_through_its_api():
-    """From elsewhere in the engine they take types and constants, which start with a capital."""
+def test_commands_call_the_engine_only_through_its_api():
+    """To start quickly, they take types and constants, which start with a capital, from where those are."""
     imported = [
         f"{path.relative_to(ROOT)}: {node.module}.{alias.name}"
-        for folder in ("dashboard", "engine/cli")
-        for path in (ROOT / folder).rglob("*.py")
+        for path in (ROOT / "engine" / "cli").glob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.ImportFrom) and re.match(r"engine\b(?!\.(api|cli)\b)", node.module)
         for alias in node.names

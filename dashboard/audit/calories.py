@@ -10,10 +10,9 @@ from dashboard.components.tables import table
 from dashboard.components.text import answer, note, plain
 from dashboard.state import selection
 from dashboard.state.view import View
-from engine.analysis.audit.ablation import Ablation
-from engine.analysis.audit.result import Audit
 from engine.api import ablations
 from engine.api.tasks import evaluating, training
+from engine.api.types import Ablation, Audit
 
 QUESTION = "Does knowing calories help the model, and for whom?"
 

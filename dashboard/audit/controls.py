@@ -11,11 +11,9 @@ from dashboard.components.text import note, plain
 from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.state.widgets import bind, one_of
-from engine.analysis.audit.ablation import Ablation
-from engine.analysis.audit.result import Audit
-from engine.analysis.groups.grouping import Group
 from engine.api import ablations, audits
 from engine.api.tables import to_csv
+from engine.api.types import Ablation, Audit, Group
 
 SECTIONS = {
     "overview": "Overview",

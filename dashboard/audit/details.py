@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard.components.tables import table
 from dashboard.components.text import answer, note
-from engine.analysis.audit.result import Audit
+from engine.api.types import Audit
 
 
 def show(audit: Audit) -> None:

@@ -10,8 +10,7 @@ from dashboard.audit.controls import way_on
 from dashboard.components import charts
 from dashboard.components.text import answer, note, plain
 from dashboard.state import selection
-from engine.analysis.audit.findings import Finding
-from engine.analysis.audit.result import Audit
+from engine.api.types import Audit, Finding
 
 TAGS = {
     "gap": "Clear gap",

@@ -12,9 +12,7 @@ from dashboard.safety import read_only
 from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.state.widgets import bind
-from engine.analysis.audit.fix import Fix
-from engine.analysis.audit.result import Audit
-from engine.analysis.groups.grouping import EVERYONE, Group
+from engine.api.types import EVERYONE, Audit, Fix, Group
 from engine.api.workspace import Workspace
 from engine.errors import PalateError
 

@@ -7,8 +7,7 @@ from dashboard.components import cards, charts
 from dashboard.components.tables import diner_row
 from dashboard.components.text import answer, count, note, noun, plain
 from dashboard.state.view import View
-from engine.analysis.audit.result import Audit
-from engine.analysis.groups.grouping import Group
+from engine.api.types import Audit, Group
 
 TYPICAL, WORST = 5, 6
 

@@ -7,8 +7,7 @@ import streamlit as st
 
 from dashboard.audit.controls import way_on
 from dashboard.components.text import answer, note, plain
-from engine.analysis.audit.overview import GroupGap, Overview
-from engine.analysis.audit.result import Audit
+from engine.api.types import Audit, GroupGap, Overview
 
 DEEPEST = 0.4  # The share that gets the strongest colour.
 

@@ -11,12 +11,9 @@ from dashboard.state import selection
 from dashboard.state.params import BadLink
 from dashboard.state.view import View
 from dashboard.state.widgets import one_of
-from engine.analysis.audit.fix import STRENGTHS, Fix
-from engine.analysis.audit.map import Box
-from engine.analysis.audit.result import Audit
-from engine.analysis.groups.grouping import Group
 from engine.api import audits
 from engine.api.recommender import Recommender
+from engine.api.types import STRENGTHS, Audit, Box, Fix, Group
 from engine.errors import PalateError
 
 PREPARED = 16  # Audits.

@@ -9,9 +9,8 @@ from dashboard.state import selection
 from dashboard.state.params import BadLink
 from dashboard.state.view import View
 from dashboard.state.widgets import bind
-from engine.analysis.audit.pairing import Pairing
-from engine.analysis.audit.result import Audit
 from engine.api.recommender import Recommender
+from engine.api.types import Audit, Pairing
 from engine.errors import PalateError
 
 

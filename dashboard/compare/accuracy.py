@@ -9,8 +9,8 @@ from dashboard.compare.scoreboard import Scoreboard
 from dashboard.components import intervals, metrics
 from dashboard.components.intervals import quantity
 from dashboard.components.text import count, note, noun
+from engine.api.constants import KS, RANK_METRICS, parse_metric
 from engine.api.tables import slices, standings
-from engine.api.types import KS, RANK_METRICS, parse_metric
 
 
 def against_k(scoreboard: Scoreboard) -> None:

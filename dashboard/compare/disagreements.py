@@ -9,9 +9,9 @@ from dashboard.components.frame import url_select
 from dashboard.components.tables import diner_row
 from dashboard.components.text import count, note, plain
 from dashboard.state.params import Value
-from engine.analysis.comparison.standings import Run
+from engine.api.constants import parse_metric
 from engine.api.tables import standings
-from engine.api.types import parse_metric
+from engine.api.types import Run
 
 SHOWN = 5
 

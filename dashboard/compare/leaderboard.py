@@ -13,10 +13,10 @@ from dashboard.components.jobs import job_panel
 from dashboard.components.tables import table
 from dashboard.components.text import answer, count, note, plain
 from dashboard.state import selection
+from engine.api.constants import MODELS
 from engine.api.context import DatasetContext
 from engine.api.tables import published, standings
 from engine.api.tasks import completing
-from engine.api.types import MODELS
 from engine.api.workspace import Workspace
 
 PRESETS = (

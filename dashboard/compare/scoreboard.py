@@ -12,10 +12,10 @@ from dashboard.components.downloads import download
 from dashboard.components.text import finding, plain
 from dashboard.state import selection
 from dashboard.state.widgets import bind
-from engine.analysis.comparison.standings import Run
 from engine.api.comparison import Comparison
 from engine.api.recommender import Recommender
 from engine.api.tables import standings, to_csv
+from engine.api.types import Run
 from engine.errors import PalateError
 
 FIRST_SHOWN = 4

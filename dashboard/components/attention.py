@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.components.text import listed
-from engine.analysis.reasons import Explanation
+from engine.api.types import Explanation
 
 COMPONENTS = {
     "recipe": "The dish itself",

@@ -9,7 +9,7 @@ import pandas as pd
 from dashboard.components import charts, palette
 from dashboard.state.view import View
 from engine.api.browsing import calorie_bins, shares
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 CATALOGUE = "Catalogue"
 

@@ -11,7 +11,7 @@ from dashboard.components.text import note, noun
 from dashboard.state import selection
 from engine.api.browsing import search_items
 from engine.api.context import DatasetContext
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 
 def search_box(data: Dataset, **options: Any) -> tuple[str, np.ndarray]:

@@ -9,8 +9,8 @@ from dashboard.components import palette
 from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.safety import read_only
+from engine.api.types import Job, Request
 from engine.api.workspace import Workspace
-from engine.jobs.job import Job, Request
 
 REFRESH = 1.0  # Seconds.
 DEVICES = {"cpu": "CPU", "cuda": "GPU"}

@@ -12,17 +12,15 @@ from dashboard.components.jobs import DEVICES, duration, job_panel, keep_up_with
 from dashboard.components.text import count, note
 from dashboard.state import selection
 from dashboard.state.widgets import bind, one_of
-from engine.analysis.comparison.standings import Run
 from engine.api import tasks
 from engine.api.browsing import diner_notes
+from engine.api.constants import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS, NEW_NDCG, new_items
 from engine.api.context import DatasetContext
 from engine.api.measurements import Measurements
 from engine.api.recommender import Recommender
 from engine.api.sweep import essentials
-from engine.api.types import KS, METRICS_AT_K, METRICS_WITHOUT_K, MODELS, NEW_NDCG, new_items
+from engine.api.types import Evaluation, Protocol, Run, Spec
 from engine.api.workspace import Workspace
-from engine.evaluation.result import Evaluation, Protocol
-from engine.store.spec import Spec
 
 T = TypeVar("T")
 PROTOCOLS = {"full": "Whole catalogue", "sampled": "Among 500"}

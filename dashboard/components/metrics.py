@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from engine.api.types import parse_metric
-from engine.evaluation.intervals import Estimate
+from engine.api.constants import parse_metric
+from engine.api.types import Estimate
 
 # The metric -> its plain label, its technical name, and what it means.
 WORDS = {

@@ -5,7 +5,7 @@ So many models cannot all differ to every eye, so a chart also names them with l
 
 from zlib import crc32
 
-from engine.api.types import MODELS, colours
+from engine.api.constants import MODELS, colours
 
 BLUE, GREEN, GREY, OLIVE = colours.BLUE, colours.GREEN, colours.GREY, colours.OLIVE
 ORANGE, PURPLE, SKY, VERMILION = colours.ORANGE, colours.PURPLE, colours.SKY, colours.VERMILION

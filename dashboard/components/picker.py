@@ -6,7 +6,7 @@ from dashboard.components.text import count, note, noun, plain
 from dashboard.state import selection
 from dashboard.state.view import View
 from engine.api.browsing import random_user, search_users
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 QUERY, POPOVER = "diner-query", "diner-popover"
 MATCHES = 6

@@ -4,7 +4,7 @@ import numpy as np
 
 from dashboard.components.text import count, kcal, listed, noun
 from engine.api.browsing import favourite_ingredients, history, mean_kcal
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 
 def portrait(data: Dataset, user: int, as_tested: bool = False) -> str:

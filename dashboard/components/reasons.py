@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard.components import attention, cards
 from dashboard.components.text import item_name, note
 from dashboard.state.view import View
-from engine.analysis.reasons import Explanation
+from engine.api.types import Explanation
 
 LABELS = {"name": "Words in its name", "rating": "Expected rating", "model": "The dish itself"}
 DIGITS = 3  # Of the largest contribution.

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from engine.api.browsing import listed as listed
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Links, emoji and arrows are found after escapes are read. An empty directive splits the text unseen.

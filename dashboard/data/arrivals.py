@@ -11,9 +11,9 @@ from dashboard.data.settings import worded
 from dashboard.safety import read_only
 from dashboard.state import selection
 from engine.api.data_tasks import WOULD_STRAND
+from engine.api.types import Job, Request
 from engine.api.uploads import discard_upload
 from engine.api.workspace import Workspace
-from engine.jobs.job import Job, Request
 
 # Keys of the session: the uploaded files with the path of their copy, and how many uploads it is done with.
 UPLOAD, UPLOADS_ENDED = "upload", "uploads-ended"

@@ -6,8 +6,8 @@ from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.data import arrivals
 from dashboard.safety import read_only
+from engine.api.constants import PUBLISHED
 from engine.api.data_tasks import fetch, fetching
-from engine.api.types import PUBLISHED
 from engine.api.workspace import Workspace
 
 

@@ -10,12 +10,12 @@ from dashboard.components.text import note, plain
 from dashboard.data import arrivals
 from dashboard.safety import read_only
 from dashboard.state import selection
+from engine.api.constants import MAX_K, UPLOAD_MEGABYTES
 from engine.api.context import DatasetContext
 from engine.api.data_tasks import import_lists, importing_lists
 from engine.api.names import valid_label
 from engine.api.recommender import Recommender
 from engine.api.tables import to_csv
-from engine.api.types import MAX_K, UPLOAD_MEGABYTES
 from engine.api.uploads import save_uploads
 from engine.api.workspace import Workspace
 

@@ -7,9 +7,7 @@ import streamlit as st
 from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.data.settings import AUTOMATIC, FIELDS, OPTIONS, ROLES, kept, worded
-from engine.api.uploads import preview_ingredients
-from engine.data.importing import Preview
-from engine.data.importing.columns import REQUIRED
+from engine.api.uploads import REQUIRED, Preview, preview_ingredients
 from engine.errors import PalateError
 
 MOST_HEADER_ROWS = 24

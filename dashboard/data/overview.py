@@ -13,15 +13,14 @@ from dashboard.components.text import answer, count, kcal, listed, note, noun, p
 from dashboard.data import arrivals
 from dashboard.safety import read_only
 from dashboard.state import selection
-from engine.analysis.profile import Profile
 from engine.api.browsing import profile
+from engine.api.constants import MODELS
 from engine.api.context import DatasetContext
 from engine.api.datasets import DEMO
 from engine.api.sweep import default_models
 from engine.api.tasks import completing
-from engine.api.types import MODELS
+from engine.api.types import Dataset, Profile
 from engine.api.workspace import Workspace
-from engine.data.dataset import Dataset
 from engine.errors import PalateError
 
 USES = {"train": "training", "valid": "choosing settings", "test": "testing"}

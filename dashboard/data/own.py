@@ -11,11 +11,19 @@ from dashboard.components.errors import guarded
 from dashboard.components.text import note, plain
 from dashboard.data import arrivals, mapping, settings
 from dashboard.safety import read_only
+from engine.api.constants import UPLOAD_MEGABYTES
 from engine.api.data_tasks import import_data, importing
-from engine.api.types import UPLOAD_MEGABYTES
-from engine.api.uploads import is_export, preview_source, save_uploads, table_names, template, typed_path
+from engine.api.uploads import (
+    ImportOptions,
+    Preview,
+    is_export,
+    preview_source,
+    save_uploads,
+    table_names,
+    template,
+    typed_path,
+)
 from engine.api.workspace import Workspace
-from engine.data.importing import ImportOptions, Preview
 from engine.errors import PalateError
 
 WAYS = ("Upload files", "Name a folder")

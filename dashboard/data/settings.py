@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from engine.data.importing.options import DateOrder, Decimal
+from engine.api.uploads import DateOrder, Decimal
 
 SPLITS = {
     "auto": "As the files say, or by default",

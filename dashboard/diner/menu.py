@@ -17,7 +17,7 @@ from dashboard.state import selection
 from dashboard.state.view import View
 from dashboard.state.widgets import bind, one_of
 from engine.api.browsing import history, lean_of, liked_history, mean_kcal
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 from engine.errors import PalateError
 
 LENGTHS = (5, 10, 20, 50)

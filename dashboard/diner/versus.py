@@ -13,7 +13,7 @@ from dashboard.components.text import count, item_name, note, noun
 from dashboard.diner import menu
 from dashboard.state import selection
 from dashboard.state.view import View
-from engine.analysis.outcome import Outcome
+from engine.api.types import Outcome
 from engine.errors import PalateError
 
 MARKS = ("●", "◆")

@@ -8,11 +8,10 @@ from dashboard.components.jobs import job_panel
 from dashboard.components.measuring import run_of
 from dashboard.components.text import count, note, noun, plain
 from dashboard.state.view import View
-from engine.analysis.comparison.standings import Run
 from engine.api.comparison import Comparison
 from engine.api.measurements import Measurements
 from engine.api.tasks import evaluating
-from engine.evaluation.result import Evaluation
+from engine.api.types import Evaluation, Run
 
 SHOWN = ("hit@10", "ndcg@10", "coverage@10", "cer")
 RANKING = "ndcg@10"

@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.components.text import noun
 from dashboard.state import selection
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 
 class Step(NamedTuple):

@@ -11,7 +11,7 @@ from dashboard.components.text import answer, count, item_name, note, noun
 from dashboard.recipe import parts
 from dashboard.recipe.parts import percent
 from dashboard.state.view import View
-from engine.analysis.exposure import Exposure
+from engine.api.types import Exposure
 
 CARDS = 5
 

@@ -11,8 +11,7 @@ from dashboard.state import selection
 from dashboard.state.params import BadLink
 from dashboard.state.view import View
 from dashboard.state.widgets import bind, one_of
-from engine.analysis.exposure import Exposure
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset, Exposure
 from engine.errors import PalateError
 
 COLOURS = {"Offered": LIST, "Chosen": HELD_OUT}

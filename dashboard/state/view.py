@@ -8,20 +8,16 @@ import numpy as np
 import streamlit as st
 
 from dashboard.state.params import Mendable
-from engine.analysis.diners import Starter
-from engine.analysis.outcome import Outcome
 from engine.api.browsing import contrasting
+from engine.api.constants import MAX_K
 from engine.api.context import DatasetContext
 from engine.api.recommender import Recommender
 from engine.api.trained import Trained
-from engine.api.types import MAX_K
-from engine.data.dataset import Dataset
+from engine.api.types import Checkpoint, Dataset, Evaluation, Outcome, Protocol, Starter
 from engine.errors import PalateError
-from engine.evaluation.result import Evaluation, Protocol
-from engine.store.checkpoints import Checkpoint
 
 if TYPE_CHECKING:
-    from engine.analysis.limits import Limits
+    from engine.api.limits import Limits
     from engine.evaluation.ranker import Ranking
 
 SMALL_PAIRS = 2_000_000  # Of diner and recipe.

@@ -13,7 +13,7 @@ from dashboard.state.view import View
 from dashboard.state.widgets import tabs
 from dashboard.what_if import parts
 from engine.api.browsing import calorie_halves, liked_history
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 EDITS = ("add", "drop")
 SHOWN = 15

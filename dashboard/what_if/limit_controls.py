@@ -15,9 +15,8 @@ from dashboard.state.params import BadLink, Value, spell
 from dashboard.state.widgets import bind, one_of
 from dashboard.what_if import parts
 from engine.api.limits import find_attribute, read_caps
+from engine.api.types import Attribute, Dataset
 from engine.api.uploads import read_menu
-from engine.data.attributes import Attribute
-from engine.data.dataset import Dataset
 from engine.errors import PalateError
 
 DIETS = ("vegetarian", "vegan", "pescatarian", "gluten-free", "dairy-free")

@@ -15,7 +15,7 @@ from dashboard.state.params import spell
 from dashboard.state.view import View
 from dashboard.state.widgets import bind
 from engine.api.browsing import mean_kcal, search_ingredients
-from engine.data.dataset import Dataset
+from engine.api.types import Dataset
 
 K = 10
 MAX_KCAL = 100_000

@@ -28,9 +28,9 @@ def compare(
     """Set the recommenders side by side, and say which differences are real."""
     from engine import Workspace
     from engine.analysis.comparison.published import NOTE
+    from engine.api.constants import parse_metric
     from engine.api.sweep import untrained_models
     from engine.api.tables import to_csv
-    from engine.api.types import parse_metric
 
     parse_metric(metric)
     workspace = Workspace()

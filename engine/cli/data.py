@@ -108,7 +108,7 @@ def fetch(
 ) -> None:
     """Download a public data set from its publisher, and import it."""
     from engine import Workspace
-    from engine.api.types import published
+    from engine.api.constants import published
 
     chosen = published(source)
     remark(f"{chosen.label}, from {chosen.credit}: {chosen.page}", f"Terms: {chosen.terms}")
