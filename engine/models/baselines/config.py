@@ -111,11 +111,12 @@ class RecVaeConfig(GradientConfig):
 
     hidden: int = Field(256, ge=1)
     latent: int = Field(128, ge=1)
-    gamma: float = Field(0.005, ge=0, description="The weight of a user's KL term, for each of their rows")
+    gamma: float = Field(0.003, ge=0, description="The weight of a user's KL term, for each of their rows")
     dropout: float = Field(0.5, ge=0, lt=1, description="On a history, while the encoder learns")
-    epochs: int = Field(20, ge=1, description="Each is three passes for the encoder and one for the decoder")
+    epochs: int = Field(30, ge=1, description="Each is three passes for the encoder and one for the decoder")
     learning_rate: float = Field(0.002, gt=0)
     patience: int = Field(3, ge=1)
+    validate_every: int = Field(3, ge=1)
 
     @property
     def abilities(self) -> Abilities:

@@ -71,7 +71,7 @@ class RecVae(Model[RecVaeConfig]):
 
         measure = trainer.ranking(self.scorer)
         trainer.run(
-            Stage("Training", list(self.parameters()), batches, [self.loss], self.config, measure, 0.9)
+            Stage("Training", list(self.parameters()), batches, [self.loss], self.config, measure, 0.98)
         )
 
     def loss(self, users: Tensor, previous: Tensor, decoding: Tensor) -> Tensor:

@@ -147,7 +147,8 @@ class ListwiseConverter(Converter):
         by_item, by_user = listwise_terms(positive, row, column, scores, stands_for)
         terms = by_item + config.user_weight * by_user if self.quadruple else by_item
         total = terms @ self.row_weights[users[row]] * self.data.n_users / (len(users) * config.held_back)
-        norm = sum(self.l2_weights @ vectors.square().sum(1) for vectors in self.factors.parameters())
+        norms = torch.stack([vectors.square().sum(1) for vectors in self.factors.parameters()])
+        norm = self.l2_weights @ norms.sum(0)
         return total / self.data.train.nnz + per_row(self.l2 * norm, self.data.train.nnz)
 
     @torch.no_grad()
