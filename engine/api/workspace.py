@@ -10,9 +10,7 @@ from engine.analysis.attributes import default_attribute
 from engine.analysis.calibration.calibrator import Calibration
 from engine.api.calibrated import Calibrated
 from engine.api.checks import checked
-from engine.api.comparison import Comparison
 from engine.api.datasets import DEMO, RELEASED_DEMO, Datasets
-from engine.api.measurements import Measurements
 from engine.api.names import valid_label
 from engine.api.recommender import Recommender
 from engine.api.sweep import fill, grid
@@ -162,6 +160,9 @@ class Workspace(Datasets):
         against: the model or label that differences are from; by default the best.
         Raises PalateError for an unknown metric, and if there is nothing to compare.
         """
+        from engine.api.comparison import Comparison
+        from engine.api.measurements import Measurements
+
         comparison = Comparison(Measurements(self.context(name), Protocol.of(protocol).name))
         comparison.measure(report)
         return comparison.tables(metric, against)

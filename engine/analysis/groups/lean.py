@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import ndtr
 
 from engine.data.attributes import CALORIES, Attribute, attribute_of
 from engine.data.dataset import Dataset
@@ -58,6 +57,8 @@ def calorie_leans(data: Dataset) -> Leans:
 
 def find_leans(chosen: csr_array, attribute: Attribute) -> Leans:
     """Test each row of a users-by-items matrix against histories of its length."""
+    from scipy.special import ndtr  # Slow to import, and `list` and `recommend` do without it.
+
     items = np.flatnonzero(np.isfinite(attribute.values) & (chosen.sum(0) > 0))
     chosen, values = chosen[:, items], attribute.compressed[items]
     rows, names = np.diff(chosen.indptr), (attribute.low, "none", attribute.high)
