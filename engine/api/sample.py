@@ -8,11 +8,11 @@ from engine.analysis.calibration.calibrator import CANDIDATES
 from engine.analysis.calibration.sharing import Sample
 from engine.data.dataset import Dataset
 from engine.evaluation.lists import NO_ITEM, Lists
-from engine.evaluation.result import Evaluation, Protocol
+from engine.evaluation.result import Evaluation, Protocol, seeded_sample
 from engine.store.fingerprints import digest
 from engine.store.results import Results
 
-MOST_USERS = 5000
+SAMPLE_USERS = 5000
 
 
 class Sampled(typing.Protocol):
@@ -29,7 +29,7 @@ class Sampled(typing.Protocol):
 
 def sample(recommender: Sampled) -> Sample:
     """A seeded sample of all users. The judged ones will not do, since test rows decide who they are."""
-    users = np.sort(np.random.default_rng(0).permutation(recommender.data.n_users)[:MOST_USERS])
+    users = seeded_sample(recommender.data.n_users, SAMPLE_USERS)
     lists, missing = np.full((len(users), CANDIDATES), NO_ITEM, np.int32), np.ones(len(users), bool)
     if recommender.is_evaluated(Protocol()):
         judged = recommender.evaluate(Protocol())

@@ -65,9 +65,12 @@ class Protocol:
     def users(self, data: Dataset) -> np.ndarray:
         """Who is judged: users with held-out rows, in index order."""
         users = np.flatnonzero(np.diff(self.held_out(data).indptr))
-        if self.max_users is None:
-            return users
-        return np.sort(np.random.default_rng(0).permutation(users)[: self.max_users])
+        return users if self.max_users is None else users[seeded_sample(len(users), self.max_users)]
+
+
+def seeded_sample(total: int, size: int) -> np.ndarray:
+    """At most `size` of the positions below `total`, in rising order. They are the same on every call."""
+    return np.sort(np.random.default_rng(0).permutation(total)[:size])
 
 
 def new_items(data: Dataset) -> np.ndarray:

@@ -17,6 +17,7 @@ from engine.analysis.calibration.sharing import Sample
 from engine.analysis.groups.grouping import EVERYONE, Group
 from engine.data.attributes import known_mean
 from engine.errors import PalateError
+from engine.evaluation.result import seeded_sample
 
 STRENGTHS = tuple(step / 20 for step in range(21))
 CURVE_USERS = 10_000
@@ -122,7 +123,7 @@ class Fix(Pairing):
         """Each group's mean of each measure, by strength. Past CURVE_USERS, over a seeded sample."""
         measures = self.audit.measures
         evaluation = measures.evaluation
-        rows = np.sort(np.random.default_rng(0).permutation(len(self.lists))[:CURVE_USERS])
+        rows = seeded_sample(len(self.lists), CURVE_USERS)
         users, candidates = evaluation.users[rows], evaluation.lists[rows]
         sample = Measures(
             replace(evaluation, users=users, lists=candidates), measures.column, measures.estimated
